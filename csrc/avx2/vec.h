@@ -1,0 +1,164 @@
+// The AVX2 vector, with 128-bit PCLMULQDQ. portable/vec.h states the contract.
+#pragma once
+
+#include <immintrin.h>
+
+#include "core/word.h"
+
+namespace gf2ring::avx2 {
+namespace {
+
+struct Vec {
+  __m256i v;
+};
+constexpr size_t kVecWords = 4;
+
+constexpr double kOpCost = 0.17;
+constexpr double kWideMulCost = 1.5;
+
+GF2RING_INLINE Vec zero() { return {_mm256_setzero_si256()}; }
+GF2RING_INLINE Vec broadcast(Word w) { return {_mm256_set1_epi64x(static_cast<long long>(w))}; }
+
+GF2RING_INLINE Vec load(const void* p) {
+  return {_mm256_loadu_si256(static_cast<const __m256i*>(p))};
+}
+GF2RING_INLINE void store(void* p, Vec a) { _mm256_storeu_si256(static_cast<__m256i*>(p), a.v); }
+
+// Not by masked moves: they are slow on AMD CPUs, and some emulators fault on the masked words.
+GF2RING_INLINE Vec load_partial(const Word* p, size_t n) {
+  if (n == kVecWords) return load(p);
+  const auto word = [=](size_t i) { return static_cast<long long>(i < n ? p[i] : 0); };
+  return {_mm256_setr_epi64x(word(0), word(1), word(2), 0)};
+}
+GF2RING_INLINE void store_partial(Word* p, Vec a, size_t n) {
+  if (n == kVecWords) return store(p, a);
+  __m128i rest = _mm256_castsi256_si128(a.v);
+  if (n & 2) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(p), rest);
+    rest = _mm256_extracti128_si256(a.v, 1);
+  }
+  if (n & 1) _mm_storel_epi64(reinterpret_cast<__m128i*>(p + (n & 2)), rest);
+}
+
+GF2RING_INLINE Vec operator^(Vec a, Vec b) { return {_mm256_xor_si256(a.v, b.v)}; }
+GF2RING_INLINE Vec operator&(Vec a, Vec b) { return {_mm256_and_si256(a.v, b.v)}; }
+GF2RING_INLINE Vec operator|(Vec a, Vec b) { return {_mm256_or_si256(a.v, b.v)}; }
+GF2RING_INLINE Vec andnot(Vec a, Vec b) { return {_mm256_andnot_si256(a.v, b.v)}; }
+GF2RING_INLINE Vec xor3(Vec a, Vec b, Vec c) { return a ^ b ^ c; }
+GF2RING_INLINE Vec xor_and(Vec a, Vec b, Vec c) { return a ^ (b & c); }
+GF2RING_INLINE Vec majority(Vec a, Vec b, Vec c) { return (a & b) ^ (c & (a ^ b)); }
+GF2RING_INLINE Vec select(Vec mask, Vec a, Vec b) { return b ^ (mask & (a ^ b)); }
+
+// A count of 64 gives zero here, which the rotation and the funnel shifts rely on.
+GF2RING_INLINE Vec shl(Vec a, unsigned n) { return {_mm256_sllv_epi64(a.v, broadcast(n).v)}; }
+GF2RING_INLINE Vec shr(Vec a, unsigned n) { return {_mm256_srlv_epi64(a.v, broadcast(n).v)}; }
+template <unsigned n>
+GF2RING_INLINE Vec rotl(Vec a) {
+  return {_mm256_or_si256(_mm256_slli_epi64(a.v, n), _mm256_srli_epi64(a.v, 64 - n))};
+}
+GF2RING_INLINE Vec funnel_shr(Vec low, Vec high, unsigned n) {
+  return shr(low, n) | shl(high, 64 - n);
+}
+GF2RING_INLINE Vec funnel_shl(Vec low, Vec high, unsigned n) {
+  return shl(high, n) | shr(low, 64 - n);
+}
+GF2RING_INLINE Vec add_words(Vec a, Vec b) { return {_mm256_add_epi64(a.v, b.v)}; }
+GF2RING_INLINE Vec equal_words(Vec a, Vec b) { return {_mm256_cmpeq_epi64(a.v, b.v)}; }
+
+// Looks each nibble up in a table that is held in a register: no address depends on it.
+// The table's sixteen bytes are given as two words.
+GF2RING_INLINE Vec map_nibbles(Vec nibbles, Word low, Word high) {
+  const auto l = static_cast<long long>(low), h = static_cast<long long>(high);
+  const Vec indices = nibbles & broadcast(0x0f0f0f0f0f0f0f0f);
+  return {_mm256_shuffle_epi8(_mm256_setr_epi64x(l, h, l, h), indices.v)};
+}
+
+GF2RING_INLINE Vec popcount_words(Vec a) {
+  constexpr Word kLow = 0x0302020102010100, kHigh = 0x0403030203020201;
+  const Vec bytes = add_words(map_nibbles(a, kLow, kHigh), map_nibbles(shr(a, 4), kLow, kHigh));
+  return {_mm256_sad_epu8(bytes.v, zero().v)};
+}
+
+GF2RING_INLINE Word sum_of_words(Vec a) {
+  const __m128i two = _mm_add_epi64(_mm256_castsi256_si128(a.v), _mm256_extracti128_si256(a.v, 1));
+  return static_cast<Word>(_mm_cvtsi128_si64(_mm_add_epi64(two, _mm_unpackhi_epi64(two, two))));
+}
+
+GF2RING_INLINE unsigned nonzero_words(Vec a) {
+  return _mm256_movemask_pd(_mm256_castsi256_pd(equal_words(a, zero()).v)) ^ 15;
+}
+
+template <size_t k>
+GF2RING_INLINE Vec align(Vec low, Vec high) {
+  if constexpr (k % kVecWords == 0) return k ? high : low;
+  const __m256i middle = _mm256_permute2x128_si256(low.v, high.v, 0x21);
+  if constexpr (k == 2) return {middle};
+  return {k == 1 ? _mm256_alignr_epi8(middle, low.v, 8) : _mm256_alignr_epi8(high.v, middle, 8)};
+}
+
+GF2RING_INLINE void zip(Vec& a, Vec& b) {
+  const __m256i even = _mm256_unpacklo_epi64(a.v, b.v), odd = _mm256_unpackhi_epi64(a.v, b.v);
+  a.v = _mm256_permute2x128_si256(even, odd, 0x20);
+  b.v = _mm256_permute2x128_si256(even, odd, 0x31);
+}
+GF2RING_INLINE void unzip(Vec& a, Vec& b) {
+  const __m256i even = _mm256_permute2x128_si256(a.v, b.v, 0x20);
+  const __m256i odd = _mm256_permute2x128_si256(a.v, b.v, 0x31);
+  a.v = _mm256_unpacklo_epi64(even, odd);
+  b.v = _mm256_unpackhi_epi64(even, odd);
+}
+
+GF2RING_INLINE void transpose_words(Vec* rows) {
+  __m256i a[4];
+  GF2RING_UNROLL
+  for (int i = 0; i < 2; ++i) {
+    a[i] = _mm256_unpacklo_epi64(rows[2 * i].v, rows[2 * i + 1].v);
+    a[i + 2] = _mm256_unpackhi_epi64(rows[2 * i].v, rows[2 * i + 1].v);
+  }
+  GF2RING_UNROLL
+  for (int i = 0; i < 2; ++i) {
+    rows[i].v = _mm256_permute2x128_si256(a[2 * i], a[2 * i + 1], 0x20);
+    rows[i + 2].v = _mm256_permute2x128_si256(a[2 * i], a[2 * i + 1], 0x31);
+  }
+}
+
+GF2RING_INLINE Vec reverse_bits_of_bytes(Vec a) {
+  constexpr Word kLow = 0x0e060a020c040800, kHigh = 0x0f070b030d050901;
+  return map_nibbles(a, kLow << 4, kHigh << 4) | map_nibbles(shr(a, 4), kLow, kHigh);
+}
+
+GF2RING_INLINE Vec reverse_bits(Vec a) {
+  const __m256i order = _mm256_setr_epi64x(0x08090a0b0c0d0e0f, 0x0001020304050607,
+                                           0x08090a0b0c0d0e0f, 0x0001020304050607);
+  return reverse_bits_of_bytes({_mm256_permute4x64_epi64(_mm256_shuffle_epi8(a.v, order), 0x4e)});
+}
+
+struct Part {
+  __m128i v;
+};
+struct WidePart {
+  Part even, odd;
+};
+GF2RING_INLINE Part operator^(Part a, Part b) { return {_mm_xor_si128(a.v, b.v)}; }
+GF2RING_INLINE Part xor3(Part a, Part b, Part c) { return a ^ b ^ c; }
+GF2RING_INLINE WidePart wide_mul(Part a, Part b) {
+  return {{_mm_clmulepi64_si128(a.v, b.v, 0x00)}, {_mm_clmulepi64_si128(a.v, b.v, 0x11)}};
+}
+GF2RING_INLINE Part low(WidePart p) { return {_mm_unpacklo_epi64(p.even.v, p.odd.v)}; }
+GF2RING_INLINE Part high(WidePart p) { return {_mm_unpackhi_epi64(p.even.v, p.odd.v)}; }
+
+struct Wide {
+  Vec even, odd;
+};
+GF2RING_INLINE Wide wide_mul(Vec a, Vec b) {
+  const auto lower = [](Vec x) { return Part{_mm256_castsi256_si128(x.v)}; };
+  const auto upper = [](Vec x) { return Part{_mm256_extracti128_si256(x.v, 1)}; };
+  const WidePart p = wide_mul(lower(a), lower(b)), q = wide_mul(upper(a), upper(b));
+  return {{_mm256_set_m128i(q.even.v, p.even.v)}, {_mm256_set_m128i(q.odd.v, p.odd.v)}};
+}
+GF2RING_INLINE Wide wide_square(Vec a) { return wide_mul(a, a); }
+GF2RING_INLINE Vec low(Wide p) { return {_mm256_unpacklo_epi64(p.even.v, p.odd.v)}; }
+GF2RING_INLINE Vec high(Wide p) { return {_mm256_unpackhi_epi64(p.even.v, p.odd.v)}; }
+
+}  // namespace
+}  // namespace gf2ring::avx2

@@ -1,0 +1,52 @@
+// gf2ring._core.backend: which backends can run, and the memory that native code holds.
+#include "bindings/common.h"
+#include "core/cache.h"
+#include "core/cpu.h"
+#include "core/scratch.h"
+
+namespace gf2ring::bindings {
+namespace {
+
+py::dict status() {
+  py::dict out;
+  for (const Backend backend : kBackends) {
+    switch (backend_status(backend)) {
+      case BackendStatus::usable:
+        out[backend_name(backend)] = "usable";
+        break;
+      case BackendStatus::cpu_lacks_it:
+        out[backend_name(backend)] = "this CPU lacks it";
+        break;
+      case BackendStatus::left_out:
+        out[backend_name(backend)] = "left out: the compiler was too old for it";
+        break;
+      case BackendStatus::other_architecture:
+        break;
+    }
+  }
+  return out;
+}
+
+py::list runnable(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t leaf7_ecx, uint64_t xcr0,
+                  bool pmull) {
+  py::list out;
+  for (const Backend backend : kBackends) {
+    if (cpu_runs({leaf1_ecx, leaf7_ebx, leaf7_ecx, xcr0, pmull}, backend)) {
+      out.append(backend_name(backend));
+    }
+  }
+  return out;
+}
+
+const Submodule submodule("backend", [](py::module_& m) {
+  m.attr("compiler") = GF2RING_COMPILER;
+  m.def("status", status);
+  m.def("check", [](std::string_view name) { usable_backend(name); });
+  m.def("runnable", runnable);
+  m.def("cache_bytes", cache_bytes);
+  m.def("clear_cache", clear_cache);
+  m.def("take_scratch_peak", take_scratch_peak);
+});
+
+}  // namespace
+}  // namespace gf2ring::bindings

@@ -1,0 +1,48 @@
+"""Checks on the arguments that users pass."""
+
+import operator
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+MAX_R = 2**22
+
+
+def show(value: object) -> str:
+    """Return a short repr for a message, even of an int too long for Python to print."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"a {'negative ' * (value < 0)}{value.bit_length()}-bit integer"
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def integer(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
+    """Return a Python or numpy integer as an int within [low, high]. Bools and floats raise."""
+    if type(value) is not int:
+        if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
+            raise TypeError(f"'{name}' must be an integer, not {type(value).__name__}")
+        try:
+            value = operator.index(value)
+        except TypeError:
+            raise TypeError(f"'{name}' must be one integer, not an array") from None
+    if (low is not None and value < low) or (high is not None and value > high):
+        if low is not None and high is not None:
+            bounds = f"from {low} to {high}"
+        else:
+            bounds = f"at most {high}" if low is None else f"at least {low}"
+        raise ValueError(f"'{name}' must be {bounds}, but is {show(value)}")
+    return int(value)
+
+
+def block_size(value: Any, name: str = "r") -> int:
+    """Return a valid r."""
+    return integer(name, value, 2, MAX_R)
+
+
+def choice(name: str, value: Any, options: Collection[str]) -> str:
+    """Return `value` if it is one of the strings in `options`."""
+    if not isinstance(value, str) or value not in options:
+        listed = ", ".join(map(repr, options))
+        raise ValueError(f"'{name}' must be one of {listed}, but is {show(value)}")
+    return str(value)

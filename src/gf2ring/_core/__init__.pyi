@@ -1,0 +1,1 @@
+# Stubs for the extension module: one file for each of its submodules.

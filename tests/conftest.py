@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gf2ring._core import backend as native
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=native.status(), scope="session")
+def backend(request):
+    """The name of each backend of this architecture. One that cannot run is skipped."""
+    status = native.status()[request.param]
+    if status != "usable":
+        pytest.skip(f"backend {request.param}: {status}")
+    return request.param
