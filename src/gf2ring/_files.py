@@ -1,0 +1,110 @@
+"""Reading files as people really save them, within a limit, and writing them atomically."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from typing import IO
+
+StrPath = str | os.PathLike[str]
+
+# Five times the algebraic text of all ones at r = 2^22.
+MAX_INPUT = 256 << 20
+
+_CHUNK = 1 << 20
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+def check_size(size: int) -> None:
+    """Refuse an input of more than MAX_INPUT bytes or characters."""
+    if size > MAX_INPUT:
+        raise ValueError(f"the input is larger than the limit of {MAX_INPUT >> 20} MiB")
+
+
+def read_limited(file: IO[bytes]) -> bytearray:
+    """Read to the end, or raise a ValueError as soon as the input is known to pass the limit."""
+    with contextlib.suppress(OSError):  # not every stream has a descriptor
+        check_size(os.fstat(file.fileno()).st_size)
+    data = bytearray()
+    while chunk := file.read(_CHUNK):
+        check_size(len(data) + len(chunk))
+        data += chunk
+    return data
+
+
+def decode(data: bytes | bytearray) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or else Windows-1252."""
+    encoding = _wide_encoding(data)
+    try:
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        if encoding is None:
+            return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        lines = data[: error.start].decode(encoding).removeprefix("\ufeff").split("\n")
+        raise ValueError(
+            f"line {len(lines)}, column {len(lines[-1]) + 1}: "
+            f"the {encoding[:6].upper()} text is damaged or cut short"
+        ) from None
+
+
+def _wide_encoding(data: bytes | bytearray) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, mostly ASCII text shows its code units by where the zero bytes are.
+    head = data[:64]
+    zeros = tuple(2 * head[i::4].count(0) > len(head[i::4]) for i in range(4))
+    if zeros in ((False, True, True, True), (True, True, True, False)):
+        return "utf-32-be" if zeros[0] else "utf-32-le"
+    even, odd = (2 * head[i::2].count(0) > len(head[i::2]) for i in range(2))
+    return None if even == odd else "utf-16-be" if even else "utf-16-le"
+
+
+def read_text(path: StrPath) -> str:
+    """Read and decode a whole file, within the limit."""
+    with open(os.fspath(path), "rb") as file:
+        return decode(read_limited(file))
+
+
+@contextlib.contextmanager
+def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
+    """Give a binary file that takes the place of `path` only once it is written in full.
+
+    An old file keeps its permissions, and a symbolic link stays one. A device or a pipe has
+    nothing to keep, and is written directly.
+    """
+    path = os.fspath(path)
+    mode = os.stat(path).st_mode if os.path.exists(path) else None
+    if mode is not None and not stat.S_ISREG(mode):
+        with open(path, "wb") as file:
+            yield file
+        return
+    if mode is not None and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".gf2ring-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, stat.S_IMODE(mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        if error.errno is not None and error.filename in (None, draft):
+            error.filename = path
+        raise
+    finally:
+        with contextlib.suppress(OSError):
+            os.remove(draft)
