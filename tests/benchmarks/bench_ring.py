@@ -1,0 +1,139 @@
+"""The product, k-squaring and the inverse, against the peers and against each other."""
+
+import timeit
+
+import pytest
+
+from gf2ring import Ring
+
+from .peers import liboqs
+from .peers.general import flint, galois, ntl, openssl
+from .timing import Side, call
+
+BIKE_SIZES = (12323, 24659, 40973)
+HQC_TARGETS = {17669: 70, 35851: 70, 57637: 60}
+BATCH = 64
+
+
+def units(r, backend=None, *, seed, shape=BATCH, threads=1):
+    return Ring(r, backend=backend, threads=threads).random(shape, unit=True, seed=seed)
+
+
+def products(r, backend):
+    """A batch of products, whose result is the first of them."""
+    a, b = units(r, backend, seed=1), units(r, backend, seed=2)
+    return call(lambda: a * b, per=BATCH, convert=lambda c: c[0].to_bytes())
+
+
+def one_inverse(r, backend, method="auto"):
+    a = units(r, backend, seed=1)[0]
+    return call(lambda: a.inverse(method=method), convert=lambda c: c.to_bytes())
+
+
+def peer_sides(operation, r, *operands):
+    """The peers that run at r, fastest first. The Python ones are too slow for all sizes."""
+    peers = {"liboqs": liboqs} if r in liboqs.LEVELS else {}
+    peers |= {"NTL": ntl, "OpenSSL": openssl}
+    if r == BIKE_SIZES[0]:
+        peers |= {"python-flint": flint, "galois": galois}
+    data = [operand.to_bytes() for operand in operands]
+    return {name: getattr(peer, operation)(r, *data) for name, peer in peers.items()}
+
+
+@pytest.mark.parametrize("r", [*BIKE_SIZES, *HQC_TARGETS])
+def test_product(bench, fast_backends, r):
+    a, b = units(r, seed=1)[0], units(r, seed=2)[0]
+    targets = {("avx512", "liboqs"): 6, ("avx2", "liboqs"): 1.3}
+    if r in HQC_TARGETS:
+        targets = {("avx512", "NTL"): HQC_TARGETS[r]}
+    ours = {backend: products(r, backend) for backend in fast_backends}
+    peers = peer_sides("product", r, a, b)
+    bench.versus("product", f"r = {r}", ours, peers, targets, expect=(a * b).to_bytes())
+
+
+@pytest.mark.parametrize("r", BIKE_SIZES)
+def test_inverse(bench, fast_backends, r):
+    a = units(r, seed=1)[0]
+    ours = {backend: one_inverse(r, backend) for backend in fast_backends}
+    peers = peer_sides("inverse", r, a)
+    targets = {("avx512", "liboqs"): 10}
+    bench.versus("inverse", f"r = {r}", ours, peers, targets, expect=a.inverse().to_bytes())
+
+
+@pytest.mark.parametrize("r", BIKE_SIZES)
+@pytest.mark.parametrize(
+    ("method", "name", "peer", "target"),
+    [("fermat", "liboqs", liboqs, 6), ("bernstein_yang", "NTL", ntl, 4)],
+    ids=["fermat", "bernstein_yang"],
+)
+def test_named_inverse(bench, fast_backends, r, method, name, peer, target):
+    a = units(r, seed=1)[0]
+    bench.versus(
+        f"inverse, {method}",
+        f"r = {r}",
+        {backend: one_inverse(r, backend, method) for backend in fast_backends},
+        {name: peer.inverse(r, a.to_bytes())},
+        {("avx512", name): target},
+        expect=a.inverse().to_bytes(),
+    )
+
+
+def record_in_products(bench, what, case, backend, seconds, product, at_most):
+    target = at_most if backend == "avx512" else None
+    bench.record(
+        what, case, seconds / product, "products", backend=backend, seconds=seconds, at_most=target
+    )
+
+
+def chain_squarings(r):
+    """Every k of DGK's Algorithm 2, for a prime r with 2 primitive."""
+    bits = range(1, (r - 2).bit_length())
+    return {2 ** (i - 1) for i in bits} | {(r - 2) % 2**i for i in bits if (r - 2) >> i & 1}
+
+
+@pytest.mark.parametrize("r", BIKE_SIZES)
+def test_ksquare(bench, fast_backends, r):
+    for backend in fast_backends:
+        a = units(r, backend, seed=1)
+        sides = {k: call(lambda a=a, k=k: a.ksquare(k), per=BATCH) for k in chain_squarings(r)}
+        times = bench.race({"product": products(r, backend), **sides}, seconds=0.04)
+        k = max(sides, key=times.get)
+        what, case = "slowest k-squaring of the chain", f"r = {r}, k = {k}"
+        record_in_products(bench, what, case, backend, times[k], times["product"], at_most=1)
+
+
+@pytest.mark.parametrize("r", BIKE_SIZES)
+def test_batch_inverse(bench, fast_backends, r):
+    for backend in fast_backends:
+        a = units(r, backend, seed=1)
+        times = bench.race({"inverse": call(a.inverse, per=BATCH), "product": products(r, backend)})
+        assert (a * a.inverse() == 1).all()
+        what = f"inverse in a batch of {BATCH}"
+        record_in_products(bench, what, f"r = {r}", backend, *times.values(), at_most=3.5)
+
+
+def test_call_overhead(bench):
+    """At r = 61 the product is one instruction, so the whole call is overhead."""
+    a, b = units(61, seed=1, shape=2)
+    timer = timeit.Timer("a * b", globals={"a": a, "b": b})
+    seconds = bench.race({"call": Side(timer.timeit)})["call"]
+    bench.record("overhead of a * b", "r = 61", seconds, "s", at_most=0.6e-6)
+
+
+@pytest.mark.parametrize(
+    ("case", "operation"), [("product", lambda a: a * a[0]), ("inverse", lambda a: a.inverse())]
+)
+def test_two_threads(bench, case, operation):
+    batches = {n: units(BIKE_SIZES[0], seed=1, shape=4096, threads=n) for n in (1, 2)}
+    sides = {n: call(lambda a=a: operation(a), per=len(a)) for n, a in batches.items()}
+    times = bench.race(sides, seconds=0.7)
+    assert (sides[1].result() == sides[2].result()).all()
+    bench.record(
+        "two threads against one",
+        f"{case}, 4096 at r = {BIKE_SIZES[0]}",
+        times[1] / times[2],
+        "x",
+        backend=batches[2].ring.backend,
+        seconds=times[2],
+        at_least=1.8,
+    )
