@@ -1,0 +1,24 @@
+// What the binding files of the schemes share.
+#pragma once
+
+#include "bindings/common.h"
+#include "schemes/kem.h"
+
+namespace gf2ring::bindings {
+
+// gf2ring._core.kem.PreparedKey, which keeps its Kem alive.
+struct PreparedKey {
+  const Kem* kem;
+  std::unique_ptr<Kem::PreparedKey> key;
+};
+
+inline Bytes view(const py::bytes& data) {
+  return {reinterpret_cast<const uint8_t*>(PyBytes_AS_STRING(data.ptr())),
+          static_cast<size_t>(PyBytes_GET_SIZE(data.ptr()))};
+}
+
+inline py::bytes to_bytes(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data), bytes.size};
+}
+
+}  // namespace gf2ring::bindings

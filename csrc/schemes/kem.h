@@ -1,0 +1,56 @@
+// What the bindings need of a key encapsulation mechanism.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "schemes/bytes.h"
+
+namespace gf2ring {
+
+// A malformed key or ciphertext, in that row of the call. The message shows no secret.
+struct BadRow : std::invalid_argument {
+  BadRow(size_t row, const std::string& message) : std::invalid_argument(message), row(row) {}
+  size_t row;
+};
+
+// One level and version of a scheme, on one backend. Immutable, so safe from several threads.
+//
+// Each operation handles 1 <= count <= kMaxCount rows, whose sizes the caller has checked, and
+// writes its results one after another. It may throw BadRow.
+class Kem {
+ public:
+  static constexpr size_t kMaxCount = 64;
+
+  struct Sizes {  // in bytes
+    size_t public_key, secret_key, ciphertext, shared_secret, keygen_randomness, encaps_randomness;
+  };
+
+  // A checked secret key, with the work done that no ciphertext changes. It wipes itself.
+  struct PreparedKey {
+    virtual ~PreparedKey() = default;
+  };
+
+  virtual ~Kem() = default;
+
+  virtual Sizes sizes() const = 0;
+  // A rough time for one operation, in nanoseconds, by which batches are shared among threads.
+  virtual double cost() const { return 50e3; }
+  // For a scheme that reads more layouts than it writes.
+  virtual bool is_secret_key_size(size_t size) const { return size == sizes().secret_key; }
+
+  virtual void keygen(size_t count, Rows randomness, uint8_t* public_keys,
+                      uint8_t* secret_keys) const = 0;
+  virtual void encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,
+                      uint8_t* shared_secrets) const = 0;
+  virtual void decaps(size_t count, Rows secret_keys, Rows ciphertexts,
+                      uint8_t* shared_secrets) const = 0;
+
+  virtual std::unique_ptr<PreparedKey> prepare(Bytes secret_key) const = 0;
+  // `key` comes from prepare() of this very object.
+  virtual void decaps(const PreparedKey& key, size_t count, Rows ciphertexts,
+                      uint8_t* shared_secrets) const = 0;
+};
+
+}  // namespace gf2ring

@@ -1,0 +1,44 @@
+"""The tuples that `bike.KEM` and `hqc.KEM` return. Their reprs show sizes, never contents."""
+
+from typing import Any, NamedTuple
+
+__all__ = ["Encapsulation", "KeyPair", "Sizes"]
+
+
+class KeyPair(NamedTuple):
+    """Two `bytes` from `keygen`, or two uint8 arrays with a row each from `keygen_many`."""
+
+    public_key: Any
+    secret_key: Any
+
+    def __repr__(self) -> str:
+        return _outline(self)
+
+
+class Encapsulation(NamedTuple):
+    """Two `bytes` from `encaps`, or two uint8 arrays with a row each from `encaps_many`."""
+
+    ciphertext: Any
+    shared_secret: Any
+
+    def __repr__(self) -> str:
+        return _outline(self)
+
+
+class Sizes(NamedTuple):
+    """The lengths, in bytes, of what one operation takes and gives."""
+
+    public_key: int
+    secret_key: int
+    ciphertext: int
+    shared_secret: int
+    keygen_randomness: int
+    encaps_randomness: int
+
+
+def _outline(pair: KeyPair | Encapsulation) -> str:
+    fields = (
+        f"{name}=<{' x '.join(map(str, memoryview(value).shape or ()))} bytes>"
+        for name, value in zip(pair._fields, pair, strict=True)
+    )
+    return f"{type(pair).__name__}({', '.join(fields)})"
