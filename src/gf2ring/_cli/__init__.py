@@ -1,0 +1,77 @@
+"""The ``gf2ring`` command.
+
+Each module here whose name has no leading underscore is a subcommand. The first line of its
+docstring is its help, and it defines ``add_arguments(parser)`` and ``run(args)``, which returns
+the exit status or None. It imports extras inside ``run``, and reports a problem by raising.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+import gf2ring
+
+# What bad input and bad luck raise. Anything else is a bug, and keeps its traceback.
+_EXPECTED = (ValueError, TypeError, ArithmeticError, OSError, ImportError, MemoryError)
+_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _report("error", f"{message} (see '{self.prog} --help')")
+        self.exit(_MISUSED)
+
+
+def _report(kind: str, message: object) -> None:
+    print(f"gf2ring: {kind}:", *str(message).split(), file=sys.stderr)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="gf2ring", description="Arithmetic and experiments in GF(2)[x]/(x^r - 1)."
+    )
+    parser.add_argument("--version", action="version", version=f"gf2ring {gf2ring.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(__path__):
+        if found.name.startswith("_"):
+            continue
+        module = importlib.import_module(f"{__name__}.{found.name}")
+        description = module.__doc__ or ""
+        command = commands.add_parser(
+            found.name,
+            help=description.partition("\n")[0],
+            description=description,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    try:
+        args = _parser().parse_args(argv)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+            status: int | None = args.run(args)
+        sys.stdout.flush()
+        return status or 0
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        print("gf2ring: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:  # as under `| head`; the flush at exit must not fail as well
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except _EXPECTED as error:
+        _report("error", str(error) or type(error).__name__)
+        return _FAILED
