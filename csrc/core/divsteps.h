@@ -1,0 +1,24 @@
+// Bernstein and Yang's constant-time gcd (BP, section 3.2), and the inverse that it gives.
+#pragma once
+
+#include "core/backend.h"
+
+namespace gf2ring {
+
+class Ring;
+
+struct DivstepKernels {
+  // Finds elements u and v with u f + v g = gcd(f, g). The element f divides x^r - 1, and zero
+  // stands for x^r - 1 itself. A null u or v is not computed. The outputs may overlap the inputs.
+  // If f is zero, returns the mask of "g is a unit". All is secret but r.
+  Word (*bezout)(Word* u, Word* v, const Word* f, const Word* g, size_t r);
+  // The predicted time, with v alone.
+  double (*cost)(size_t r);
+};
+GF2RING_KERNEL_TABLE(DivstepKernels, divstep_kernels)
+
+// A row of inverse_methods().
+Word invert_bernstein_yang(const Ring& ring, Word* out, const Word* a);
+double bernstein_yang_cost(Backend backend, size_t r);
+
+}  // namespace gf2ring
