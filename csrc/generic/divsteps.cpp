@@ -29,9 +29,10 @@ GF2RING_NOINLINE Word limb_steps(Matrix& out, Word lead, Column in) {
   for (unsigned i = 0; i < kLimbBits; ++i) {
     const Word add = ct::sign_mask(g << (kLimbBits - 1 - i));
     const Word swap = add & ct::sign_mask(lead);
+    const Word sum = f ^ g;  // rather than the new g, which would lengthen the critical path
     g ^= f & add;
     q ^= u & add;
-    f = (f ^ (g & swap)) << 1;
+    f = (f ^ (sum & swap)) << 1;
     u = (u ^ (q & swap)) << 1;
     // Within a pair of steps delta is even, and lead is -delta / 2.
     lead ^= swap;
@@ -190,11 +191,11 @@ Word bezout(Word* u, Word* v, const Word* f, const Word* g, size_t r) {
 
 double cost(size_t r) {
   constexpr double kLimbCost = 150;
-  // A product of length n is about n^log2(3) leaves, and all the levels make 3.5 such products.
+  // A product of length n is about n^log2(3) leaves, and all the levels make 7 such products.
   double length = static_cast<double>(limbs_of_steps(r)) / 2, leaves = 1;
   for (; length > 2; length /= 2) leaves *= 3;
   leaves *= 2 * length - 1;
-  return limbs_of_steps(r) * kLimbCost + 3.5 * leaves * (kMatrixMulCost + 6 * kOpCost);
+  return limbs_of_steps(r) * kLimbCost + 7 * leaves * (kMatrixMulCost + 6 * kOpCost);
 }
 
 }  // namespace

@@ -33,27 +33,28 @@ namespace gf2ring::GF2RING_ISA {
 namespace {
 
 constexpr size_t kUnrolledLimbs = 2;  // products up to this length are straight-line code
-constexpr size_t kColumnParts = sizeof(Column) / sizeof(Part);
+constexpr size_t kColumnVecs = 2 / kVecWords;
+static_assert(kColumnVecs > 0, "a vector wider than a column needs a leaf of its own");
 constexpr double kMatrixMulCost = 8 * kWideMulCost / kVecWords;
 
 template <size_t n>
-struct Parts {
-  Part at[n];
+struct Vecs {
+  Vec at[n];
 };
 template <size_t n>
-GF2RING_INLINE Parts<n> operator^(Parts<n> a, const Parts<n>& b) {
+GF2RING_INLINE Vecs<n> operator^(Vecs<n> a, const Vecs<n>& b) {
   GF2RING_UNROLL
   for (size_t i = 0; i < n; ++i) a.at[i] = a.at[i] ^ b.at[i];
   return a;
 }
 
-using Left = Parts<2 * kColumnParts>;    // the columns
-using Right = Parts<4>;                  // each entry in every word of a part
-using Double = Parts<4 * kColumnParts>;  // the even and odd halves of each part of each column
+using Left = Vecs<2 * kColumnVecs>;    // the columns
+using Right = Vecs<4>;                 // each entry in every word of a vector
+using Double = Vecs<4 * kColumnVecs>;  // a Wide for each vector of each column
 
 template <class To, class From>
 GF2RING_INLINE To same_bits(const From& from) {
-  static_assert(sizeof(To) <= sizeof(From));
+  static_assert(sizeof(To) == sizeof(From));
   To to;
   memcpy(&to, &from, sizeof to);
   return to;
@@ -62,17 +63,17 @@ GF2RING_INLINE To same_bits(const From& from) {
 GF2RING_INLINE Left as_left(const Matrix& m) { return same_bits<Left>(m); }
 
 GF2RING_INLINE Right as_right(const Column& first, const Column& second) {
-  const auto spread = [](Word w) { return same_bits<Part>(broadcast(w)); };
-  return {{spread(first.top), spread(first.bottom), spread(second.top), spread(second.bottom)}};
+  return {{broadcast(first.top), broadcast(first.bottom), broadcast(second.top),
+           broadcast(second.bottom)}};
 }
 
 GF2RING_INLINE Double operator*(const Left& a, const Right& b) {
   Double c;
   GF2RING_UNROLL
-  for (size_t i = 0; i < 2 * kColumnParts; ++i) {
-    const size_t column = i / kColumnParts, part = i % kColumnParts;
-    const auto p = wide_mul(a.at[part], b.at[2 * column]);
-    const auto q = wide_mul(a.at[kColumnParts + part], b.at[2 * column + 1]);
+  for (size_t i = 0; i < 2 * kColumnVecs; ++i) {
+    const size_t column = i / kColumnVecs, part = i % kColumnVecs;
+    const Wide p = wide_mul(a.at[part], b.at[2 * column]);
+    const Wide q = wide_mul(a.at[kColumnVecs + part], b.at[2 * column + 1]);
     c.at[2 * i] = p.even ^ q.even;
     c.at[2 * i + 1] = p.odd ^ q.odd;
   }
@@ -81,20 +82,12 @@ GF2RING_INLINE Double operator*(const Left& a, const Right& b) {
 
 // The low limb of `here`, plus what `below` carries out of its own low limb.
 GF2RING_INLINE Matrix carried(const Double& below, const Double& here) {
-  using WidePart = decltype(wide_mul(Part{}, Part{}));
-  Left lows, below_lows, below_highs;
+  Left limbs;
   GF2RING_UNROLL
-  for (size_t i = 0; i < 2 * kColumnParts; ++i) {
-    lows.at[i] = low(WidePart{here.at[2 * i], here.at[2 * i + 1]});
-    below_lows.at[i] = low(WidePart{below.at[2 * i], below.at[2 * i + 1]});
-    below_highs.at[i] = high(WidePart{below.at[2 * i], below.at[2 * i + 1]});
-  }
-  Word limbs[4];
-  GF2RING_UNROLL
-  for (size_t i = 0; i < 4; i += kVecWords) {
-    const auto at = [i](const Left& words) { return load(&words.at[i * kColumnParts / 2]); };
-    const Vec carry = funnel_shr(at(below_lows), at(below_highs), kLimbBits);
-    store(limbs + i, xor_and(carry, at(lows), broadcast(kLimbMask)));
+  for (size_t i = 0; i < 2 * kColumnVecs; ++i) {
+    const Wide under{below.at[2 * i], below.at[2 * i + 1]};
+    limbs.at[i] = xor_and(funnel_shr(low(under), high(under), kLimbBits),
+                          low(Wide{here.at[2 * i], here.at[2 * i + 1]}), broadcast(kLimbMask));
   }
   return same_bits<Matrix>(limbs);
 }
