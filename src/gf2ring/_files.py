@@ -44,7 +44,7 @@ def read_limited(file: IO[bytes]) -> bytearray:
 
 def decode(data: bytes | bytearray) -> str:
     """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or else Windows-1252."""
-    encoding = _wide_encoding(data)
+    encoding = wide_encoding(data)
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
@@ -57,7 +57,8 @@ def decode(data: bytes | bytearray) -> str:
         ) from None
 
 
-def _wide_encoding(data: bytes | bytearray) -> str | None:
+def wide_encoding(data: bytes | bytearray) -> str | None:
+    """Name the UTF-16 or UTF-32 in which a file starts, or return None."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
