@@ -17,7 +17,11 @@ set(CSRC ${CMAKE_CURRENT_SOURCE_DIR}/csrc)
 
 add_library(gf2ring_settings INTERFACE)
 target_include_directories(gf2ring_settings INTERFACE ${CSRC})
-if(NOT MSVC)
+if(MSVC)
+  # m4_ref derives its circuits at compile time.
+  target_compile_options(gf2ring_settings INTERFACE
+    /constexpr:steps100000000 /Zc:preprocessor /permissive- /bigobj)
+else()
   # Kernels view one buffer as words and as vectors.
   target_compile_options(gf2ring_settings INTERFACE
     -fno-strict-aliasing -Wall -Wextra $<$<BOOL:${GF2RING_WERROR}>:-Werror>)

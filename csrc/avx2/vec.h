@@ -122,15 +122,32 @@ GF2RING_INLINE void transpose_words(Vec* rows) {
   }
 }
 
-GF2RING_INLINE Vec reverse_bits_of_bytes(Vec a) {
-  constexpr Word kLow = 0x0e060a020c040800, kHigh = 0x0f070b030d050901;
-  return map_nibbles(a, kLow << 4, kHigh << 4) | map_nibbles(shr(a, 4), kLow, kHigh);
+template <size_t c>
+GF2RING_INLINE Vec flip_bytes(Vec a) {
+  constexpr long long kFlip = c % 16 * 0x0101010101010101;
+  constexpr long long kLow = 0x0706050403020100 ^ kFlip, kHigh = 0x0f0e0d0c0b0a0908 ^ kFlip;
+  if constexpr (c % 16)
+    a.v = _mm256_shuffle_epi8(a.v, _mm256_setr_epi64x(kLow, kHigh, kLow, kHigh));
+  if constexpr (c & 16) a.v = _mm256_permute4x64_epi64(a.v, 0x4e);
+  return a;
 }
 
-GF2RING_INLINE Vec reverse_bits(Vec a) {
-  const __m256i order = _mm256_setr_epi64x(0x08090a0b0c0d0e0f, 0x0001020304050607,
-                                           0x08090a0b0c0d0e0f, 0x0001020304050607);
-  return reverse_bits_of_bytes({_mm256_permute4x64_epi64(_mm256_shuffle_epi8(a.v, order), 0x4e)});
+// Entries `first` to `first` + 7 of the table of a linear map on nibbles.
+constexpr Word nibble_table(Word images, unsigned first) {
+  Word table = 0;
+  for (unsigned entry = 0; entry < 8; ++entry) {
+    for (unsigned i = 0; i < 4; ++i) {
+      if ((first + entry) >> i & 1) table ^= (images >> 8 * i & 255) << 8 * entry;
+    }
+  }
+  return table;
+}
+
+template <Word images>
+GF2RING_INLINE Vec map_bytes(Vec a) {
+  constexpr Word kTables[] = {nibble_table(images, 0), nibble_table(images, 8),
+                              nibble_table(images >> 32, 0), nibble_table(images >> 32, 8)};
+  return map_nibbles(a, kTables[0], kTables[1]) ^ map_nibbles(shr(a, 4), kTables[2], kTables[3]);
 }
 
 struct Part {

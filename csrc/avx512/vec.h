@@ -127,9 +127,22 @@ GF2RING_INLINE Vec byte_indices() {
                            0x0f0e0d0c0b0a0908, 0x0706050403020100)};
 }
 
-GF2RING_INLINE Vec reverse_bits(Vec a) {
-  const __m512i bytes = _mm512_permutexvar_epi8((byte_indices() ^ broadcast(~Word{0})).v, a.v);
-  return {_mm512_gf2p8affine_epi64_epi8(bytes, broadcast(0x8040201008040201).v, 0)};
+template <size_t c>
+GF2RING_INLINE Vec flip_bytes(Vec a) {
+  if constexpr (c == 2) return {_mm512_rol_epi32(a.v, 16)};
+  if constexpr (c == 4) return rotl<32>(a);
+  const __m512i order = (byte_indices() ^ broadcast(c * 0x0101010101010101)).v;
+  return {c < 16 ? _mm512_shuffle_epi8(a.v, order) : _mm512_permutexvar_epi8(order, a.v)};
+}
+
+template <Word images>
+GF2RING_INLINE Vec map_bytes(Vec a) {
+  constexpr Word kMatrix = [] {
+    Word rows = 0;  // byte 7 - j lists the bits that reach bit j
+    for (unsigned i = 0; i < 64; ++i) rows |= (images >> i & 1) << (8 * (7 - i % 8) + i / 8);
+    return rows;
+  }();
+  return {_mm512_gf2p8affine_epi64_epi8(a.v, broadcast(kMatrix).v, 0)};
 }
 
 struct Wide {

@@ -21,6 +21,9 @@ struct InverseMethod {
 // The table, in inverse_methods.cpp. It has no row for "auto".
 std::span<const InverseMethod> inverse_methods();
 
+// The constant-time method with the least predicted time.
+const InverseMethod& fastest_inverse_method(Backend backend, size_t r);
+
 // out = gcd(x^r - 1, and `count` consecutive elements), with zero for x^r - 1. Constant time.
 void gcd_with_modulus(const Ring& ring, Word* out, const Word* elements, size_t count);
 

@@ -7,6 +7,9 @@ namespace gf2ring {
 
 struct InverseMethod;
 
+// For the rows of a method table that apply at every r.
+inline const char* no_objection(size_t) { return nullptr; }
+
 // Elements are laid out as word.h says. An output may be the same buffer as an input. Everything
 // is constant-time, but for the inverse methods that say otherwise. Immutable and cheap to copy:
 // large tables live in the plan cache.
@@ -35,13 +38,27 @@ class Ring {
   // says whether all are units. If not, all of out is rubbish.
   Word invert_many(Word* out, const Word* a, size_t count) const;
 
+  // A secret mask: whether a is a unit.
+  Word is_unit(const Word* a) const;
+
+  // The same, given what a formula made of a that is right for units alone.
+  Word is_inverse(const Word* a, const Word* candidate) const;
+
+  // The order of 2 modulo the odd part of r: the period of repeated squaring.
+  size_t order() const { return order_; }
+
+  // The method that `invert` runs.
+  const InverseMethod& fastest_inverse() const;
+
   double mul_cost() const;
 
  private:
-  size_t r_;
+  size_t r_, order_;
   Backend backend_;
   size_t mul_method_, ksquare_method_;
   Product product_;
+  struct Choice;
+  std::shared_ptr<Choice> inverse_choice_;
 };
 
 }  // namespace gf2ring

@@ -1,17 +1,11 @@
 #include "core/linear.h"
 
 #include "core/interrupt.h"
+#include "generic/bit_moves.h"
 #include "generic/cyclic.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
-
-// Writes an element as fill_words does, and clears its bits from r up.
-template <class At>
-GF2RING_INLINE void fill_element(Word* out, size_t r, At at) {
-  fill_words(out, words_for(r), at);
-  out[words_for(r) - 1] &= top_word_mask(r);
-}
 
 void fold(Word* out, const Word* product, size_t r) {
   fill_element(out, r, [=](size_t i) { return load(product + i) ^ load_bits(product + i, r); });

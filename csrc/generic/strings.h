@@ -1,6 +1,8 @@
 // What generic kernels share: the backend's vector, and strings of words of any length.
 #pragma once
 
+#include <string.h>
+
 #include "core/scratch.h"
 #include "vec.h"
 
@@ -37,12 +39,29 @@ inline void copy_padded(Vec* out, size_t count, const Word* a, size_t n) {
   for (; i < count; ++i) out[i] = load_within(a, i * kVecWords, n);
 }
 
+// The mask of the first n <= kVecBits bits.
+GF2RING_INLINE Vec first_bits(size_t n) {
+  constexpr Word kOnes = ~Word{0};
+  static constexpr Word kEdge[2 * kMaxVecWords + 1] = {kOnes, kOnes, kOnes, kOnes,
+                                                       kOnes, kOnes, kOnes, kOnes};
+  const Word* edge = kEdge + (kMaxVecWords * kWordBits - n) / kWordBits;
+  return funnel_shr(load(edge), load(edge + 1), (0 - n) % kWordBits);
+}
+
 // Fills n words with the vectors that at(i) gives for word i, in rising order.
 template <class At>
 GF2RING_INLINE void fill_words(Word* out, size_t n, At at) {
   size_t i = 0;
   for (; i + kVecWords <= n; i += kVecWords) store(out + i, at(i));
   if (i < n) store_partial(out + i, at(i), n - i);
+}
+
+// Writes an element as fill_words does, with its bits from r up cleared.
+template <class At>
+GF2RING_INLINE void fill_element(Word* out, size_t r, At at) {
+  const size_t last = (r - 1) / kVecBits * kVecWords, rest = words_for(r) - last;
+  for (size_t i = 0; i < last; i += kVecWords) store(out + i, at(i));
+  store_partial(out + last, at(last) & first_bits(r - last * kWordBits), rest);
 }
 
 // The vector that starts at a public bit offset. Reads one word beyond it.

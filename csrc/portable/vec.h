@@ -84,15 +84,31 @@ GF2RING_INLINE void unzip(Vec&, Vec&) {}
 // Transposes the square matrix of words in rows[0 .. kVecWords).
 GF2RING_INLINE void transpose_words(Vec*) {}
 
-// All the bits of the vector, in the opposite order.
-GF2RING_INLINE Vec reverse_bits(Vec a) {
-  Word x = a.v, mask = 0x00000000ffffffff;
-  GF2RING_UNROLL
-  for (unsigned s = 32; s; s /= 2) {
-    x = (x >> s & mask) | (x & mask) << s;
-    mask ^= mask << (s / 2);
-  }
+// Moves byte i of the vector to byte i ^ c.
+template <size_t c>
+GF2RING_INLINE Vec flip_bytes(Vec a) {
+  Word x = a.v;
+  if constexpr (c & 1) x = (x >> 8 & 0x00ff00ff00ff00ff) | (x & 0x00ff00ff00ff00ff) << 8;
+  if constexpr (c & 2) x = (x >> 16 & 0x0000ffff0000ffff) | (x & 0x0000ffff0000ffff) << 16;
+  if constexpr (c & 4) x = x >> 32 | x << 32;
   return {x};
+}
+
+// Applies one linear map to every byte. Byte i of `images` is the image of bit i.
+template <Word images>
+GF2RING_INLINE Vec map_bytes(Vec a) {
+  Word sum = 0;
+  GF2RING_UNROLL
+  for (int distance = -7; distance <= 7; ++distance) {
+    Word movers = 0;  // the bits whose image has a bit at this distance
+    GF2RING_UNROLL
+    for (int i = 0; i < 8; ++i) {
+      if (i + distance >= 0 && i + distance < 8) movers |= (images >> (9 * i + distance) & 1) << i;
+    }
+    const Word moved = a.v & movers * 0x0101010101010101;
+    sum ^= distance < 0 ? moved >> -distance : moved << distance;
+  }
+  return {sum};
 }
 
 // The 128-bit carry-less products of the words of a and b, pair by pair, in the layout that is

@@ -1,3 +1,50 @@
-"""Constant-time arithmetic in GF(2)[x]/(x^r - 1), for any r."""
+"""Constant-time arithmetic in GF(2)[x]/(x^r - 1), for any r.
+
+Examples:
+    >>> R = Ring(11)
+    >>> a = R("x^3 + x + 1")
+    >>> a * a.inverse() == 1
+    True
+"""
+
+import importlib as _importlib
+import typing as _typing
+
+from ._backends import backends
+from ._methods import methods
+from ._poly import NotInvertibleError, Poly, stack
+from ._ring import Ring
+
+if _typing.TYPE_CHECKING:
+    from . import bike, experiments, explore, hqc, kat, leda
 
 __version__ = "0.1.0"
+__all__ = [
+    "NotInvertibleError",
+    "Poly",
+    "Ring",
+    "backends",
+    "bike",
+    "experiments",
+    "explore",
+    "hqc",
+    "kat",
+    "leda",
+    "methods",
+    "stack",
+]
+
+# Pickles and tracebacks name these by their public path.
+for _public in (NotInvertibleError, Poly, Ring):
+    _public.__module__ = __name__
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import a submodule at its first use, which keeps `import gf2ring` quick."""
+        if name in __all__:
+            return _importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -46,3 +46,12 @@ def choice(name: str, value: Any, options: Collection[str]) -> str:
         listed = ", ".join(map(repr, options))
         raise ValueError(f"'{name}' must be one of {listed}, but is {show(value)}")
     return str(value)
+
+
+def pickle_version(kind: str, found: object, newest: int) -> None:
+    """Refuse a pickle that a later release wrote."""
+    if found not in range(1, newest + 1):
+        raise ValueError(
+            f"this pickled {kind} has format version {show(found)}, but this gf2ring reads "
+            f"versions up to {newest}; upgrade gf2ring"
+        )

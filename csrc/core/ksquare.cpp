@@ -1,0 +1,119 @@
+#include "core/ksquare.h"
+
+#include <algorithm>
+
+#include "core/cache.h"
+#include "core/linear.h"
+#include "core/modular.h"
+#include "core/network.h"
+#include "core/tiles.h"
+
+namespace gf2ring {
+namespace {
+
+const char* needs_odd_r(size_t r) {
+  return r % 2 ? nullptr : "needs an odd r, since squaring permutes the bits only then";
+}
+
+// i * step mod r, for i < count.
+std::vector<uint32_t> multiples(size_t step, size_t r, size_t count) {
+  std::vector<uint32_t> out(count);
+  for (size_t i = 1; i < count; ++i) {
+    const size_t sum = out[i - 1] + step;
+    out[i] = static_cast<uint32_t>(sum < r ? sum : sum - r);
+  }
+  return out;
+}
+
+size_t backward_step(size_t r, size_t k) { return power_mod((r + 1) / 2, k, r); }
+
+PlanParameters parameters(const Ring& ring, size_t k) {
+  return {static_cast<size_t>(ring.backend()), ring.r(), k};
+}
+
+void by_squarings(const Ring& ring, Word* out, const Word* a, size_t k) {
+  linear_kernels_for(ring.backend()).square(out, a, ring.r(), k);
+}
+
+void by_table(const Ring& ring, Word* out, const Word* a, size_t k) {
+  struct Table {
+    std::vector<uint32_t> source;
+    size_t bytes() const { return source.size() * sizeof(uint32_t); }
+  };
+  const size_t r = ring.r();
+  const auto table = cached<Table>(
+      {r, k}, [=] { return Table{multiples(backward_step(r, k), r, round_up(r, kWordBits))}; });
+  permutation_kernels_for(ring.backend()).by_table(out, a, r, table->source.data());
+}
+
+void by_computed_indices(const Ring& ring, Word* out, const Word* a, size_t k) {
+  const auto back = static_cast<uint32_t>(backward_step(ring.r(), k));
+  permutation_kernels_for(ring.backend()).by_computed_indices(out, a, ring.r(), back);
+}
+
+void by_network(const Ring& ring, Word* out, const Word* a, size_t k) {
+  const size_t r = ring.r();
+  cached<Network>(parameters(ring, k), [&] {
+    return Network(ring.backend(), multiples(power_mod(2, k, r), r, r));
+  })->apply(out, a);
+}
+
+// For r = 2^v r', v squarings leave only exponents that are multiples of 2^v. On those, the other
+// squarings act as any odd step that equals 2^(k - v) modulo r', which is a permutation.
+void by_tiles(const Ring& ring, Word* out, const Word* a, size_t k) {
+  struct Plan {
+    Tiles tiles;
+    size_t bytes() const { return 2 * sizeof(Tiling); }
+  };
+  const size_t r = ring.r(), v = bit_length(r ^ (r - 1)) - 1, odd = r >> v;
+  if (v > 0) {
+    by_squarings(ring, out, a, smaller(k, v));
+    if (k <= v || odd == 1) return;
+    a = out;
+  }
+  cached<Plan>(parameters(ring, k), [&] {
+    const size_t step = power_mod(2, k - v, odd);
+    return Plan{Tiles(ring.backend(), r, v == 0 || step % 2 ? step : step + odd)};
+  })->tiles.apply(out, a);
+}
+
+constexpr double kLookupCost = 40;
+
+bool prefers_network(Backend backend, size_t r) {
+  return r % 2 && r <= kMaxNetworkBits &&
+         Network::cost(backend, r) < Tiles::typical_cost(backend, r);
+}
+
+double permutation_cost(Backend backend, size_t r) {
+  return kLookupCost + (prefers_network(backend, r) ? Network::cost(backend, r)
+                                                    : Tiles::typical_cost(backend, r));
+}
+
+double squarings_cost(Backend backend, size_t r, size_t k) {
+  return 20 + (k + 0.5) * (10 + words_for(r) * linear_kernels_for(backend).square_cost);
+}
+
+void by_the_fastest(const Ring& ring, Word* out, const Word* a, size_t k) {
+  if (prefers_squarings(ring.backend(), ring.r(), k)) return by_squarings(ring, out, a, k);
+  (prefers_network(ring.backend(), ring.r()) ? by_network : by_tiles)(ring, out, a, k);
+}
+
+constexpr KsquareMethod kMethods[] = {
+    {"auto", no_objection, by_the_fastest}, {"squarings", no_objection, by_squarings},
+    {"table", needs_odd_r, by_table},       {"computed", needs_odd_r, by_computed_indices},
+    {"network", needs_odd_r, by_network},
+};
+
+}  // namespace
+
+std::span<const KsquareMethod> ksquare_methods() { return kMethods; }
+
+bool prefers_squarings(Backend backend, size_t r, size_t k) {
+  return squarings_cost(backend, r, k) <= permutation_cost(backend, r);
+}
+
+double ksquare_cost(Backend backend, size_t r, size_t k) {
+  return std::min(squarings_cost(backend, r, k), permutation_cost(backend, r));
+}
+
+}  // namespace gf2ring

@@ -1,0 +1,46 @@
+// Fixed movements of bits within a vector.
+#pragma once
+
+#include "generic/strings.h"
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+constexpr unsigned kVecLevels = bit_length(kVecBits) - 1;
+
+// The bits of a word whose index has bit `distance` clear.
+constexpr Word lower_halves(size_t distance) { return ~Word{0} / ((Word{1} << distance) + 1); }
+
+// The same within a vector.
+template <size_t distance>
+GF2RING_INLINE Vec lower_halves() {
+  if constexpr (distance < kWordBits) {
+    return broadcast(lower_halves(distance));
+  } else {
+    constexpr auto mask = [](size_t i) { return i * kWordBits & distance ? 0 : ~Word{0}; };
+    static constexpr Word kMasks[] = {mask(0), mask(1), mask(2), mask(3),
+                                      mask(4), mask(5), mask(6), mask(7)};
+    return load(kMasks);
+  }
+}
+
+// The linear map of a byte that moves bit i to bit i ^ c, in the form that map_bytes takes.
+constexpr Word flip_map(size_t c) {
+  Word images = 0;
+  for (size_t i = 0; i < 8; ++i) images |= Word{1} << (8 * i + (i ^ c));
+  return images;
+}
+
+// Moves bit i to bit i ^ c.
+template <size_t c>
+GF2RING_INLINE Vec flip_bits(Vec a) {
+  constexpr size_t kInByte = c % 8;
+  if constexpr (c >= 8) a = flip_bytes<c / 8>(a);
+  if constexpr (kInByte != 0) a = map_bytes<flip_map(kInByte)>(a);
+  return a;
+}
+
+GF2RING_INLINE Vec reverse_bits(Vec a) { return flip_bits<kVecBits - 1>(a); }
+
+}  // namespace
+}  // namespace gf2ring::GF2RING_ISA

@@ -1,0 +1,34 @@
+#include <utility>
+
+#include "generic/product_bernstein.h"
+#include "generic/product_leaves.h"
+#include "generic/product_natural.h"
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+template <size_t... leaves, size_t... sizes>
+constexpr ProductKernels table(std::index_sequence<leaves...>, std::index_sequence<sizes...>) {
+  return {
+      kVecWords,
+      kOpCost,
+      kWideMulCost,
+      {nullptr, leaf<leaves + 1>...},
+      {karatsuba<(sizes > kMaxLeaf ? sizes : 0)>...},
+      karatsuba_parts<3>,
+      karatsuba_parts<5>,
+      toom3,
+      short_product,
+      sliver,
+      padded,
+      quarters,
+      bernstein5,
+  };
+}
+
+}  // namespace
+
+constinit const ProductKernels product_kernels =
+    table(std::make_index_sequence<kMaxLeaf>(), std::make_index_sequence<kMaxUnrolled + 1>());
+
+}  // namespace gf2ring::GF2RING_ISA
