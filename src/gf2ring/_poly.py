@@ -92,7 +92,9 @@ class Poly(Element):
 
     def _single(self, what: str, instead: str) -> None:
         if self._words.ndim > 1:
-            raise TypeError(f"{what} needs one element, not a batch of shape {self.shape}; {instead}")
+            raise TypeError(
+                f"{what} needs one element, not a batch of shape {self.shape}; {instead}"
+            )
 
     # What it is
 

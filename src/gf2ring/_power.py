@@ -15,9 +15,7 @@ def squarings_needed(r: int, order: int, k: int) -> int:
     """
     v = (r & -r).bit_length() - 1
     if k < 0 < v:
-        raise ValueError(
-            f"a negative k needs an odd r, but r={r}: squaring is no permutation, so it has no inverse"
-        )
+        raise ValueError(f"a negative k needs an odd r, but r={r}: squaring has no inverse there")
     return k if 0 <= k < v else v + (k - v) % order
 
 
