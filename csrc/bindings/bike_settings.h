@@ -1,0 +1,35 @@
+// A decoder's resolved settings, as Python holds them: gf2ring._core.bike.Settings.
+#pragma once
+
+#include <algorithm>
+
+#include "bindings/common.h"
+#include "schemes/bike_model.h"
+
+namespace gf2ring::bike {
+
+struct BoundSettings {
+  Settings settings;
+  // For Rule::kCaller: (step, weights, initial weights) to int32 values, all arrays of one length.
+  pybind11::object rule;
+
+  // Callable with or without the GIL, for as long as this object lives.
+  CallerRule caller_rule() const {
+    return [this](uint32_t step, size_t count, const uint32_t* weights,
+                  const uint32_t* initial_weights, int32_t* values) {
+      const pybind11::gil_scoped_acquire gil;
+      const auto widened = [count](const uint32_t* data) {
+        bindings::Array<int64_t> array(static_cast<pybind11::ssize_t>(count));
+        std::copy_n(data, count, array.mutable_data());
+        return array;
+      };
+      const bindings::Array<int32_t> answer(rule(step, widened(weights), widened(initial_weights)));
+      if (static_cast<size_t>(answer.size()) != count) {
+        throw pybind11::value_error("a threshold rule must return one value for each trial");
+      }
+      std::copy_n(answer.data(), count, values);
+    };
+  }
+};
+
+}  // namespace gf2ring::bike
