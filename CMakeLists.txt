@@ -4,6 +4,8 @@ include(CheckCXXSourceCompiles)
 
 option(GF2RING_PYTHON "Build the extension module, not the native library alone" ON)
 option(GF2RING_WERROR "Treat warnings as errors" OFF)
+set(GF2RING_AVX512_STAND_INS "" CACHE FILEPATH
+  "For tests on Skylake-X: a header that stands in for the later instructions of avx512")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -35,9 +37,7 @@ target_link_libraries(gf2ring_native PUBLIC gf2ring_settings Threads::Threads)
 if(WIN32)
   target_link_libraries(gf2ring_native PUBLIC bcrypt)
 endif()
-if(EXISTS ${CSRC}/m4_ref/host.cpp)
-  target_compile_definitions(gf2ring_settings INTERFACE GF2RING_HAVE_M4_REF)
-endif()
+target_compile_definitions(gf2ring_settings INTERFACE GF2RING_HAVE_M4_REF)
 
 # Compiles csrc/generic once more, against the vector type in csrc/<name>, with the flags that
 # follow. A compiler that cannot build the vector type leaves the backend out.
@@ -72,10 +72,15 @@ if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   else()
     set(avx2 -mavx2 -mpclmul -mbmi -mbmi2 -mpopcnt)
     add_backend(avx2 ${avx2})
-    add_backend(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi
-      -mavx512vbmi2 -mavx512vpopcntdq -mgfni -mvpclmulqdq)
+    set(ice_lake -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq -mgfni -mvpclmulqdq)
+    if(GF2RING_AVX512_STAND_INS)
+      set(ice_lake -include${GF2RING_AVX512_STAND_INS})
+      set_property(SOURCE ${CSRC}/core/backend.cpp PROPERTY COMPILE_DEFINITIONS
+        GF2RING_AVX512_STAND_INS)
+    endif()
+    add_backend(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl ${ice_lake})
   endif()
-elseif(processor MATCHES "^(aarch64|arm64)$" AND EXISTS ${CSRC}/neon/vec.h)
+elseif(processor MATCHES "^(aarch64|arm64)$")
   add_backend(neon -march=armv8-a+crypto)
 endif()
 

@@ -31,6 +31,14 @@ bool fits_architecture(Backend backend) {
   return backend != Backend::neon || kIsAArch64;
 }
 
+CpuFeatures usable_features() {
+  CpuFeatures cpu = read_cpu_features();
+#ifdef GF2RING_AVX512_STAND_INS
+  cpu.leaf7_ecx = ~uint32_t{0};  // the features that this test build does without
+#endif
+  return cpu;
+}
+
 }  // namespace
 
 const char* backend_name(Backend backend) {
@@ -39,7 +47,7 @@ const char* backend_name(Backend backend) {
 }
 
 BackendStatus backend_status(Backend backend) {
-  static const CpuFeatures cpu = read_cpu_features();
+  static const CpuFeatures cpu = usable_features();
   if (!fits_architecture(backend)) return BackendStatus::other_architecture;
   if (!is_built(backend)) return BackendStatus::left_out;
   return cpu_runs(cpu, backend) ? BackendStatus::usable : BackendStatus::cpu_lacks_it;
