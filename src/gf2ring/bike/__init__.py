@@ -1,0 +1,19 @@
+"""BIKE: the key encapsulation mechanism, its decoders, and the key generation of round 2."""
+
+from ._decoder import Decoded, Decoder
+from ._kem import KEM, Ciphertext, SecretKey
+from ._round2 import ROUND2_PRESETS, Round2Keys, Round2Preset, round2_keygen
+from ._threshold import Threshold
+
+__all__ = [
+    "KEM",
+    "ROUND2_PRESETS",
+    "Ciphertext",
+    "Decoded",
+    "Decoder",
+    "Round2Keys",
+    "Round2Preset",
+    "SecretKey",
+    "Threshold",
+    "round2_keygen",
+]
