@@ -1,4 +1,5 @@
 #include "core/divsteps.h"
+#include "core/euclid_vartime.h"
 #include "core/fermat.h"
 #include "core/methods.h"
 #include "core/subfield.h"
@@ -9,6 +10,10 @@ namespace {
 constexpr InverseMethod kMethods[] = {
     {"fermat", true, fermat_objection, invert_fermat, fermat_cost},
     {"bernstein_yang", true, no_objection, invert_bernstein_yang, bernstein_yang_cost},
+    {"euclid", false, no_objection, invert_euclid_vartime, nullptr},
+    {"brunner", false, no_objection, invert_brunner_vartime, nullptr},
+    {"kobayashi", false, no_objection, invert_kobayashi_vartime, nullptr},
+    {"blinded", false, no_objection, invert_blinded_vartime, nullptr},
     {"subfield", true, subfield_objection, invert_subfield, subfield_cost},
 };
 
