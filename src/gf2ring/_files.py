@@ -48,7 +48,7 @@ def decode(data: bytes | bytearray) -> str:
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        if encoding is None:
+        if encoding is None or not data.startswith("\ufeff".encode(encoding)):
             return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
         lines = data[: error.start].decode(encoding).removeprefix("\ufeff").split("\n")
         raise ValueError(
