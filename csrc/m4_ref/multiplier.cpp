@@ -7,33 +7,42 @@ void Multiplier::transform(Word32* spectrum, const Word* a) const {
   fft_.forward(spectrum, plain_);
 }
 
-// out = the product whose spectrum is left_, reduced modulo x^r - 1.
-void Multiplier::restore(Word* out) const {
+// out = addend + the product whose spectrum is left_, modulo x^r - 1. The addend may be null.
+void Multiplier::restore(Word* out, const Word* addend) const {
   const size_t n = words32_for(r_), bits = r_ % 32;
   fft_.backward(plain_, left_);
+  if (addend) {
+    memcpy(left_, addend, element_bytes());
+  } else {
+    memset(left_, 0, element_bytes());
+  }
   const Word32* const high = plain_ + r_ / 32;
   for (size_t i = 0; i < n; ++i) {
-    left_[i] = plain_[i] ^ high[i] >> bits;
+    left_[i] ^= plain_[i] ^ high[i] >> bits;
     if (bits) left_[i] ^= high[i + 1] << (32 - bits);
   }
   store_element(out, left_, r_);
 }
 
-void Multiplier::sum_of_products(Word* out, const Word* a0, const Word32* b0, const Word* a1,
-                                 const Word32* b1) const {
-  transform(left_, a0);
-  fft_.multiply(left_, b0);
-  if (a1) {
-    transform(right_, a1);
-    fft_.multiply(right_, b1);
-    for (size_t i = 0; i < fft_.size(); ++i) left_[i] ^= right_[i];
-  }
-  restore(out);
+void Multiplier::product_spectrum(Word32* out, const Word* a, const Word32* b) const {
+  transform(out, a);
+  fft_.multiply(out, b);
 }
 
 void Multiplier::multiply(Word* out, const Word* a, const Word* b) const {
   transform(right_, b);
-  sum_of_products(out, a, right_, nullptr, nullptr);
+  product_spectrum(left_, a, right_);
+  restore(out);
+}
+
+void Multiplier::add_products(Word* sum, const Word* a0, const Word32* b0, const Word* a1,
+                              const Word32* b1) const {
+  product_spectrum(left_, a0, b0);
+  if (a1) {
+    product_spectrum(right_, a1, b1);
+    for (size_t i = 0; i < fft_.size(); ++i) left_[i] ^= right_[i];
+  }
+  restore(sum, sum);
 }
 
 // out = a^(2^k), where step = 2^-k mod r: its coefficient j is a's coefficient j * step mod r.
@@ -61,7 +70,8 @@ void Multiplier::invert(Word* out, const Word* a) const {
   const auto ksquare_and_multiply = [&](Word32 step, const Word* factor) {
     ksquare(plain_, out, step);
     fft_.forward(right_, plain_);
-    sum_of_products(out, factor, right_, nullptr, nullptr);
+    product_spectrum(left_, factor, right_);
+    restore(out);
   };
   memcpy(out, a, element_bytes());
   Word32 step = half;  // 2^-k mod r

@@ -27,10 +27,10 @@ class Multiplier {
   // Keep a factor as its spectrum, which saves a third of each later product (CCK, section 8.2).
   void transform(Word32* spectrum, const Word* a) const;
 
-  // out = a0 * b0 + a1 * b1 from the spectra of b0 and b1, with one backward transform for both.
+  // sum += a0 * b0 + a1 * b1 from the spectra of b0 and b1, with one backward transform for both.
   // A null a1 stands for zero.
-  void sum_of_products(Word* out, const Word* a0, const Word32* b0, const Word* a1,
-                       const Word32* b1) const;
+  void add_products(Word* sum, const Word* a0, const Word32* b0, const Word* a1,
+                    const Word32* b1) const;
 
   // out = a^(2^(r-1) - 2), the inverse of a unit when r is an odd prime. out must not be a.
   void invert(Word* out, const Word* a) const;
@@ -38,7 +38,8 @@ class Multiplier {
  private:
   size_t element_bytes() const { return words_for(r_) * sizeof(Word); }
   void ksquare(Word32* out, const Word* a, Word32 step) const;
-  void restore(Word* out) const;
+  void product_spectrum(Word32* out, const Word* a, const Word32* b) const;
+  void restore(Word* out, const Word* addend = nullptr) const;
 
   size_t r_;
   Transform fft_;
