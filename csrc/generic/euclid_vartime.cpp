@@ -12,7 +12,7 @@
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
-constexpr size_t kPassesPerPoll = 1024;
+constexpr size_t kPassesPerPoll = 256;
 
 // For a word that is not zero.
 GF2RING_INLINE unsigned leading_zeros(Word w) {

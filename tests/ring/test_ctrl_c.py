@@ -1,0 +1,53 @@
+"""The slowest methods, at the largest sizes, run signal handlers as they go."""
+
+import signal
+
+import pytest
+
+from gf2ring import Ring
+
+pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
+
+R = 4194187  # a prime with 2 primitive
+
+
+def dense(backend, **methods):
+    return Ring(R, backend=backend, **methods).random(seed=1)
+
+
+def assert_stops(function):
+    """Signals that arrive during a native call merge into one, unless the call polls for them."""
+    handled = 0
+
+    def handler(*_):
+        nonlocal handled
+        handled += 1
+        if handled == 2:
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGVTALRM, handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)
+            function()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+
+
+@pytest.mark.parametrize("method", ["euclid", "brunner", "kobayashi", "blinded", "bernstein_yang"])
+def test_inverse(backend, method):
+    a = dense(backend)
+    assert_stops(lambda: a.inverse(method))
+    # The abandoned call leaves this thread's scratch space in order.
+    assert int(Ring(9, backend=backend).from_int(0b1011).inverse(method)) == 0b10111001
+
+
+def test_schoolbook(backend):
+    a = dense(backend, mul="schoolbook")
+    assert_stops(lambda: a * a)
+
+
+def test_squarings(backend):
+    a = dense(backend, ksquare="squarings")
+    assert_stops(lambda: a.ksquare(-1))
