@@ -75,8 +75,10 @@ class Poly(Element):
             if other._ring._r != self._ring._r:
                 raise ValueError(f"cannot combine elements with r={self.r} and r={other.r}")
             return other._words
-        if isinstance(other, int | np.integer):
-            return self._ring(other)._words
+        if isinstance(other, int | np.integer | np.bool_):
+            return self._ring(int(other))._words
+        if isinstance(other, float | complex | np.number):
+            raise TypeError(f"a Poly mixes with the integers 0 and 1, but not with {show(other)}")
         if isinstance(other, np.ndarray | list | tuple):
             raise TypeError(
                 f"a Poly does not mix with a {type(other).__name__}, which could hold positions or "
@@ -280,7 +282,7 @@ class Poly(Element):
             return False
         if (words := self._operand(other)) is None:
             return NotImplemented
-        return self._answer(np.asarray((self + self._like(words)).weight == 0))
+        return (self + self._like(words)).weight == 0
 
     def __ne__(self, other: object) -> Any:
         equal = self.__eq__(other)

@@ -84,15 +84,25 @@ def _array(name: str, value: Any) -> NDArray[Any]:
     return array
 
 
+def _types_within(value: Any) -> set[type]:
+    """Return the types in nested lists, which numpy would merge into one."""
+    if not isinstance(value, list | tuple):
+        return {value.dtype.type if isinstance(value, np.ndarray) else type(value)}
+    types = set(map(type, value))
+    if not value or not isinstance(value[0], list | tuple | np.ndarray):
+        return types
+    return types.union(*map(_types_within, value))
+
+
 def from_support(native: NativeRing, r: int, support: Any) -> Words:
-    if isinstance(support, Element):
-        raise TypeError("'support' must be positions, not a Poly; use R(poly) or poly.support()")
     if isinstance(support, set | frozenset) or hasattr(support, "__next__"):
         support = list(support)
     array = _array("support", support)
-    # numpy would turn [True, 5] into positions, and [2**63, -1] into floats.
-    listed = isinstance(support, list | tuple) and array.ndim == 1
-    if array.size and (array.dtype.kind not in "iu" or (listed and bool in map(type, support))):
+    # numpy would take a Poly's bits and [True, 5] for positions, and [2**63, -1] for floats.
+    types = _types_within(support)
+    if any(issubclass(kind, Element) for kind in types):
+        raise TypeError("'support' must be positions, not a Poly; use R(poly) or poly.support()")
+    if array.size and (array.dtype.kind not in "iu" or types & {bool, np.bool_}):
         array = _integer_positions(np.asarray(support, object), r)
     check_fits(array.shape[:-1], 8 * word_count(r))
     words = native.from_support(np.ascontiguousarray(array, np.int64))
