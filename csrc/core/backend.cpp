@@ -31,12 +31,12 @@ bool fits_architecture(Backend backend) {
   return backend != Backend::neon || kIsAArch64;
 }
 
-CpuFeatures usable_features() {
-  CpuFeatures cpu = read_cpu_features();
+// The backend whose instructions this one is compiled to.
+Backend instructions_of(Backend backend) {
 #ifdef GF2RING_AVX512_STAND_INS
-  cpu.leaf7_ecx = ~uint32_t{0};  // the features that this test build does without
+  if (backend == Backend::avx512) return Backend::avx2;
 #endif
-  return cpu;
+  return backend;
 }
 
 }  // namespace
@@ -47,10 +47,11 @@ const char* backend_name(Backend backend) {
 }
 
 BackendStatus backend_status(Backend backend) {
-  static const CpuFeatures cpu = usable_features();
+  static const CpuFeatures cpu = read_cpu_features();
   if (!fits_architecture(backend)) return BackendStatus::other_architecture;
   if (!is_built(backend)) return BackendStatus::left_out;
-  return cpu_runs(cpu, backend) ? BackendStatus::usable : BackendStatus::cpu_lacks_it;
+  return cpu_runs(cpu, instructions_of(backend)) ? BackendStatus::usable
+                                                 : BackendStatus::cpu_lacks_it;
 }
 
 }  // namespace gf2ring
