@@ -15,10 +15,6 @@ namespace {
 
 constexpr size_t kLanes = 8;  // of the widest Keccak
 
-void require(bool sizes_fit) {
-  if (!sizes_fit) throw py::value_error("an argument has the wrong size for this KEM");
-}
-
 Rows one_row(const py::bytes& data) {
   const Bytes bytes = view(data);
   return {bytes.data, bytes.size, 0};
@@ -26,18 +22,19 @@ Rows one_row(const py::bytes& data) {
 
 // A 1-dimensional array stands for `count` equal rows.
 Rows rows(const Array<uint8_t>& array, size_t count) {
-  require(array.ndim() == 1 || (array.ndim() == 2 && static_cast<size_t>(array.shape(0)) == count));
+  require_sizes(array.ndim() == 1 ||
+                (array.ndim() == 2 && static_cast<size_t>(array.shape(0)) == count));
   const auto size = static_cast<size_t>(array.shape(array.ndim() - 1));
   return {array.data(), size, array.ndim() == 1 ? 0 : size};
 }
 
 Rows sized(Rows rows, size_t size) {
-  require(rows.size == size);
+  require_sizes(rows.size == size);
   return rows;
 }
 
 Rows secret_keys(const Kem& kem, Rows rows) {
-  require(kem.is_secret_key_size(rows.size));
+  require_sizes(kem.is_secret_key_size(rows.size));
   return rows;
 }
 

@@ -12,6 +12,10 @@ struct PreparedKey {
   std::unique_ptr<Kem::PreparedKey> key;
 };
 
+inline void require_sizes(bool they_fit) {
+  if (!they_fit) throw py::value_error("an argument has the wrong size for this KEM");
+}
+
 inline Bytes view(const py::bytes& data) {
   return {reinterpret_cast<const uint8_t*>(PyBytes_AS_STRING(data.ptr())),
           static_cast<size_t>(PyBytes_GET_SIZE(data.ptr()))};
