@@ -1,0 +1,30 @@
+"""Known-answer files (`.rsp`, `.kat`) of BIKE and HQC: read, write, generate and check them.
+
+Examples:
+    >>> from gf2ring import hqc, kat
+    >>> kem = hqc.KEM(1, version="2026-02")
+    >>> records = kat.parse(kat.format(kat.generate(kem, 2), title="HQC-1"))
+    >>> kat.identify(records)
+    hqc.KEM(1, version='2026-02')
+    >>> kat.check(kem, records)
+"""
+
+from ._answers import check, generate, identify
+from ._generators import NistGenerator
+from ._reader import parse, read
+from ._records import Record, digest, format, write
+
+__all__ = [
+    "NistGenerator",
+    "Record",
+    "check",
+    "digest",
+    "format",
+    "generate",
+    "identify",
+    "parse",
+    "read",
+    "write",
+]
+
+Record.__module__ = NistGenerator.__module__ = __name__
