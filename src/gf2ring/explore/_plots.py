@@ -101,7 +101,7 @@ def _name_points(ax: Axes, sizes: list[int], costs: list[float]) -> None:
     floor = -np.inf
     for r, cost in list(zip(sizes, costs, strict=True))[::-1][:_MOST_LABELS]:
         if cost >= floor + room:
-            place = {
+            place: dict[str, Any] = {
                 "xytext": (-8, -2),
                 "textcoords": "offset points",
                 "ha": "right",

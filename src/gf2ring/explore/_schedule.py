@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def schedule(r: int, *, backend: str | None = None) -> pd.DataFrame:
-    """List the operations of DGK's Algorithm 2, which inverts ``a`` and leaves the result in ``res``.
+    """List the operations of DGK's Algorithm 2, which leaves the inverse of ``a`` in ``res``.
 
     It needs a prime r at which 2 is primitive. The registers are ``a``, ``f``, ``g`` and ``res``.
 

@@ -1,0 +1,282 @@
+#include "core/flipping_vartime.h"
+
+#include "core/ct.h"
+#include "core/interrupt.h"
+#include "generic/strings.h"
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+constexpr size_t kLongLoop = 4096;  // from this many columns or rotations on, loops poll
+
+// Needs a word that is not zero.
+GF2RING_INLINE unsigned lowest_bit(Word w) {
+#ifdef __GNUC__
+  return static_cast<unsigned>(__builtin_ctzll(w));
+#else
+  return static_cast<unsigned>(ct::popcount(~w & (w - 1)));
+#endif
+}
+
+void repeat(Word* a, size_t r) {
+  const size_t at = r / kWordBits, offset = r % kWordBits;
+  const Word seam = (a[at] & ((Word{1} << offset) - 1)) | a[0] << offset;
+  for (size_t i = 0; i <= at; i += kVecWords) {
+    store(a + at + 1 + i, load_bits(a + i, kWordBits - offset));
+  }
+  a[at] = seam;
+}
+
+// An unaligned load of a whole line's width touches two lines, which makes it the dearest
+// instruction here. This one is done once: GCC would repeat it for each use of its value.
+GF2RING_INLINE Vec load_once(const Word* p) {
+  Vec a = load(p);
+#if defined(__GNUC__) && defined(__AVX512F__)
+  __asm__("" : "+v"(a.v));
+#endif
+  return a;
+}
+
+// Reads consecutive vectors of a string, from any bit on.
+class Window {
+ public:
+  GF2RING_INLINE Window(const Word* string, size_t bit)
+      : at_(string + bit / kWordBits), shift_(bit % kWordBits), ahead_(load_once(at_)) {}
+
+  GF2RING_INLINE Vec next() {
+    const Vec here = ahead_;
+    ahead_ = load_once(at_ += kVecWords);
+    // With four words, crossing the halves of a vector takes two shuffles.
+    const Vec up = kVecWords == 4 ? load(at_ - 3) : align<1>(here, ahead_);
+    return funnel_shr(here, up, shift_);
+  }
+
+ private:
+  const Word* at_;
+  unsigned shift_;
+  Vec ahead_;
+};
+
+// x^j h, from the given word on.
+GF2RING_INLINE Window column(const ParityChecks& h, uint32_t position, size_t word) {
+  const size_t block = position >= h.r;
+  return {h.block[block] + word, (h.r << block) - position};
+}
+
+// add_columns on tiles of `size` vectors from `word` on, then on smaller ones for the rest.
+template <size_t size>
+GF2RING_INLINE Vec add_tiles(Word* syndrome, size_t word, const ParityChecks& h,
+                             const uint32_t* positions, size_t count, Vec weights) {
+  for (; word + (size - 1) * kVecWords < words_for(h.r); word += size * kVecWords) {
+    Vec sums[size];
+    GF2RING_UNROLL
+    for (size_t v = 0; v < size; ++v) sums[v] = load(syndrome + word + v * kVecWords);
+    if (count % 2) {
+      Window first = column(h, positions[0], word);
+      GF2RING_UNROLL
+      for (size_t v = 0; v < size; ++v) sums[v] ^= first.next();
+    }
+    for (size_t i = count % 2; i < count; i += 2) {
+      Window a = column(h, positions[i], word), b = column(h, positions[i + 1], word);
+      GF2RING_UNROLL
+      for (size_t v = 0; v < size; ++v) sums[v] = xor3(sums[v], a.next(), b.next());
+    }
+    GF2RING_UNROLL
+    for (size_t v = 0; v < size; ++v) {
+      store(syndrome + word + v * kVecWords, sums[v]);
+      weights = add_words(weights, popcount_words(sums[v] & load(h.ones + word + v * kVecWords)));
+    }
+    if (count >= kLongLoop) poll_interrupt();
+  }
+  if constexpr (size > 1) return add_tiles<size / 2>(syndrome, word, h, positions, count, weights);
+  return weights;
+}
+
+uint32_t add_columns(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
+                     size_t count) {
+  const Vec weights = add_tiles<kVecWords == 8 ? 16 : 8>(syndrome, 0, h, positions, count, zero());
+  repeat(syndrome, h.r);
+  return static_cast<uint32_t>(sum_of_words(weights));
+}
+
+// The counters of one vector of positions, a plane for each bit. They start at 2^bits - least, so
+// those that reach `least` overflow, and are left holding the excess. Needs d < 2^bits.
+template <size_t bits>
+struct Counters {
+  Vec planes[bits];
+  Vec reached;
+
+  static Counters starting_below(uint32_t least) {
+    Counters start;
+    for (size_t i = 0; i < bits; ++i) start.planes[i] = broadcast(0 - Word{(0 - least) >> i & 1});
+    start.reached = broadcast(0 - Word{least == 0});
+    return start;
+  }
+
+  // Adds the 2^level vectors at these offsets.
+  template <size_t level>
+  GF2RING_INLINE void add(const char* base, const uint32_t* offsets) {
+    Vec carry = compress<level>(base, offsets);
+    GF2RING_UNROLL
+    for (size_t i = level; i < bits; ++i) {
+      const Vec plane = planes[i];
+      planes[i] = plane ^ carry;
+      carry = plane & carry;
+    }
+    reached = reached | carry;
+  }
+
+ private:
+  // A tree of full adders into the lowest planes, which returns its carry into plane `level`.
+  template <size_t level>
+  GF2RING_INLINE Vec compress(const char* base, const uint32_t* offsets) {
+    if constexpr (level == 0) {
+      return load(base + *offsets);
+    } else {
+      const Vec a = compress<level - 1>(base, offsets);
+      const Vec b = compress<level - 1>(base, offsets + (1 << (level - 1)));
+      Vec& plane = planes[level - 1];
+      const Vec carry = majority(plane, a, b);
+      plane = xor3(plane, a, b);
+      return carry;
+    }
+  }
+};
+
+// The doubled syndrome at each of its 8 bit offsets, so that a rotation is a plain load at some
+// byte. A row of zeros follows, which pads a support to a multiple of 8.
+class Rotations {
+ public:
+  Rotations(Scratch& scratch, const Word* syndrome, uint32_t r, uint32_t d)
+      : d_(d),
+        count_(round_up(d, 8)),
+        length_(static_cast<uint32_t>(2 * ceil_div(r, kVecBits))),
+        rows_(vectors(scratch, 9 * length_)),
+        offsets_(static_cast<uint32_t*>(scratch.bytes(count_ * sizeof(uint32_t)))) {
+    Vec* const rows = rows_;
+    const size_t length = length_;
+    for (size_t v = 0; v < length; ++v) {
+      const Word* at = syndrome + v * kVecWords;
+      const Vec here = load(at), up = load(at + 1);
+      GF2RING_UNROLL
+      for (unsigned bit = 0; bit < 8; ++bit) rows[bit * length + v] = funnel_shr(here, up, bit);
+    }
+    for (size_t v = 0; v < length / 2; ++v) rows[8 * length + v] = zero();
+    for (size_t i = d; i < count_; ++i) offsets_[i] = 8 * row_bytes();
+  }
+
+  void aim_at(const uint32_t* support) {
+    uint32_t* const offsets = offsets_;
+    const uint32_t stride = row_bytes();
+    for (size_t i = 0, d = d_; i < d; ++i) offsets[i] = support[i] % 8 * stride + support[i] / 8;
+  }
+
+  template <size_t bits>
+  GF2RING_INLINE void add_to(Counters<bits>& counters, size_t word) const {
+    const char* base = reinterpret_cast<const char*>(as_words(rows_) + word);
+    const uint32_t *offsets = offsets_, *end = offsets_ + count_;
+    if (count_ % 16) {
+      counters.template add<3>(base, offsets);
+      offsets += 8;
+    }
+    for (; offsets != end; offsets += 16) counters.template add<4>(base, offsets);
+  }
+
+ private:
+  uint32_t row_bytes() const { return length_ * static_cast<uint32_t>(sizeof(Vec)); }
+
+  size_t d_, count_;
+  uint32_t length_;
+  Vec* rows_;
+  uint32_t* offsets_;
+};
+
+// Counts 64 words of positions at a time, and then lists their hits, to save on branches.
+template <size_t bits>
+size_t select_with(uint32_t* positions, uint32_t* excess, const Word* syndrome,
+                   const ParityChecks& h, uint32_t least) {
+  Scratch scratch;
+  Rotations rotations(scratch, syndrome, h.r, h.d);
+  const Counters<bits> start = Counters<bits>::starting_below(least);
+  const size_t words = words_for(h.r);
+  alignas(Vec) Word hits[kWordBits], planes[bits][kWordBits];
+  size_t found = 0;
+  for (uint32_t block = 0; block < 2; ++block) {
+    rotations.aim_at(h.support[block]);
+    for (size_t first = 0; first < words; first += kWordBits) {
+      Word occupied = 0;
+      for (size_t w = 0; w < smaller(words - first, kWordBits); w += kVecWords) {
+        Counters<bits> counters = start;
+        rotations.add_to(counters, first + w);
+        const Vec reached = counters.reached & load(h.ones + first + w);
+        store(hits + w, reached);
+        occupied |= Word{nonzero_words(reached)} << w;
+        if (!excess) continue;
+        GF2RING_UNROLL
+        for (size_t i = 0; i < bits; ++i) store(planes[i] + w, counters.planes[i]);
+      }
+      for (; occupied; occupied &= occupied - 1) {
+        const size_t w = lowest_bit(occupied), origin = block * h.r + (first + w) * kWordBits;
+        Word word = hits[w];
+        do {
+          const unsigned bit = lowest_bit(word);
+          if (excess) {
+            Word value = 0;
+            GF2RING_UNROLL
+            for (size_t i = 0; i < bits; ++i) value |= (planes[i][w] >> bit & 1) << i;
+            excess[found] = static_cast<uint32_t>(value);
+          }
+          positions[found++] = static_cast<uint32_t>(origin + bit);
+        } while (word &= word - 1);
+      }
+      if (h.d >= kLongLoop) poll_interrupt();
+    }
+  }
+  return found;
+}
+
+size_t select_all(uint32_t* positions, uint32_t* excess, const Word* syndrome,
+                  const ParityChecks& h, uint32_t least) {
+  const auto select = h.d < 16    ? select_with<4>
+                      : h.d < 128 ? select_with<7>
+                      : h.d < 512 ? select_with<9>
+                                  : select_with<bit_length(kMaxR)>;
+  return select(positions, excess, syndrome, h, least);
+}
+
+GF2RING_INLINE Word counter(uint32_t position, const Word* syndrome, const ParityChecks& h) {
+  const uint32_t block = position >= h.r, j = position - block * h.r;
+  // Only the widest vectors have an instruction that counts bits.
+  if (kVecWords == 8 && h.r < h.d * kVecBits) {
+    Window window(syndrome, j);
+    Vec sum = zero();
+    for (size_t w = 0; w < words_for(h.r); w += kVecWords) {
+      const Vec met = window.next() & load(h.block[block] + w) & load(h.ones + w);
+      sum = add_words(sum, popcount_words(met));
+    }
+    return sum_of_words(sum);
+  }
+  Word sum = 0;
+  for (size_t i = 0; i < h.d; ++i) {
+    const size_t check = j + h.support[block][i];
+    sum += syndrome[check / kWordBits] >> check % kWordBits & 1;
+  }
+  return sum;
+}
+
+size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, const Word* syndrome,
+                    const ParityChecks& h, uint32_t least) {
+  size_t found = 0;
+  for (size_t i = 0; i < count; ++i) {
+    positions[found] = given[i];
+    found += counter(given[i], syndrome, h) >= least;
+    if (i % kLongLoop == kLongLoop - 1) poll_interrupt();
+  }
+  return found;
+}
+
+}  // namespace
+
+const FlippingKernels flipping_kernels = {repeat, add_columns, select_all, select_among};
+
+}  // namespace gf2ring::GF2RING_ISA

@@ -1,0 +1,13 @@
+"""Batch experiments: decoding failure rates and timings, in files that resume and merge.
+
+The failure-rate simulator is variable-time. It is for made-up keys, never for real ones.
+"""
+
+from gf2ring.experiments._dfr import dfr, failed_trials
+from gf2ring.experiments._extrapolate import extrapolate
+from gf2ring.experiments._load import load
+from gf2ring.experiments._simulator import failures
+from gf2ring.experiments._streams import replay
+from gf2ring.experiments._timing import timing
+
+__all__ = ["dfr", "extrapolate", "failed_trials", "failures", "load", "replay", "timing"]

@@ -1,0 +1,62 @@
+"""How values are written in the cells of a result file.
+
+A spreadsheet rewrites whatever it takes for a number, a date or a formula. So small integers
+are the only numbers here, and every other cell starts with a word.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
+
+_WHOLE = re.compile(r"(-?\d+)(?:[.,]0{1,2}|[.,]0{4,})?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,'\u2019\s]\d{3})+(?=(?:[.,]0{1,2})?$)")
+
+
+class Codec(NamedTuple):
+    """A value's text, and the way back. ``read`` raises ValueError for any other text."""
+
+    write: Callable[[Any], str]
+    read: Callable[[str], Any]
+
+
+def _read_integer(cell: str) -> int:
+    if whole := _WHOLE.fullmatch(cell):
+        return int(whole[1])
+    if grouped := _GROUPED.match(cell):
+        return int(re.sub(r"[^-\d]", "", grouped[0]))
+    raise ValueError(f"{cell!r} is not a whole number")
+
+
+def _read_pair(cell: str) -> tuple[float, float]:
+    first, second = map(float, cell.replace(",", ".").split())
+    return first, second
+
+
+def optional(codec: Codec) -> Codec:
+    """Let an empty cell stand for None."""
+    return Codec(
+        lambda value: "" if value is None else codec.write(value),
+        lambda cell: codec.read(cell) if cell else None,
+    )
+
+
+def labelled(label: str, codec: Codec) -> Codec:
+    """Put ``label:`` before the value, so that a spreadsheet keeps it as text."""
+
+    def read(cell: str) -> Any:
+        if not cell.startswith(f"{label}:"):
+            raise ValueError(f"{cell!r} does not start with '{label}:'")
+        return codec.read(cell[len(label) + 1 :])
+
+    return Codec(lambda value: f"{label}:{codec.write(value)}", read)
+
+
+INTEGER = Codec(str, _read_integer)
+WORD = Codec(str, str)
+TEXT = Codec(lambda text: quote(text, safe="():@"), unquote)
+PAIR = Codec(lambda pair: " ".join(repr(float(x)) for x in pair), _read_pair)
+# Python refuses to convert very long decimal numbers, so large seeds are hexadecimal.
+SEED = labelled("seed", Codec(lambda n: hex(n) if n >> 128 else str(n), lambda s: int(s, 0)))

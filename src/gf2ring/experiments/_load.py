@@ -1,0 +1,109 @@
+"""Merging result files."""
+
+from __future__ import annotations
+
+import glob
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gf2ring._extras import require
+from gf2ring._files import StrPath
+from gf2ring.experiments._reader import Reader, Row
+from gf2ring.experiments._records import DFR_FORMAT, Record, Setting
+from gf2ring.experiments._summary import Counts, check_confidence, summary
+from gf2ring.experiments._tally import Tally
+from gf2ring.experiments._timing import TIMING_FORMAT, timing_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.DataFrame:
+    """Merge the files that `dfr` or `timing` wrote into the table that it returns.
+
+    A trial that several rows cover is counted once. Different seeds of one setting are pooled,
+    and different settings never are. A file may be read while a run is writing to it.
+
+    Args:
+        *paths: Files, patterns such as ``"part-*.csv"``, or lists of them.
+        confidence: The level of the intervals around failure rates.
+
+    Warns:
+        UserWarning: If trials are missing, as when one shard's file is left out.
+
+    Raises:
+        FileNotFoundError: If a path or pattern matches no file.
+        ValueError: If a file is not ours, is of a newer format, or has an altered row.
+    """
+    require("experiments.load", "pandas", "scipy")
+    check_confidence(confidence)
+    rates = _Rates()
+    timings: list[Row] = []
+    formats = [DFR_FORMAT, TIMING_FORMAT]
+    for path in _expand(paths):
+        reader = Reader(path, formats)
+        for row in reader:
+            if reader.format is DFR_FORMAT:
+                rates.add(Record.from_row(row))
+            else:
+                timings.append(row)
+        if reader.format is not None:
+            formats = [reader.format]
+    if formats == [TIMING_FORMAT]:
+        return timing_table(timings)
+    for message in rates.gaps():
+        warnings.warn(message, stacklevel=2)
+    return summary(rates.pooled(), confidence)
+
+
+def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
+    files = []
+    for given in paths:
+        if isinstance(given, str | os.PathLike):
+            path = Path(given).expanduser()
+            matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path))))
+            if not matches:
+                raise FileNotFoundError(f"No result file matches {path}.")
+            files += matches
+        elif isinstance(given, Iterable) and not isinstance(given, bytes):
+            files += _expand(given)
+        else:
+            raise TypeError(f"load takes paths of result files, not {type(given).__name__}.")
+    if not files:
+        raise ValueError("load needs at least one result file.")
+    return files
+
+
+class _Rates:
+    """The tallies of every setting and seed in some files."""
+
+    def __init__(self) -> None:
+        self._tallies: dict[Setting, dict[int, Tally]] = defaultdict(lambda: defaultdict(Tally))
+        self._sharded: dict[tuple[Setting, int], int] = defaultdict(int)
+
+    def add(self, record: Record) -> None:
+        self._tallies[record.setting][record.seed].add(record.chunk)
+        run = record.setting, record.seed
+        self._sharded[run] = max(self._sharded[run], record.sharded or 0)
+
+    def gaps(self) -> Iterable[str]:
+        for (setting, seed), sharded in self._sharded.items():
+            tally = self._tallies[setting][seed]
+            if gaps := tally.gaps(0, max(tally.end, sharded)):
+                spans = ", ".join(f"{start} to {stop - 1}" for start, stop in gaps[:3])
+                yield (
+                    f"The results for r={setting.r}, d={setting.d}, t={setting.t} have a gap: "
+                    f"trials {spans}{', ...' if gaps[3:] else ''} are missing. A run is "
+                    "unfinished, or a shard's file was left out; the other trials are counted."
+                )
+
+    def pooled(self) -> Iterable[Counts]:
+        for setting in sorted(self._tallies, key=lambda s: (s.d, s.t, repr(s[3:5]), s.r, repr(s))):
+            seeds, tallies = zip(*sorted(self._tallies[setting].items()), strict=True)
+            trials = sum(tally.trials for tally in tallies)
+            failures = sum(tally.failures for tally in tallies)
+            yield Counts(setting, seeds if seeds[1:] else seeds[0], trials, failures)

@@ -1,0 +1,78 @@
+"""The operations that `timing` can measure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from math import sqrt
+from typing import NamedTuple
+
+from gf2ring import Poly, Ring
+
+Call = Callable[[], object]
+
+
+class Operation(NamedTuple):
+    """The slot whose methods apply to an operation, and how to set up one call of it."""
+
+    slot: str | None
+    prepare: Callable[[int, str, str], Call]  # of r, the backend and the method
+
+
+def _operands(ring: Ring) -> Poly:
+    return ring.random(2, seed=0)
+
+
+def _key_weight(r: int) -> int:
+    """An odd weight that grows as BIKE's does: 71 at r = 12323."""
+    return int(0.64 * sqrt(r)) | 1
+
+
+def _add(r: int, backend: str, method: str) -> Call:
+    return partial(Poly.__add__, *_operands(Ring(r, backend=backend)))
+
+
+def _mul(r: int, backend: str, method: str) -> Call:
+    return partial(Poly.__mul__, *_operands(Ring(r, backend=backend, mul=method)))
+
+
+def _mul_sparse(r: int, backend: str, method: str) -> Call:
+    ring = Ring(r, backend=backend)
+    return partial(_operands(ring)[0].mul_sparse, ring.random(weight=_key_weight(r), seed=0))
+
+
+def _square(r: int, backend: str, method: str) -> Call:
+    return _operands(Ring(r, backend=backend))[0].square
+
+
+def _ksquare(r: int, backend: str, method: str) -> Call:
+    k = 1 << max(0, (r - 2).bit_length() - 2)  # the last doubling step of the inversion chain
+    return partial(_operands(Ring(r, backend=backend, ksquare=method))[0].ksquare, k)
+
+
+def _inverse(r: int, backend: str, method: str) -> Call:
+    return partial(Ring(r, backend=backend).random(unit=True, seed=0).inverse, method=method)
+
+
+def _keygen(r: int, backend: str, method: str) -> Call:
+    """BIKE-2: draw sparse h0 and h1, and divide."""
+    draw = partial(Ring(r, backend=backend).random, 2, weight=_key_weight(r))
+    seed = next(seed for seed in count() if draw(seed=seed)[0].is_unit())
+
+    def keygen() -> Poly:
+        h0, h1 = draw(seed=seed)
+        return h1 * h0.inverse(method=method)
+
+    return keygen
+
+
+OPERATIONS = {
+    "add": Operation(None, _add),
+    "mul": Operation("mul", _mul),
+    "mul_sparse": Operation(None, _mul_sparse),
+    "square": Operation(None, _square),
+    "ksquare": Operation("ksquare", _ksquare),
+    "inverse": Operation("inverse", _inverse),
+    "keygen": Operation("inverse", _keygen),
+}

@@ -1,0 +1,171 @@
+"""Real processes are interrupted, killed and starved of disk, and the counts come out the same."""
+
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import pandas as pd
+import pytest
+
+from experiments.helpers import TOY, counts, rows_in, toy, wait_until
+from gf2ring import bike, experiments
+from gf2ring._cli import main
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def start(out, prelude="", **changes):
+    """Run a script with no __main__ guard."""
+    options = {**TOY, "trials": 10**12, "out": str(out), "workers": 1, **changes}
+    script = f"{prelude}\nfrom gf2ring import experiments\nexperiments.dfr(**{options})"
+    return subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True)
+
+
+def assert_resumes(out):
+    kept = out.read_bytes().rpartition(b"\n")[0]
+    trials = 50000 + int(pd.read_csv(out).trials.sum())
+    assert counts(toy(trials=trials, out=out)) == counts(toy(trials=trials))
+    assert out.read_bytes().startswith(kept)
+
+
+@pytest.fixture
+def running(tmp_path):
+    out = tmp_path / "dfr.csv"
+    # A shell starts background jobs with Ctrl-C ignored.
+    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    with start(out, heed) as process:
+        try:
+            wait_until(lambda: rows_in(out) >= 3 or process.poll() is not None)
+            yield process, out
+        finally:
+            process.kill()
+
+
+def test_a_second_writer_is_refused_until_the_first_is_killed(running):
+    process, out = running
+    with pytest.raises(OSError, match="Another run is writing"):
+        toy(out=out)
+    assert experiments.load(out).trials[0] > 0
+    process.kill()
+    process.wait()
+    assert_resumes(out)
+
+
+@posix_only
+def test_ctrl_c(running):
+    process, out = running
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=60)[1].rstrip().endswith("KeyboardInterrupt")
+    assert_resumes(out)
+
+
+@posix_only
+def test_ctrl_c_reaches_into_a_trial_that_would_take_hours(tmp_path):
+    alarm = (
+        "import pandas, scipy, signal, gf2ring.experiments\n"
+        "signal.signal(signal.SIGALRM, signal.default_int_handler); signal.alarm(1)"
+    )
+    huge = {"r": 2**22, "d": 10001, "t": 10**5, "algorithm": "classic", "iterations": 10000}
+    with start(tmp_path / "dfr.csv", alarm, **huge) as process:
+        try:
+            assert process.communicate(timeout=60)[1].rstrip().endswith("KeyboardInterrupt")
+        finally:
+            process.kill()
+
+
+@posix_only
+def test_a_full_disk(tmp_path):
+    out = tmp_path / "dfr.csv"
+    limit = (
+        "import resource, sys; sys.dont_write_bytecode = True\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))"
+    )
+    with start(out, limit) as process:
+        assert "The finished rows are kept" in process.communicate(timeout=120)[1]
+    assert rows_in(out) > 0 and out.read_bytes().endswith(b"\n")
+    assert_resumes(out)
+
+
+class Unreliable(Executor):
+    """Finishes each three tasks in the opposite order, and loses the one numbered `lost`."""
+
+    def __init__(self, lost=None):
+        self.lost, self.count, self.thread = lost, 0, ThreadPoolExecutor(1)
+        self.waiting = []
+
+    def submit(self, function, *args):
+        future = Future()
+        self.count += 1
+        self.waiting.append((future, function, args, self.count == self.lost))
+        self.thread.submit(self.finish_the_latest)
+        return future
+
+    def finish_the_latest(self):
+        future, function, args, lost = self.waiting.pop()
+        if not future.set_running_or_notify_cancel():
+            return
+        if lost:
+            future.set_exception(ConnectionError("worker lost"))
+        else:
+            future.set_result(function(*args))
+
+
+@pytest.mark.parametrize("max_failures", [None, 900])
+def test_the_order_of_finishing_does_not_matter(max_failures):
+    table = toy(executor=Unreliable(), workers=4, max_failures=max_failures)
+    assert counts(table) == counts(toy(max_failures=max_failures))
+
+
+def test_a_lost_task_ends_the_run_and_keeps_the_rest(tmp_path):
+    out = tmp_path / "dfr.csv"
+    with pytest.raises(ConnectionError):
+        toy(trials=10**6, executor=Unreliable(lost=9), workers=1, out=out)
+    assert rows_in(out) >= 6
+    assert_resumes(out)
+
+
+def test_an_error_in_a_rule_reaches_the_caller():
+    def rule(state):
+        return 10 if len(state.weight) > 1000 else 1 // 0  # the digest's grid is larger
+
+    with pytest.raises(ZeroDivisionError):
+        toy(threshold=bike.Threshold(rule, name="broken"), trials=10)
+
+
+def test_a_process_pool():
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+        assert counts(toy(executor=pool, keys="fixed")) == counts(toy(keys="fixed"))
+        assert pool.submit(abs, -1).result() == 1  # it is still open
+
+
+def test_a_dask_cluster_that_loses_a_worker(tmp_path, capsys):
+    from distributed import Client, LocalCluster
+
+    out, run = tmp_path / "dfr.csv", {"trials": 400000}
+    run["threshold"] = bike.Threshold(lambda state: 7 + state.weight // 50, name="a lambda")
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=str(tmp_path),
+            silence_logs=50,
+        ) as cluster,
+        Client(cluster) as client,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        victim = min(client.run(os.getpid).values())
+        table = thread.submit(toy, executor=client, out=out, **run)
+        wait_until(lambda: rows_in(out) >= 3 or table.done())
+        os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
+        assert not table.done()
+        assert counts(table.result(120)) == counts(experiments.load(out)) == counts(toy(**run))
+
+        command = "dfr -r 419 -d 15 -t 18 --threshold model --trials 20000 --seed 1 --format csv"
+        assert main([*command.split(), "--scheduler", cluster.scheduler_address]) == 0
+        assert f",20000,{toy().failures[0]}," in capsys.readouterr().out

@@ -1,0 +1,143 @@
+import io
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+from experiments.helpers import TOY, counts, toy
+from experiments.published import RATES
+from gf2ring import Ring, bike, experiments
+
+LEVEL1 = {"r": 9701, "d": 71, "t": 134, "threshold": "level1", "trials": 300}
+
+# Users keep results by seed, so these hold in every release. They come from trial_model.py and
+# bike.Decoder, not from the simulator.
+PINNED = [
+    ({}, 825),
+    ({"seed": 2**70}, 806),
+    (LEVEL1, 101),
+    ({"algorithm": "bg", "iterations": 3}, 798),
+    ({"algorithm": "classic", "iterations": 6}, 864),
+    ({"algorithm": "backflip", "iterations": 10, "lifetime": (1.1, 0.45)}, 1471),
+    ({"algorithm": "bike_flip", "delta": 1}, 670),
+    ({"keys": "fixed"}, 807),
+    ({"keys": "filtered:4"}, 766),
+    ({"keys": "type1:6", "errors": "N:4"}, 776),
+    ({"keys": "type2:5", "errors": "2N:5"}, 799),
+    ({"keys": "type3:5", "errors": "C:5"}, 757),
+]
+
+
+@pytest.mark.parametrize(("options", "failures"), PINNED, ids=str)
+def test_pinned_counts(backend, options, failures):
+    assert toy(**{"trials": 2000, **options}, backend=backend).failures[0] == failures
+
+
+@pytest.mark.parametrize("rate", RATES[:-1], ids=str)
+def test_published_rates(rate):
+    """`make check-rates` does this with more trials."""
+    ours = rate.ours(max(300, 20 * rate.trials // rate.failures))
+    assert ours.failures > 0 and rate.p_value(ours) > 0.001
+
+
+def test_the_table():
+    table = toy(r=np.array([443, 419, 443]), trials=500)
+    assert table.r.tolist() == [443, 419]
+    row = table.iloc[1]
+    assert (row.d, row.t, row.algorithm, row.threshold, row.seed) == (15, 18, "bgf", "model", 1)
+    assert (row.iterations, row.steps, row.gray_margin, row.masked_threshold) == (5, 7, 3, 9)
+    assert row.dfr == row.failures / 500
+    assert (row.low, row.high) == pytest.approx(binomtest(row.failures, 500).proportion_ci(0.95))
+
+
+def test_intervals_at_the_ends():
+    none = toy(r=1301, trials=1000).iloc[0]
+    assert (none.failures, none.low, none.high) == (0, 0, pytest.approx(0.003682, abs=1e-6))
+    every = toy(r=101, trials=10, confidence=0.99).iloc[0]
+    assert (every.failures, every.low, every.high) == (10, pytest.approx(0.005**0.1), 1)
+
+
+@pytest.mark.parametrize("workers", [1, 2, 7])
+def test_max_failures_stops_at_that_failure(workers):
+    failed = experiments.failed_trials(**TOY)
+    for limit in (1, 500, len(failed)):
+        assert counts(toy(max_failures=limit, workers=workers)) == [(failed[limit - 1] + 1, limit)]
+    assert counts(toy(max_failures=10**30, workers=workers)) == [(20000, len(failed))]
+    assert counts(toy(max_failures=5, trials=10**18, workers=workers)) == [(failed[4] + 1, 5)]
+
+
+def test_a_longer_run_extends_a_shorter_one():
+    failed = experiments.failed_trials(**TOY)
+    assert toy(trials=777).failures[0] == (failed < 777).sum()
+    assert experiments.failed_trials(**TOY, max_failures=9).tolist() == failed[:9].tolist()
+
+
+@pytest.mark.parametrize(("trials", "n"), [(1000, 1), (1000, 7), (3, 5)])
+def test_shards_add_up(trials, n):
+    parts = pd.concat(toy(trials=trials, shard=(k, n)) for k in range(n))
+    assert [(parts.trials.sum(), parts.failures.sum())] == counts(toy(trials=trials))
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"d": 420}, ValueError, "'d'"),
+        ({"t": 839}, ValueError, "'t'"),
+        ({"r": [419, 11]}, ValueError, "'d'"),
+        ({"r": []}, ValueError, "'r' is empty"),
+        ({"r": 419.0}, TypeError, "'r' must be an integer"),
+        ({"trials": 0}, ValueError, "'trials'"),
+        ({"trials": 1e3}, TypeError, "'trials' must be an integer"),
+        ({"seed": -1}, ValueError, "'seed'"),
+        ({"seed": None}, TypeError, "'seed'"),
+        ({"max_failures": 0}, ValueError, "'max_failures'"),
+        ({"workers": 0}, ValueError, "'workers'"),
+        ({"executor": "dask"}, TypeError, "'executor'"),
+        ({"confidence": 95}, ValueError, "'confidence'"),
+        ({"shard": (2, 2)}, ValueError, "k of shard"),
+        ({"shard": 2}, TypeError, "pair"),
+        ({"shard": (0, 2), "max_failures": 5}, ValueError, "does not combine"),
+        ({"threshold": "level2"}, ValueError, "level2"),
+        ({"algorithm": "classic"}, ValueError, "iterations"),
+        ({"iteration": 5}, TypeError, "iteration"),
+        ({"keys": "weak"}, ValueError, "'keys' must be 'fresh'"),
+        ({"keys": "type1:16"}, ValueError, "from 2 to 15"),
+        ({"keys": "type2:15"}, ValueError, "from 1 to 14"),
+        ({"keys": "filtered:2"}, ValueError, "Hardly any key"),
+        ({"keys": (Ring(419).one, Ring(419).one)}, ValueError, "weight d=15"),
+        ({"keys": Ring(419).one}, TypeError, "pair"),
+        ({"errors": "N:16"}, ValueError, "from 0 to 15"),
+        ({"errors": None}, TypeError, "'errors'"),
+        ({"threshold": bike.Threshold(lambda s: s.weight / 9, name="x")}, TypeError, "integers"),
+    ],
+    ids=str,
+)
+def test_impossible_settings_are_refused_before_any_work(tmp_path, options, error, message):
+    with pytest.raises(error, match=message):
+        toy(out=tmp_path / "dfr.csv", **options)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_without_out_nothing_is_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    toy(trials=10)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_progress_shows_in_terminals_and_not_in_logs(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr("gf2ring.experiments._progress._DELAY_SECONDS", 0)
+    for stream, progress, shown in [
+        (Terminal(), None, True),
+        (Terminal(), False, False),
+        (io.StringIO(), None, False),
+        (io.StringIO(), True, True),
+    ]:
+        monkeypatch.setattr(sys, "stderr", stream)
+        toy(progress=progress)
+        assert "20.0k/20.0k [" in stream.getvalue() if shown else stream.getvalue() == ""

@@ -1,0 +1,72 @@
+import math
+
+import pandas as pd
+import pytest
+from scipy.stats import beta
+
+from experiments.helpers import toy
+from gf2ring.experiments import extrapolate
+
+
+def table(*rows):
+    return pd.DataFrame(rows, columns=["r", "failures", "trials"])
+
+
+# Vasseur's example, which gives 2^-146.20 at r = 12323.
+EXAMPLE = table((10037, 66391, 3747161784), (10253, 5, 1445221866))
+
+
+def test_the_published_example():
+    (row,) = extrapolate(EXAMPLE, r=12323, confidence=0.99).itertuples()
+    assert row.log2_dfr == pytest.approx(-146.20, abs=0.005)
+    assert (row.dfr, row.kind) == (2**row.log2_dfr, "estimate")
+    k = (12323 - 10253) / (10253 - 10037)
+    high_end = beta.ppf(0.995, 6, 1445221866 - 5), beta.ppf(0.005, 66391, 3747161784 - 66390)
+    assert row.log2_high == pytest.approx(
+        (1 + k) * math.log2(high_end[0]) - k * math.log2(high_end[1])
+    )
+    assert row.low < row.dfr < row.high
+
+
+def test_from_a_rate_to_the_least_r_that_reaches_it():
+    (row,) = extrapolate(EXAMPLE, dfr=2**-128).itertuples()
+    for r, column in ((row.r, "dfr"), (row.r_low, "low"), (row.r_high, "high")):
+        before, at = extrapolate(EXAMPLE, r=[int(r) - 1, int(r)])[column]
+        assert before > 2**-128 >= at
+
+
+def test_uses_the_two_largest_sizes_with_failures():
+    rows = table((130, 0, 10), (120, 1, 1000), (100, 9, 10), (110, 10, 100))
+    (row,) = extrapolate(rows, r=130).itertuples()
+    assert (row.r1, row.r2, row.dfr) == (110, 120, pytest.approx(1e-5))
+
+
+def test_overlapping_intervals_bound_nothing():
+    rows = table((100, 3, 100), (110, 2, 100))
+    assert extrapolate(rows, dfr=1e-9).r_high[0] == math.inf
+    assert extrapolate(rows, r=1000).high[0] == 1
+
+
+def test_each_setting_has_its_own_line():
+    runs = [toy(r=[401, 443], trials=2000, iterations=iterations) for iterations in (3, 5)]
+    both = extrapolate(pd.concat(runs), r=587)
+    assert both.iterations.tolist() == [3, 5]
+    assert both.dfr.tolist() == [extrapolate(run, r=587).dfr[0] for run in runs]
+
+
+@pytest.mark.parametrize(
+    ("results", "options", "message"),
+    [
+        (EXAMPLE, {}, "exactly one"),
+        (EXAMPLE, {"r": 12323, "dfr": 1e-9}, "exactly one"),
+        (EXAMPLE, {"dfr": -128}, "between 0 and 1"),
+        (EXAMPLE[:1], {"r": 12323}, "two values of r"),
+        (table((100, 5, 10), (110, 0, 10)), {"r": 200}, "two values of r"),
+        (table((100, 5, 10), (110, 5, 10)), {"r": 200}, "does not fall"),
+        (pd.concat([EXAMPLE, EXAMPLE]), {"r": 12323}, "Several rows"),
+        ("dfr.csv", {"r": 12323}, "experiments.load"),
+    ],
+)
+def test_refusals(results, options, message):
+    with pytest.raises(ValueError, match=message):
+        extrapolate(results, **options)

@@ -1,0 +1,64 @@
+import io
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from experiments.helpers import toy
+from gf2ring import bike, experiments, explore
+
+
+@pytest.fixture
+def ax():
+    figure = Figure()
+    yield figure.subplots()
+    figure.savefig(io.BytesIO(), dpi=30)
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+@pytest.mark.parametrize(("low", "high"), [(11700, 12700), (12323, 12323)])
+def test_cost(ax, low, high):
+    sizes = explore.block_sizes(low, high)
+    assert explore.plot_cost(sizes, ax) is ax
+    assert ax.collections[0].get_array().tolist() == sizes.wt.tolist()
+    assert list(ax.lines[0].get_xdata()) == explore.recommend(low, high).r.tolist()
+
+
+def test_failure_rates(ax):
+    rule = bike.Threshold(lambda state: 7 + state.weight // 50, name="$5 rule")
+    runs = [toy(r=[443, 401, 1301], trials=1000, threshold=name) for name in ("model", rule)]
+    assert explore.plot_dfr(pd.concat(runs), ax, extrapolate_to=587) is ax
+    assert ax.get_yscale() == "log"
+    assert list(ax.lines[0].get_ydata()) == runs[0].dfr[[1, 0]].tolist()
+    bars = [bar[:, 1].tolist() for bar in ax.collections[0].get_segments()]
+    assert bars[0] == pytest.approx([runs[0].low[1], runs[0].high[1]])
+    assert legend(ax)[0] == "d = 15, t = 18, bgf, model"
+    assert legend(ax)[2:] == ["no failure: upper bound", "estimate, by extrapolation"]
+
+
+def test_timings(ax):
+    table = experiments.timing([11, 101], ["mul", "inverse"], backends="portable", rounds=1)
+    assert explore.plot_timing(table, ax) is ax
+    assert legend(ax) == ["mul, portable", "inverse, portable"]
+    assert list(ax.lines[1].get_ydata()) == table.microseconds[1::2].tolist()
+
+
+@pytest.mark.parametrize("r", [101, 587])
+def test_trace(ax, r):
+    trial = experiments.replay(r, 15, 18, seed=1, index=0)
+    decoder = bike.Decoder(r, 15, 18, threshold="model")
+    trace = decoder.decode(trial.h0, trial.h1, trial.syndrome, trace=True).trace
+    assert explore.plot_trace(trace, ax, initial_weight=trial.syndrome.weight) is ax
+    start, *after = ax.lines[0].get_ydata()
+    assert start == trial.syndrome.weight and after == trace.syndrome_weight[: len(after)].tolist()
+    assert after[-1] == trace.syndrome_weight[-1]
+
+
+@pytest.mark.parametrize("name", ["plot_cost", "plot_dfr", "plot_timing", "plot_trace"])
+def test_something_else_is_refused(name):
+    for wrong in (None, pd.DataFrame({"r": [3]})):
+        with pytest.raises(ValueError, match="Expected"):
+            getattr(explore, name)(wrong)
