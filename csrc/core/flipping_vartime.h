@@ -11,8 +11,12 @@
 
 namespace gf2ring {
 
+// A kernel's last tile may hang over an element's end by this many words, or by its length if less.
+constexpr size_t kMostOverhang = 7 * kMaxVecWords;
+
 static constexpr size_t doubled_words(size_t r) {
-  return 2 * round_up(words_for(r), kMaxVecWords) + 2 * kMaxVecWords;
+  const size_t words = round_up(words_for(r), kMaxVecWords);
+  return 2 * words + smaller(words, kMostOverhang) + 2 * kMaxVecWords;
 }
 
 struct ParityChecks {

@@ -63,10 +63,10 @@ GF2RING_INLINE Window column(const ParityChecks& h, uint32_t position, size_t wo
   return {h.block[block] + word, (h.r << block) - position};
 }
 
-// add_columns on tiles of `size` vectors from `word` on, then on smaller ones for the rest.
+// Adds columns on tiles of `size` vectors from `word` on, then on smaller ones for the rest.
 template <size_t size>
-GF2RING_INLINE Vec add_tiles(Word* syndrome, size_t word, const ParityChecks& h,
-                             const uint32_t* positions, size_t count, Vec weights) {
+GF2RING_INLINE void add_tiles(Word* syndrome, size_t word, const ParityChecks& h,
+                              const uint32_t* positions, size_t count) {
   for (; word + (size - 1) * kVecWords < words_for(h.r); word += size * kVecWords) {
     Vec sums[size];
     GF2RING_UNROLL
@@ -82,19 +82,69 @@ GF2RING_INLINE Vec add_tiles(Word* syndrome, size_t word, const ParityChecks& h,
       for (size_t v = 0; v < size; ++v) sums[v] = xor3(sums[v], a.next(), b.next());
     }
     GF2RING_UNROLL
-    for (size_t v = 0; v < size; ++v) {
-      store(syndrome + word + v * kVecWords, sums[v]);
-      weights = add_words(weights, popcount_words(sums[v] & load(h.ones + word + v * kVecWords)));
+    for (size_t v = 0; v < size; ++v) store(syndrome + word + v * kVecWords, sums[v]);
+    if (count >= kLongLoop) poll_interrupt();
+  }
+  if constexpr (size > 1) add_tiles<size / 2>(syndrome, word, h, positions, count);
+}
+
+// Many columns need no shift of their own. Each starts at some byte of its block, and up to 7 bits
+// further. Those with equal bits are summed by plain loads, and Horner's rule joins the 8 sums.
+// Shifting spoils the last word of a tile, so tiles overlap by that word.
+constexpr size_t kHornerTile = 13, kHornerWords = kHornerTile * kVecWords - 1;
+constexpr size_t kHornerColumns = 20;  // the fewest that repay the shifts
+static_assert(kHornerWords / 2 <= kMostOverhang);
+
+// Adds columns on the tiles that are at least half full, and returns the number of words done.
+size_t add_by_horner(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
+                     size_t count) {
+  Scratch scratch;
+  const auto starts = static_cast<const char**>(scratch.bytes(8 * count * sizeof(char*)));
+  size_t sizes[8] = {};
+  for (size_t i = 0; i < count; ++i) {
+    const size_t block = positions[i] >= h.r, bit = (h.r << block) - positions[i];
+    const char* bytes = reinterpret_cast<const char*>(h.block[block]);
+    starts[bit % 8 * count + sizes[bit % 8]++] = bytes + bit / 8;
+  }
+  size_t word = 0;
+  for (; word + kHornerWords / 2 < words_for(h.r); word += kHornerWords) {
+    Vec sums[kHornerTile];
+    GF2RING_UNROLL
+    for (Vec& sum : sums) sum = zero();
+    for (size_t bit = 7;; --bit) {
+      for (size_t i = 0; i < sizes[bit]; ++i) {
+        const char* bytes = starts[bit * count + i];
+        starts[bit * count + i] = bytes + kHornerWords * sizeof(Word);
+        GF2RING_UNROLL
+        for (size_t v = 0; v < kHornerTile; ++v) sums[v] ^= load(bytes + v * sizeof(Vec));
+      }
+      if (bit == 0) break;
+      GF2RING_UNROLL
+      for (size_t v = 0; v < kHornerTile; ++v) {
+        sums[v] = funnel_shr(sums[v], align<1>(sums[v], sums[smaller(v + 1, kHornerTile - 1)]), 1);
+      }
+    }
+    sums[kHornerTile - 1] = sums[kHornerTile - 1] & first_bits(kVecBits - kWordBits);
+    GF2RING_UNROLL
+    for (size_t v = 0; v < kHornerTile; ++v) {
+      Word* at = syndrome + word + v * kVecWords;
+      store(at, load(at) ^ sums[v]);
     }
     if (count >= kLongLoop) poll_interrupt();
   }
-  if constexpr (size > 1) return add_tiles<size / 2>(syndrome, word, h, positions, count, weights);
-  return weights;
+  return word;
 }
 
 uint32_t add_columns(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
                      size_t count) {
-  const Vec weights = add_tiles<kVecWords == 8 ? 16 : 8>(syndrome, 0, h, positions, count, zero());
+  const size_t words = words_for(h.r);
+  const bool many = count >= kHornerColumns && words > kHornerWords / 2;
+  const size_t done = many ? add_by_horner(syndrome, h, positions, count) : 0;
+  add_tiles<kVecWords == 8 ? 16 : 8>(syndrome, done, h, positions, count);
+  Vec weights = zero();
+  for (size_t w = 0; w < words; w += kVecWords) {
+    weights = add_words(weights, popcount_words(load(syndrome + w) & load(h.ones + w)));
+  }
   repeat(syndrome, h.r);
   return static_cast<uint32_t>(sum_of_words(weights));
 }
@@ -264,8 +314,27 @@ GF2RING_INLINE Word counter(uint32_t position, const Word* syndrome, const Parit
   return sum;
 }
 
+// select_among, by way of every counter.
+size_t select_among_all(uint32_t* positions, const uint32_t* given, size_t count,
+                        const Word* syndrome, const ParityChecks& h, uint32_t least) {
+  Scratch scratch;
+  Word* reached = scratch.zeroed_words(words_for(2 * h.r));
+  for (size_t i = select_all(positions, nullptr, syndrome, h, least); i--;) {
+    reached[positions[i] / kWordBits] |= Word{1} << positions[i] % kWordBits;
+  }
+  size_t found = 0;
+  for (size_t i = 0; i < count; ++i) {
+    positions[found] = given[i];
+    found += reached[given[i] / kWordBits] >> given[i] % kWordBits & 1;
+  }
+  return found;
+}
+
 size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, const Word* syndrome,
                     const ParityChecks& h, uint32_t least) {
+  // A vector of counters costs about as much as two single ones.
+  if (count * kVecBits > 4 * h.r)
+    return select_among_all(positions, given, count, syndrome, h, least);
   size_t found = 0;
   for (size_t i = 0; i < count; ++i) {
     positions[found] = given[i];

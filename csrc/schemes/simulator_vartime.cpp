@@ -175,9 +175,10 @@ class Simulator {
   }
 
   void masked_step(Trial& trial, Positions members) {
+    const uint32_t least = at_least_zero(settings_.masked_threshold);
+    if (least > settings_.d) return;
     const size_t found = kernels_.select_among(selected_.get(), members.data(), members.size(),
-                                               trial.syndrome.data(), checks(trial),
-                                               at_least_zero(settings_.masked_threshold));
+                                               trial.syndrome.data(), checks(trial), least);
     flip(trial, {selected_.get(), found});
   }
 

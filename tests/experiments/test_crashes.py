@@ -14,12 +14,13 @@ from experiments.helpers import TOY, counts, rows_in, toy, wait_until
 from gf2ring import bike, experiments
 from gf2ring._cli import main
 
+ENDLESS = {**TOY, "trials": 10**12}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
 def start(out, prelude="", **changes):
     """Run a script with no __main__ guard."""
-    options = {**TOY, "trials": 10**12, "out": str(out), "workers": 1, **changes}
+    options = {**ENDLESS, "out": str(out), "workers": 1, **changes}
     script = f"{prelude}\nfrom gf2ring import experiments\nexperiments.dfr(**{options})"
     return subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True)
 
@@ -29,6 +30,7 @@ def assert_resumes(out):
     trials = 50000 + int(pd.read_csv(out).trials.sum())
     assert counts(toy(trials=trials, out=out)) == counts(toy(trials=trials))
     assert out.read_bytes().startswith(kept)
+    assert list(out.parent.iterdir()) == [out]
 
 
 @pytest.fixture
@@ -52,6 +54,26 @@ def test_a_second_writer_is_refused_until_the_first_is_killed(running):
     process.kill()
     process.wait()
     assert_resumes(out)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_forked_workers_that_outlive_a_killed_run_do_not_keep_its_lock(tmp_path):
+    out = tmp_path / "dfr.csv"
+    script = f"""
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from gf2ring import experiments
+pool = ProcessPoolExecutor(1, get_context("fork"))
+experiments.dfr(**{ENDLESS}, out={str(out)!r}, executor=pool)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], start_new_session=True) as process:
+        try:
+            wait_until(lambda: rows_in(out) >= 3 or process.poll() is not None)
+            process.kill()
+            process.wait()
+            assert_resumes(out)
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 @posix_only

@@ -82,6 +82,14 @@ def test_word_vector_and_tile_boundaries(backend, r):
     assert 0 < sum(failed) < 36
 
 
+@pytest.mark.parametrize("words", [7, 13, 19, 26, 38, 51, 52, 77, 103, 155])
+def test_many_columns_on_tiles_that_overhang(backend, words):
+    """A tile has 12, 25, 51 or 103 words, by backend, and the last is at least half full."""
+    r, options = 64 * words - words % 3, {"threshold": "model", "backend": backend}
+    failed = [compare(r, 11, t, 8, **options) for t in (20, r // 50 + 20, r // 10)]
+    assert 0 < sum(failed) < 24
+
+
 @pytest.mark.parametrize("d", [8, 9, 15, 16, 17, 24, 127, 128, 511, 512, 600])
 def test_counter_widths(backend, d):
     rule = bike.Threshold(lambda state: state.d - state.d // 3, name="two thirds")

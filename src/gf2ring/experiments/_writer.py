@@ -61,6 +61,8 @@ def _lock(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        with suppress(OSError):  # filelock notices if it has locked a file that is gone
+            os.remove(lock.lock_file)
         lock.release()
 
 
