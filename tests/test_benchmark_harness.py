@@ -13,6 +13,7 @@ ZEN_5 = {
     "cpu": "EPYC",
     "vendor": "AuthenticAMD",
     "family": 26,
+    "avx512": True,
     "compiler": "GCC 12",
     "python": "3.11",
     "version": "1.0",

@@ -37,9 +37,12 @@ ICE_LAKE = SKYLAKE_X | {"vbmi", "vbmi2", "gfni", "vpclmulqdq", "vpopcntdq"}
 ALWAYS = ["portable", "m4_ref"]
 
 
+def registers(features):
+    return [sum(1 << bit for name, bit in bits.items() if name in features) for bits in REGISTERS]
+
+
 def runnable(features):
-    values = [sum(1 << bit for name, bit in bits.items() if name in features) for bits in REGISTERS]
-    return native.runnable(*values, "pmull" in features)
+    return native.runnable(*registers(features), "pmull" in features)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +69,12 @@ def test_known_processors(features, expected):
 @pytest.mark.parametrize("missing", sorted(ICE_LAKE))
 def test_each_feature_is_needed(missing):
     assert runnable(ICE_LAKE - {missing}) == ([] if missing in HASWELL else ["avx2"]) + ALWAYS
+
+
+@pytest.mark.parametrize("missing", sorted(ICE_LAKE))
+def test_features_of_the_wide_multiplier_of_avx2(missing):
+    needed = missing in HASWELL | {"vpclmulqdq"}
+    assert native.runs_avx2_vpclmul(*registers(ICE_LAKE - {missing})) == (not needed)
 
 
 def test_no_other_bit_stands_in():

@@ -43,6 +43,15 @@ const Submodule submodule("backend", [](py::module_& m) {
   m.def("status", status);
   m.def("check", [](std::string_view name) { usable_backend(name); });
   m.def("runnable", runnable);
+  m.def("runs_avx2_vpclmul",
+        [](uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t leaf7_ecx, uint64_t xcr0) {
+          return cpu_runs_avx2_vpclmul({leaf1_ecx, leaf7_ebx, leaf7_ecx, xcr0});
+        });
+  m.def("avx2_uses_vpclmul", avx2_uses_vpclmul);
+  m.def("set_avx2_uses_vpclmul", [](bool wanted) {
+    clear_cache();
+    return set_avx2_uses_vpclmul(wanted);
+  });
   m.def("cache_bytes", cache_bytes);
   m.def("clear_cache", clear_cache);
   m.def("take_scratch_peak", take_scratch_peak);

@@ -1,5 +1,7 @@
 #include "core/backend.h"
 
+#include <atomic>
+
 #include "core/cpu.h"
 
 namespace gf2ring {
@@ -39,6 +41,20 @@ Backend instructions_of(Backend backend) {
   return backend;
 }
 
+bool can_use_vpclmul() {
+#ifdef GF2RING_HAVE_AVX2_VPCLMUL
+  return cpu_runs_avx2_vpclmul(read_cpu_features());
+#else
+  return false;
+#endif
+}
+
+std::atomic<bool>& vpclmul_choice() {
+  static std::atomic<bool> choice =
+      can_use_vpclmul() && backend_status(Backend::avx512) != BackendStatus::usable;
+  return choice;
+}
+
 }  // namespace
 
 const char* backend_name(Backend backend) {
@@ -52,6 +68,14 @@ BackendStatus backend_status(Backend backend) {
   if (!is_built(backend)) return BackendStatus::left_out;
   return cpu_runs(cpu, instructions_of(backend)) ? BackendStatus::usable
                                                  : BackendStatus::cpu_lacks_it;
+}
+
+bool avx2_uses_vpclmul() { return vpclmul_choice().load(std::memory_order_relaxed); }
+
+bool set_avx2_uses_vpclmul(bool wanted) {
+  if (wanted && !can_use_vpclmul()) return false;
+  vpclmul_choice() = wanted;
+  return true;
 }
 
 }  // namespace gf2ring

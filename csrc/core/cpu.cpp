@@ -26,8 +26,9 @@ constexpr bool has_all(uint64_t found, uint64_t needed) { return (found & needed
 constexpr uint64_t kOsxsave = bits(27);
 // SSE3, PCLMULQDQ, SSSE3, SSE4.1, SSE4.2, POPCNT, AVX
 constexpr uint64_t kAvx2Leaf1 = bits(0, 1, 9, 19, 20, 23, 28) | kOsxsave;
-constexpr uint64_t kAvx2Leaf7Ebx = bits(3, 5, 8);            // BMI1, AVX2, BMI2
-constexpr uint64_t kAvx2State = bits(1, 2);                  // xmm, ymm
+constexpr uint64_t kAvx2Leaf7Ebx = bits(3, 5, 8);  // BMI1, AVX2, BMI2
+constexpr uint64_t kAvx2State = bits(1, 2);        // xmm, ymm
+constexpr uint64_t kVpclmulLeaf7Ecx = bits(10);
 constexpr uint64_t kAvx512Leaf7Ebx = bits(16, 17, 30, 31);   // F, DQ, BW, VL
 constexpr uint64_t kAvx512Leaf7Ecx = bits(1, 6, 8, 10, 14);  // VBMI, VBMI2, GFNI, VPCLMUL, VPOPCNT
 constexpr uint64_t kAvx512State = bits(5, 6, 7);             // masks, zmm 0-15, zmm 16-31
@@ -107,6 +108,10 @@ bool cpu_runs(const CpuFeatures& cpu, Backend backend) {
     default:
       return true;
   }
+}
+
+bool cpu_runs_avx2_vpclmul(const CpuFeatures& cpu) {
+  return cpu_runs(cpu, Backend::avx2) && has_all(cpu.leaf7_ecx, kVpclmulLeaf7Ecx);
 }
 
 }  // namespace gf2ring

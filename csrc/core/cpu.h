@@ -30,5 +30,6 @@ CpuFeatures read_cpu_features();
 
 // Whether these features include all that the backend's compiler flags allow.
 bool cpu_runs(const CpuFeatures& cpu, Backend backend);
+bool cpu_runs_avx2_vpclmul(const CpuFeatures& cpu);
 
 }  // namespace gf2ring

@@ -15,7 +15,7 @@ struct DivstepKernels {
   // The predicted time, with v alone.
   double (*cost)(size_t r);
 };
-GF2RING_KERNEL_TABLE(DivstepKernels, divstep_kernels)
+GF2RING_KERNEL_TABLE_WITH_VPCLMUL(DivstepKernels, divstep_kernels)
 
 // A row of inverse_methods().
 Word invert_bernstein_yang(const Ring& ring, Word* out, const Word* a);

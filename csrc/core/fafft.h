@@ -9,7 +9,7 @@ struct FafftKernels {
   void (*multiply)(Word* out, const Word* a, const Word* b, size_t words);
   double (*cost)(size_t words);
 };
-GF2RING_KERNEL_TABLE(FafftKernels, fafft_kernels)
+GF2RING_KERNEL_TABLE_WITH_VPCLMUL(FafftKernels, fafft_kernels)
 
 // The contract of Product::operator(), for operands of up to 2^24 bits.
 static inline void fafft_multiply(Backend backend, Word* out, const Word* a, const Word* b,

@@ -23,6 +23,6 @@ struct LinearKernels {
   // Predicted times for each word of an element: one squaring, and one j of `correlate`.
   double square_cost, correlate_cost;
 };
-GF2RING_KERNEL_TABLE(LinearKernels, linear_kernels)
+GF2RING_KERNEL_TABLE_WITH_VPCLMUL(LinearKernels, linear_kernels)
 
 }  // namespace gf2ring

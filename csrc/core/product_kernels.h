@@ -56,7 +56,7 @@ struct ProductKernels {
   // words = 3k; children of k and k + 1 words; takes its own scratch space.
   ProductKernel bernstein5;
 };
-GF2RING_KERNEL_TABLE(ProductKernels, product_kernels)
+GF2RING_KERNEL_TABLE_WITH_VPCLMUL(ProductKernels, product_kernels)
 
 // The vectors between one sliced operand of `quarters` and the next.
 static constexpr size_t quarters_stride(size_t m) { return round_up(m, kMaxVecWords); }

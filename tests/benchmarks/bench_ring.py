@@ -5,6 +5,7 @@ import timeit
 import pytest
 
 from gf2ring import Ring
+from gf2ring._core import backend as native
 
 from .peers import liboqs
 from .peers.general import flint, galois, ntl, openssl
@@ -49,6 +50,22 @@ def test_product(bench, fast_backends, r):
     ours = {backend: products(r, backend) for backend in fast_backends}
     peers = peer_sides("product", r, a, b)
     bench.versus("product", f"r = {r}", ours, peers, targets, expect=(a * b).to_bytes())
+
+
+@pytest.mark.parametrize("r", BIKE_SIZES)
+def test_avx2_with_pclmulqdq_alone(bench, r):
+    if not native.avx2_uses_vpclmul():
+        pytest.skip("the rows for avx2 are with PCLMULQDQ alone already")
+    native.set_avx2_uses_vpclmul(False)
+    try:
+        a, b = units(r, seed=1)[0], units(r, seed=2)[0]
+        peer = {"liboqs": liboqs.product(r, a.to_bytes(), b.to_bytes())}
+        ours, targets = {"avx2": products(r, "avx2")}, {("avx2", "liboqs"): 1.3}
+        bench.versus("product, PCLMULQDQ alone", f"r = {r}", ours, peer, targets)
+        peer = {"liboqs": liboqs.inverse(r, a.to_bytes())}
+        bench.versus("inverse, PCLMULQDQ alone", f"r = {r}", {"avx2": one_inverse(r, "avx2")}, peer)
+    finally:
+        native.set_avx2_uses_vpclmul(True)
 
 
 @pytest.mark.parametrize("r", BIKE_SIZES)

@@ -33,7 +33,11 @@ class Row:
 
 
 def _is_zen_4(machine):
-    return machine["vendor"] == "AuthenticAMD" and machine["family"] == ZEN_4_FAMILY
+    return (
+        machine["vendor"] == "AuthenticAMD"
+        and machine["family"] == ZEN_4_FAMILY
+        and machine["avx512"]
+    )
 
 
 def number(value):

@@ -9,12 +9,26 @@ import pytest
 import gf2ring
 import integers
 from gf2ring import NotInvertibleError, Ring
+from gf2ring._core import backend as native
 from gf2ring._methods import objections
 
 AROUND = [r + d for r in (64, 128, 256, 512, 1024, 2048, 4096) for d in (-1, 0, 1)]
 SCHEMES = [12323, 17669, 24659, 35851, 40973, 57637]
 # One r for each count of words, since the planner's splits depend on that alone.
 EACH_LENGTH = [64 * words - words * 37 % 64 for words in [*range(1, 136), *range(190, 660, 19)]]
+
+
+@pytest.fixture(params=[*native.status(), "avx2_vpclmul"])
+def backend(request):
+    """Each backend, and avx2 with each of its two multipliers."""
+    name = request.param.removesuffix("_vpclmul")
+    if (status := native.status().get(name, "for another architecture")) != "usable":
+        pytest.skip(f"backend {name}: {status}")
+    usual = native.avx2_uses_vpclmul()
+    if not native.set_avx2_uses_vpclmul(name != request.param):
+        pytest.skip("avx2 with VPCLMULQDQ: this CPU lacks it, or the compiler did")
+    yield name
+    native.set_avx2_uses_vpclmul(usual)
 
 
 def applicable(slot, r):
