@@ -2,6 +2,8 @@
 #include "core/product.h"
 #include "core/scratch.h"
 #include "m4_ref/fafft.h"
+#include "m4_ref/keccak.h"
+#include "schemes/shared_kernels.h"
 
 namespace gf2ring::m4_ref {
 namespace {
@@ -11,6 +13,8 @@ Word32* take(Scratch& scratch, size_t words) {
 }
 
 }  // namespace
+
+const keccak::Kernels keccak_kernels = {keccak_permute};
 
 const size_t kMaxProductWords = Transform::kMaxFactorWords / 2;
 

@@ -91,9 +91,33 @@ GF2RING_INLINE void zip(Vec& a, Vec& b) {
 GF2RING_INLINE void unzip(Vec& a, Vec& b) { zip(a, b); }
 GF2RING_INLINE void transpose_words(Vec* rows) { zip(rows[0], rows[1]); }
 
-GF2RING_INLINE Vec reverse_bits(Vec a) {
-  const Vec words = from_bytes(vrev64q_u8(vrbitq_u8(to_bytes(a))));
-  return align<1>(words, words);
+GF2RING_INLINE uint8x16_t bytes_of_words(Word low, Word high) {
+  return vcombine_u8(vcreate_u8(low), vcreate_u8(high));
+}
+
+template <size_t c>
+GF2RING_INLINE Vec flip_bytes(Vec a) {
+  constexpr Word kFlip = c * 0x0101010101010101;
+  const uint8x16_t order = bytes_of_words(0x0706050403020100 ^ kFlip, 0x0f0e0d0c0b0a0908 ^ kFlip);
+  return from_bytes(vqtbl1q_u8(to_bytes(a), order));
+}
+
+// The linear map whose first four images are given, as a table in a register.
+template <Word images>
+GF2RING_INLINE Vec map_nibbles(uint8x16_t nibbles) {
+  constexpr Word kFirst = (images & 255) * 0x0100010001000100 ^
+                          (images >> 8 & 255) * 0x0101000001010000 ^
+                          (images >> 16 & 255) * 0x0101010100000000;
+  constexpr Word kSecond = kFirst ^ (images >> 24 & 255) * 0x0101010101010101;
+  return from_bytes(vqtbl1q_u8(bytes_of_words(kFirst, kSecond), nibbles));
+}
+
+template <Word images>
+GF2RING_INLINE Vec map_bytes(Vec a) {
+  const uint8x16_t bytes = to_bytes(a);
+  if constexpr (images == 0x0102040810204080) return from_bytes(vrbitq_u8(bytes));
+  return map_nibbles<images>(vandq_u8(bytes, vdupq_n_u8(15))) ^
+         map_nibbles<(images >> 32)>(vshrq_n_u8(bytes, 4));
 }
 
 struct Wide {

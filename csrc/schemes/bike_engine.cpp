@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "m4_ref/engine.h"
 #include "schemes/rotation.h"
 #include "schemes/walk.h"
 
@@ -132,6 +133,11 @@ Engine& place(Scratch& scratch, const Arguments&... arguments) {
 }  // namespace
 
 Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d) {
+  if (ring.backend() == Backend::m4_ref && ring.r() <= m4_ref::Multiplier::kMaxR) {
+    using M4 = m4_ref::Engine<Engine>;
+    void* const memory = scratch.bytes(M4::memory_words(ring.r(), d) * sizeof(m4_ref::Word32));
+    return *new (scratch.bytes(sizeof(M4))) M4(ring.r(), d, static_cast<m4_ref::Word32*>(memory));
+  }
   const walk::Kernels& walker = walk_kernels_for(ring.backend());
   if (walk::pays(walker, ring.r(), d)) {
     return place<WalkEngine>(scratch, ring, walk::shape_of(walker, ring.r(), d), walker);

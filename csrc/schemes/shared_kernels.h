@@ -7,7 +7,7 @@
 
 namespace gf2ring {
 
-GF2RING_KERNEL_TABLE(keccak::Kernels, keccak_kernels)
+GF2RING_KERNEL_TABLE_WITH_M4(keccak::Kernels, keccak_kernels)
 GF2RING_KERNEL_TABLE(sampler::Kernels, sampler_kernels)
 
 }  // namespace gf2ring
