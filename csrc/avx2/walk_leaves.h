@@ -45,55 +45,5 @@ GF2RING_INLINE Vec keep_if_equal(Vec keys, Vec a, Vec b) {
   return keys & Vec{_mm256_cmpeq_epi32(a.v, b.v)};
 }
 
-class Shifter {
- public:
-  Shifter() = default;
-
-  // Word j takes its bits from coefficient c = j + stride on: from word c % 4 of this vector or of
-  // the one above, starting at bit c / 4 % 64.
-  GF2RING_INLINE explicit Shifter(size_t stride) : turned_above_(zero()), rest_above_(zero()) {
-    const Vec from = add_words(broadcast(stride), {_mm256_setr_epi64x(0, 1, 2, 3)});
-    halves_ = shl(from, 1) | shl(from, 33) | broadcast(Word{1} << 32);
-    is_above_ = shl(from, 55);
-    down_ = shr(from, 2) & broadcast(63);
-    up_ = {_mm256_sub_epi64(broadcast(64).v, down_.v)};
-  }
-
-  template <size_t n>
-  GF2RING_INLINE void shift(Vec (&x)[n]) {
-    GF2RING_UNROLL
-    for (size_t i = 1; i <= n; ++i) {
-      const Vec turned = {_mm256_permutevar8x32_epi32(x[n - i].v, halves_.v)};
-      const __m256i picked = _mm256_castpd_si256(
-          _mm256_blendv_pd(_mm256_castsi256_pd(turned.v), _mm256_castsi256_pd(turned_above_.v),
-                           _mm256_castsi256_pd(is_above_.v)));
-      x[n - i] = Vec{_mm256_srlv_epi64(picked, down_.v)} | rest_above_;
-      turned_above_ = turned;
-      rest_above_ = {_mm256_sllv_epi64(picked, up_.v)};
-    }
-  }
-
- private:
-  Vec halves_, is_above_, down_, up_;
-  Vec turned_above_, rest_above_;
-};
-
-class Gate {
- public:
-  Gate() = default;
-  GF2RING_INLINE explicit Gate(int16_t mask) : open_{_mm256_set1_epi16(mask)} {}
-  GF2RING_INLINE Vec add(Vec sum, Vec x) const { return xor_and(sum, x, open_); }
-
- private:
-  Vec open_;
-};
-
-GF2RING_INLINE Vec carry_of(Vec a, Vec b, Vec sum) { return (a & b) | andnot(sum, a ^ b); }
-GF2RING_INLINE Vec fallen(Vec before, Vec between, Vec after) {
-  return andnot(between, before) | andnot(after, between);
-}
-
-constexpr size_t kAddGroup = 4, kCountGroup = 1;
-
 }  // namespace
 }  // namespace gf2ring::avx2

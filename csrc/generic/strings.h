@@ -21,6 +21,8 @@ GF2RING_INLINE Wide operator^(Wide p, Wide q) { return {p.even ^ q.even, p.odd ^
 GF2RING_INLINE Vec* vectors(Scratch& scratch, size_t count) {
   return static_cast<Vec*>(scratch.bytes(count * sizeof(Vec)));
 }
+GF2RING_INLINE Vec* as_vectors(Word* p) { return reinterpret_cast<Vec*>(p); }
+GF2RING_INLINE const Vec* as_vectors(const Word* p) { return reinterpret_cast<const Vec*>(p); }
 GF2RING_INLINE Word* as_words(Vec* p) { return reinterpret_cast<Word*>(p); }
 GF2RING_INLINE const Word* as_words(const Vec* p) { return reinterpret_cast<const Word*>(p); }
 

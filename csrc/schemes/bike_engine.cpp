@@ -38,6 +38,7 @@ class PlaneEngine : public Engine {
         counters_(counter_kernels_for(ring.backend())),
         d_(d),
         words_(padded_words(ring.r())),
+        product_(scratch.words(words_)),
         planes_(scratch.words(plane_count * words_)),
         top_mask_(scratch.zeroed_words(kMaxVecWords)) {
     const size_t last = (ring.words() - 1) % kMaxVecWords;
@@ -46,12 +47,24 @@ class PlaneEngine : public Engine {
   }
   ~PlaneEngine() = default;
 
+  // sum += e times a block of the key, in the natural order of bits.
+  void add_product(Word* sum, const Word* e, int block) {
+    ring_.mul(product_, e, h_[block]);
+    add(sum, product_, ring_.words());
+  }
+
+  static void add(Word* sum, const Word* x, size_t words) {
+    for (size_t i = 0; i < words; ++i) sum[i] ^= x[i];
+  }
+
   const Ring& ring_;
   const CounterKernels& counters_;
   size_t d_;
   size_t words_;
+  Word* product_;
   Word* planes_;
   Word* top_mask_;  // the coefficients below r, in the last kMaxVecWords words
+  const Word* h_[2] = {};
   const Word* syndrome_ = nullptr;
 };
 
@@ -59,7 +72,7 @@ class PlaneEngine : public Engine {
 class BarrelEngine final : public PlaneEngine {
  public:
   BarrelEngine(Scratch& scratch, const Ring& ring, size_t d)
-      : PlaneEngine(scratch, ring, d, bit_length(d)), product_(scratch.words(words_)) {}
+      : PlaneEngine(scratch, ring, d, bit_length(d)) {}
 
   void load_key(const Word* const h[2], const uint32_t* const support[2]) override {
     std::copy_n(h, 2, h_);
@@ -70,8 +83,8 @@ class BarrelEngine final : public PlaneEngine {
   void leave(Word*) override {}
 
   void add_syndrome(Word* s, const Word* e0, const Word* e1) override {
-    add_product(s, e0, h_[0]);
-    if (e1) add_product(s, e1, h_[1]);
+    add_product(s, e0, 0);
+    if (e1) add_product(s, e1, 1);
   }
 
   void count(int block) override {
@@ -79,22 +92,19 @@ class BarrelEngine final : public PlaneEngine {
   }
 
  private:
-  void add_product(Word* s, const Word* a, const Word* b) {
-    ring_.mul(product_, a, b);
-    for (size_t i = 0, n = ring_.words(); i < n; ++i) s[i] ^= product_[i];
-  }
-
-  Word* product_;
-  const Word* h_[2] = {};
   const uint32_t* support_[2] = {};
 };
 
-// Walks down the key's support to count, and up it to update the syndrome.
+// Walks down the key's support to count. Walks up it to update the syndrome, unless dense products
+// are faster.
 class WalkEngine final : public PlaneEngine {
  public:
   WalkEngine(Scratch& scratch, const Ring& ring, const walk::Shape& shape,
              const walk::Kernels& kernels)
-      : PlaneEngine(scratch, ring, shape.weight, walk::kPlanes), shape_(shape), kernels_(kernels) {
+      : PlaneEngine(scratch, ring, shape.weight, walk::kPlanes),
+        shape_(shape),
+        kernels_(kernels),
+        walks_up_(walk::add_cost(kernels, shape) < ring.mul_cost()) {
     kernels.interleave(top_mask_, kMaxVecWords);
     for (int block = 0; block < 2; ++block) {
       down_[block] = walk::new_route(scratch, shape);
@@ -102,7 +112,8 @@ class WalkEngine final : public PlaneEngine {
     }
   }
 
-  void load_key(const Word* const[2], const uint32_t* const support[2]) override {
+  void load_key(const Word* const h[2], const uint32_t* const support[2]) override {
+    std::copy_n(h, 2, h_);
     for (int block = 0; block < 2; ++block) {
       kernels_.route(shape_, down_[block], up_[block], support[block]);
     }
@@ -112,6 +123,7 @@ class WalkEngine final : public PlaneEngine {
   void leave(Word* x) override { kernels_.deinterleave(x, words_); }
 
   void add_syndrome(Word* s, const Word* e0, const Word* e1) override {
+    if (!walks_up_) return add_products(s, e0, e1);
     kernels_.add(shape_, s, e0, up_[0]);
     if (e1) kernels_.add(shape_, s, e1, up_[1]);
   }
@@ -119,8 +131,21 @@ class WalkEngine final : public PlaneEngine {
   void count(int block) override { kernels_.count(shape_, planes_, syndrome_, down_[block]); }
 
  private:
+  void add_products(Word* s, const Word* e0, const Word* e1) {
+    Scratch scratch;
+    Word *const sum = scratch.zeroed_words(words_), *const natural = scratch.words(words_);
+    for (int block = 0; block < (e1 ? 2 : 1); ++block) {
+      std::copy_n(block == 0 ? e0 : e1, words_, natural);
+      leave(natural);
+      add_product(sum, natural, block);
+    }
+    enter(sum);
+    add(s, sum, words_);
+  }
+
   walk::Shape shape_;
   const walk::Kernels& kernels_;
+  bool walks_up_;
   walk::Move* down_[2];
   walk::Move* up_[2];
 };

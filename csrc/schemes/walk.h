@@ -1,10 +1,9 @@
 // Sums of secret rotations, by walking an element once around the ring.
 //
 // A barrel shifter pays log2(r) selections for each rotation. But with the positions in ascending
-// order, each rotation is a short stride from the one before, and a stride of nearly two vectors
-// takes one selection of words and one funnel shift. Stops at the multiples of the longest stride
-// keep every stride that short. They are merged into the positions and left out of the sums by a
-// mask, so the number of moves depends on r and the weight alone.
+// order, each rotation is a short stride from the one before, which takes few. Stops at the
+// multiples of the longest stride keep every stride that short. They are merged into the positions
+// and left out of the sums by a mask, so the number of moves depends on r and the weight alone.
 //
 // Elements are *interleaved*: in each vector of n words, coefficient n i + j is bit i of word j.
 // A stride then moves whole words, and shifts each by its own count.
@@ -18,12 +17,16 @@
 namespace gf2ring {
 namespace walk {
 
-constexpr size_t kMovesPerPass = 8;  // as many as AVX-512's registers hold
 constexpr size_t kPlanes = 8;
 
-static constexpr uint32_t longest_stride(size_t vec_words) {
-  return static_cast<uint32_t>((2 * kWordBits - 1) * vec_words);
-}
+// How a backend walks.
+struct Pace {
+  size_t vec_words;  // 0 if it does not
+  uint32_t longest_stride;
+  size_t moves_per_pass;
+  size_t least_vectors;  // in an element
+  double add_cost;       // of a move on one vector, in `add`
+};
 
 struct Move {
   uint16_t stride;
@@ -35,11 +38,11 @@ struct Shape {
   size_t weight;
   size_t vectors;
   size_t stops;
-  size_t passes;
+  size_t moves;  // a whole number of passes, filled up with stops that go nowhere
 };
 
 struct Kernels {
-  size_t vec_words;  // 0 for a backend that does not walk
+  Pace pace;
 
   // For a multiple of kMaxVecWords words.
   void (*interleave)(Word* x, size_t words);
@@ -57,21 +60,26 @@ struct Kernels {
 
 // For a backend that walks.
 static constexpr Shape shape_of(const Kernels& kernels, size_t r, size_t weight) {
-  const size_t stops = (r - 1) / longest_stride(kernels.vec_words);
-  return {r, weight, ceil_div(words_for(r), kernels.vec_words), stops,
-          ceil_div(weight + stops, kMovesPerPass)};
+  const Pace& pace = kernels.pace;
+  const size_t stops = (r - 1) / pace.longest_stride;
+  return {r, weight, ceil_div(words_for(r), pace.vec_words), stops,
+          round_up(weight + stops, pace.moves_per_pass)};
 }
 
 // Whether walking is possible, and faster than the barrel shifter.
 static constexpr bool pays(const Kernels& kernels, size_t r, size_t weight) {
-  if (kernels.vec_words == 0 || weight >> kPlanes != 0) return false;
+  if (kernels.pace.vec_words == 0 || weight >> kPlanes != 0) return false;
   const Shape shape = shape_of(kernels, r, weight);
-  // A pass reads two vectors ahead for each move, and two more to wrap around.
-  return shape.vectors >= 2 * kMovesPerPass + 2 && shape.stops <= 3 * weight;
+  return shape.vectors >= kernels.pace.least_vectors && shape.stops <= 3 * weight;
+}
+
+// The predicted time of `add`.
+static constexpr double add_cost(const Kernels& kernels, const Shape& shape) {
+  return kernels.pace.add_cost * static_cast<double>(shape.moves * shape.vectors);
 }
 
 static inline Move* new_route(Scratch& scratch, const Shape& shape) {
-  return static_cast<Move*>(scratch.bytes(shape.passes * kMovesPerPass * sizeof(Move)));
+  return static_cast<Move*>(scratch.bytes(shape.moves * sizeof(Move)));
 }
 
 }  // namespace walk

@@ -126,7 +126,9 @@ SUPPORTS = {
 
 @pytest.mark.parametrize(
     ("r", "d"),
-    [(8704, 9), (8705, 9), (9144, 64), (9145, 127), (9216, 255), (9217, 256), (70001, 40)],
+    # The edges of the walk: its least size, a new stop, no padding, its greatest weight.
+    [(8704, 9), (8705, 9), (9144, 64), (9145, 127), (9216, 255), (9217, 256), (70001, 40)]
+    + [(2048, 9), (2049, 9), (3584, 15), (3585, 3), (3840, 254), (20481, 255)],
 )
 def test_counters_of_extreme_keys_at_large_sizes(backend, r, d):
     ring = Ring(r)
@@ -145,6 +147,7 @@ def test_counters_of_extreme_keys_at_large_sizes(backend, r, d):
         assert (out.e1 == out.e0[::-1]).all()
         residual = syndrome + out.e0 * keys + out.e1 * keys[::-1]
         assert out.trace.syndrome_weight[:, 0].tolist() == residual.weight.tolist()
+        assert (Ring(r, backend=backend)(syndrome).mul_sparse(keys) == syndrome * keys).all()
 
 
 @pytest.mark.parametrize("threshold", ["model", Threshold(sloped, name="sloped")], ids=str)
