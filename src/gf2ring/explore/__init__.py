@@ -1,13 +1,17 @@
 """Choosing r, and looking at results. Tables are pandas DataFrames; plots use matplotlib axes."""
 
+from gf2ring.explore._leakage import Leakage, leakage, plot_leakage
 from gf2ring.explore._plots import plot_cost, plot_dfr, plot_timing, plot_trace
 from gf2ring.explore._schedule import schedule
 from gf2ring.explore._sizes import block_sizes, recommend
 
 __all__ = [
+    "Leakage",
     "block_sizes",
+    "leakage",
     "plot_cost",
     "plot_dfr",
+    "plot_leakage",
     "plot_timing",
     "plot_trace",
     "recommend",

@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .kem import Kem
+from .ring import Ring
+
+_Words = NDArray[np.uint64]
+_Nanoseconds = NDArray[np.int64]
+
+def mul(ring: Ring, rows: _Words, /) -> _Nanoseconds: ...
+def ksquare(ring: Ring, k: int, rows: _Words, /) -> _Nanoseconds: ...
+def inverse(ring: Ring, method: int, rows: _Words, /) -> _Nanoseconds: ...
+def decaps(kem: Kem, secret_key: bytes, rows: NDArray[np.uint8], /) -> _Nanoseconds: ...
