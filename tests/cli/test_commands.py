@@ -108,6 +108,7 @@ def test_timings_are_written_and_plotted(run, tmp_path):
         (f"{DFR} -r 419 --trials nan", 2, "whole number"),
         (f"{DFR} -r 419 --shard 1", 2, "K/N"),
         (f"{DFR} -r 419 --out notes.txt", 1, "not a gf2ring result file"),
+        (f"{DFR} -r 419 --scheduler 127.0.0.1:port", 1, "No Dask scheduler"),
         ("plot missing.csv", 1, "No result file"),
         ("timing -r 11 --operations divide", 1, "must be one of"),
         ("demo --backend gpu", 1, "portable"),

@@ -1,20 +1,24 @@
 """Real processes are interrupted, killed and starved of disk, and the counts come out the same."""
 
+import logging
 import os
 import signal
 import subprocess
 import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from multiprocessing import get_context
 
 import pandas as pd
 import pytest
+from distributed import Client, LocalCluster
 
 from experiments.helpers import TOY, counts, rows_in, toy, wait_until
 from gf2ring import bike, experiments
 from gf2ring._cli import main
 
 ENDLESS = {**TOY, "trials": 10**12}
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
@@ -163,31 +167,62 @@ def test_a_process_pool():
         assert pool.submit(abs, -1).result() == 1  # it is still open
 
 
-def test_a_dask_cluster_that_loses_a_worker(tmp_path, capsys):
-    from distributed import Client, LocalCluster
+def test_a_process_pool_that_loses_its_worker(tmp_path):
+    out = tmp_path / "dfr.csv"
+    with (
+        ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        victim = pool.submit(os.getpid).result()
+        table = thread.submit(toy, **ENDLESS, executor=pool, out=out)
+        wait_until(lambda: rows_in(out) >= 3 or table.done())
+        os.kill(victim, KILL)
+        with pytest.raises(ConnectionError, match="lost its workers"):
+            table.result(120)
+    assert_resumes(out)
 
-    out, run = tmp_path / "dfr.csv", {"trials": 400000}
-    run["threshold"] = bike.Threshold(lambda state: 7 + state.weight // 50, name="a lambda")
+
+@contextmanager
+def dask_cluster(folder, workers):
+    """A real scheduler on loopback, and workers in processes of their own."""
     with (
         LocalCluster(
-            n_workers=2,
+            n_workers=workers,
+            processes=True,
             threads_per_worker=1,
             host="127.0.0.1",
             dashboard_address=None,
             scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            local_directory=str(tmp_path),
-            silence_logs=50,
+            local_directory=str(folder),
+            silence_logs=logging.CRITICAL,
         ) as cluster,
         Client(cluster) as client,
-        ThreadPoolExecutor(1) as thread,
     ):
+        yield client
+
+
+def test_a_dask_cluster_that_loses_a_worker(tmp_path, capsys):
+    out, run = tmp_path / "dfr.csv", {"trials": 200000}
+    run["threshold"] = bike.Threshold(lambda state: 7 + state.weight // 50, name="a lambda")
+    with ThreadPoolExecutor(1) as thread, dask_cluster(tmp_path, 2) as client:
         victim = min(client.run(os.getpid).values())
         table = thread.submit(toy, executor=client, out=out, **run)
         wait_until(lambda: rows_in(out) >= 3 or table.done())
-        os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
+        os.kill(victim, KILL)
         assert not table.done()
         assert counts(table.result(120)) == counts(experiments.load(out)) == counts(toy(**run))
 
         command = "dfr -r 419 -d 15 -t 18 --threshold model --trials 20000 --seed 1 --format csv"
-        assert main([*command.split(), "--scheduler", cluster.scheduler_address]) == 0
+        assert main([*command.split(), "--scheduler", client.scheduler.address]) == 0
         assert f",20000,{toy().failures[0]}," in capsys.readouterr().out
+
+
+def test_a_dask_cluster_that_is_empty_and_then_closed(tmp_path, monkeypatch, recwarn):
+    monkeypatch.setattr("gf2ring.experiments._executors._RECOUNT_SECONDS", 0)
+    with ThreadPoolExecutor(1) as thread:
+        with dask_cluster(tmp_path, 0) as client:
+            table = thread.submit(toy, executor=client)
+            wait_until(lambda: any("no workers" in str(w.message) for w in recwarn) or table.done())
+            monkeypatch.undo()
+        with pytest.raises(ConnectionError, match="or its scheduler"):
+            table.result(120)

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import beta
 
 from experiments.helpers import toy
+from gf2ring import bike
 from gf2ring.experiments import extrapolate
 
 
@@ -70,3 +71,10 @@ def test_each_setting_has_its_own_line():
 def test_refusals(results, options, message):
     with pytest.raises(ValueError, match=message):
         extrapolate(results, **options)
+
+
+def test_two_versions_of_a_rule_are_not_one_curve():
+    rules = [bike.Threshold(lambda state, n=n: n, name="mine") for n in (10, 11)]
+    runs = pd.concat(toy(r=[401, 443], trials=50, threshold=rule) for rule in rules)
+    with pytest.raises(ValueError, match="share the name 'mine'"):
+        extrapolate(runs, r=587)

@@ -12,6 +12,8 @@ from typing import Any
 from gf2ring._cli._tables import add_format, add_sizes, print_rates, sizes
 from gf2ring._extras import require
 
+_CONNECT_SECONDS = 15
+
 # Those left out on the command line take the defaults of experiments.dfr.
 _OPTIONS = (
     *("max_failures", "keys", "errors", "confidence", "out", "workers", "shard", "backend"),
@@ -70,7 +72,13 @@ def _executor(scheduler: str | None) -> AbstractContextManager[Any]:
     require("--scheduler", "distributed")
     from distributed import Client
 
-    client: AbstractContextManager[Any] = Client(scheduler)
+    try:
+        client: AbstractContextManager[Any] = Client(scheduler, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise ConnectionError(
+            f"No Dask scheduler answers at {scheduler!r} ({error}). Give the address that "
+            "`dask scheduler` prints, such as tcp://HOST:8786."
+        ) from None
     return client
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 _RECOUNT_SECONDS = 2.0
+_PATIENT_LOOKS = 3  # at an empty cluster, before a warning
 
 
 class Pool(NamedTuple):
@@ -41,12 +44,18 @@ def check_executor(executor: object) -> None:
 def open_pool(executor: Any, workers: int | None) -> Iterator[Pool]:
     """Yield a pool over the caller's executor, which stays open, or over threads of our own."""
     if hasattr(executor, "get_executor"):
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
+
         count = _dask_threads(executor) if workers is None else lambda: workers
-        yield Pool(executor.get_executor(pure=False), count)
+        with _explained(KilledWorker, ClosedClientError, CommClosedError):
+            yield Pool(executor.get_executor(pure=False), count)
         return
     size = workers or getattr(executor, "_max_workers", None) or usable_cpus()
     if executor is not None:
-        yield Pool(executor, lambda: size)
+        with _explained(BrokenExecutor):
+            yield Pool(executor, lambda: size)
         return
     cancelled = threading.Event()
     with ThreadPoolExecutor(size, thread_name_prefix="gf2ring") as threads:
@@ -56,14 +65,29 @@ def open_pool(executor: Any, workers: int | None) -> Iterator[Pool]:
             cancelled.set()
 
 
+@contextmanager
+def _explained(*losses: type[Exception]) -> Iterator[None]:
+    """Give one error for all the ways in which an executor says that it cannot go on."""
+    try:
+        yield
+    except (CancelledError, *losses) as error:
+        raise ConnectionError(
+            f"The executor lost its workers or its scheduler ({type(error).__name__}). If the run "
+            "has an output file, the finished chunks are in it, and running again resumes."
+        ) from error
+
+
 def _dask_threads(client: Any) -> Callable[[], int]:
     """Follow the size of a cluster as workers come and go, without asking it too often."""
-    count, asked = 1, -_RECOUNT_SECONDS
+    count, asked, empty_looks = 0, -math.inf, 0
 
     def threads() -> int:
-        nonlocal count, asked
-        if time.monotonic() - asked >= _RECOUNT_SECONDS:
-            count, asked = max(1, sum(client.nthreads().values())), time.monotonic()
-        return count
+        nonlocal count, asked, empty_looks
+        if time.monotonic() - asked >= _RECOUNT_SECONDS and client.status == "running":
+            count, asked = sum(client.nthreads().values()), time.monotonic()
+            empty_looks = 0 if count else empty_looks + 1
+            if empty_looks == _PATIENT_LOOKS:
+                warnings.warn("The Dask cluster has no workers; waiting for one.", stacklevel=2)
+        return max(1, count)
 
     return threads

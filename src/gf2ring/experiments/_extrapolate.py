@@ -103,6 +103,15 @@ def curves(results: pd.DataFrame) -> Iterator[tuple[dict[str, Any], pd.DataFrame
     names = [name for name in _CURVE_COLUMNS if name in results.columns]
     labels = [repr(values) for values in results[names].to_numpy().tolist()]
     for _, curve in results.groupby(np.array(labels), sort=False):
+        if (
+            "threshold_digest" in curve
+            and (curve.groupby("r").threshold_digest.nunique() > 1).any()
+        ):
+            raise ValueError(
+                f"Different rules share the name {curve['threshold'].iloc[0]!r}, as when one is "
+                "edited between runs. Keep the rows of one, by their threshold_digest, and give "
+                "each version of a rule a name of its own."
+            )
         yield {name: curve[name].iloc[0] for name in names}, curve.sort_values("r")
 
 
