@@ -53,6 +53,14 @@ GF2RING_INLINE Vec shl(Vec a, unsigned n) { return {_mm256_sllv_epi64(a.v, broad
 GF2RING_INLINE Vec shr(Vec a, unsigned n) { return {_mm256_srlv_epi64(a.v, broadcast(n).v)}; }
 template <unsigned n>
 GF2RING_INLINE Vec rotl(Vec a) {
+  // Shifts have the fewest ports.
+  if constexpr (n == 1)
+    return {_mm256_or_si256(_mm256_add_epi64(a.v, a.v), _mm256_srli_epi64(a.v, 63))};
+  if constexpr (n % 8 == 0) {
+    constexpr Word kBytes = 0x0706050403020100, kLow = kBytes << n | kBytes >> (-n & 63);
+    constexpr Word kHigh = kLow + 0x0808080808080808;
+    return {_mm256_shuffle_epi8(a.v, _mm256_setr_epi64x(kLow, kHigh, kLow, kHigh))};
+  }
   return {_mm256_or_si256(_mm256_slli_epi64(a.v, n), _mm256_srli_epi64(a.v, 64 - n))};
 }
 GF2RING_INLINE Vec funnel_shr(Vec low, Vec high, unsigned n) {

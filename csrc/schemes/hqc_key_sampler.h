@@ -27,26 +27,42 @@ class KeySampler {
 
   // Returns w distinct positions, which last until the next call.
   const uint32_t* draw_vartime(const sampler::Kernels& kernels) {
-    const uint32_t limit = (uint32_t{1} << 24) / n_ * n_;
-    // For z < 2^24 and 2^8 < n < 2^16, z * reciprocal >> 40 is z / n, without a division.
-    const uint64_t reciprocal = (uint64_t{1} << 40) / n_ + 1;
     for (size_t count = 0; count < w_;) {
       const size_t triples = block_reads_ ? w_ : w_ - count;
       read(block_reads_ ? round_up(3 * triples, 8) : 3 * triples);
-      const size_t low = block_reads_ ? 2 : 0, high = 2 - low;
-      for (const uint8_t* b = drawn_; b < drawn_ + 3 * triples && count < w_; b += 3) {
-        const uint32_t z = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
-        const uint32_t position = z - static_cast<uint32_t>(z * reciprocal >> 40) * n_;
-        const uint32_t kept =
-            ct::less_mask(z, limit) & (kernels.contains(support_, count, position) - 1);
+      // All are stored before any is compared: a vector load would wait for a recent store.
+      const size_t end = count + triples;
+      reduce(support_ + count, triples);
+      for (size_t i = count; i < end && count < w_; ++i) {
+        const uint32_t position = support_[i];
+        const uint32_t discarded =
+            position >> 31 | kernels.contains(support_, count, position & ~kTooLarge);
         // Public by design: the length of the stream shows it. It says nothing of the final set.
-        if (ct::declassified(kept)) support_[count++] = position;
+        if (ct::declassified(discarded)) continue;
+        if (count != i) support_[count] = position;
+        ++count;
       }
     }
     return support_;
   }
 
  private:
+  static constexpr uint32_t kTooLarge = uint32_t{1} << 31;
+
+  // The triples that were read, modulo n. Those that would be biased are marked kTooLarge.
+  void reduce(uint32_t* positions, size_t triples) const {
+    const uint32_t n = n_, limit = (uint32_t{1} << 24) / n * n;
+    // For z < 2^24 and 2^8 < n < 2^16, z * reciprocal >> 40 is z / n, without a division.
+    const uint64_t reciprocal = (uint64_t{1} << 40) / n + 1;
+    const size_t low = block_reads_ ? 2 : 0, high = 2 - low;
+    for (size_t i = 0; i < triples; ++i) {
+      const uint8_t* const b = drawn_ + 3 * i;
+      const uint32_t z = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
+      const uint32_t position = z - static_cast<uint32_t>(z * reciprocal >> 40) * n;
+      positions[i] = position | (~ct::less_mask(z, limit) & kTooLarge);
+    }
+  }
+
   void read(size_t size) {
     const size_t ready = smaller(size, ahead_size_ - ahead_used_);
     std::memcpy(drawn_, ahead_ + ahead_used_, ready);
@@ -61,7 +77,7 @@ class KeySampler {
   size_t ahead_size_ = 0, ahead_used_ = 0;
   uint8_t ahead_[2 * 3 * kMaxWeight];
   uint8_t drawn_[round_up(3 * kMaxWeight, 8)];
-  uint32_t support_[kMaxWeight];
+  uint32_t support_[2 * kMaxWeight];  // those kept, then those still to be judged
 };
 
 }  // namespace gf2ring::hqc

@@ -45,12 +45,15 @@ inline uint32_t plain_contains(const uint32_t* p, size_t count, uint32_t value) 
   return borrows >> 31;
 }
 
+// Step i of make_distinct.
 template <uint32_t (*contains)(const uint32_t*, size_t, uint32_t)>
-void make_distinct_with(uint32_t* p, size_t count) {
-  for (size_t i = count; i-- > 0;) {
-    const uint32_t repeated = ct::bit_mask(contains(p + i + 1, count - 1 - i, p[i]));
-    p[i] = ct::select(repeated, static_cast<uint32_t>(i), p[i]);
-  }
+void replace_if_repeated(uint32_t* p, size_t count, size_t i) {
+  const uint32_t repeated = ct::bit_mask(contains(p + i + 1, count - 1 - i, p[i]));
+  p[i] = ct::select(repeated, static_cast<uint32_t>(i), p[i]);
+}
+
+inline void plain_make_distinct(uint32_t* p, size_t count) {
+  for (size_t i = count; i-- > 0;) replace_if_repeated<plain_contains>(p, count, i);
 }
 
 // Each position is spread over one row of words, which is then added, masked, to every row.
@@ -79,8 +82,7 @@ inline void plain_add_support(uint64_t* words, size_t word_count, const uint32_t
   ct::wipe(row, sizeof row);
 }
 
-inline constexpr Kernels kPlain{plain_contains, make_distinct_with<plain_contains>,
-                                plain_add_support};
+inline constexpr Kernels kPlain{plain_contains, plain_make_distinct, plain_add_support};
 
 }  // namespace
 }  // namespace gf2ring::sampler
