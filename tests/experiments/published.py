@@ -75,11 +75,11 @@ def main():
     """Print our rates beside the published ones, and fail if one differs by more than chance."""
     worst = 1.0
     for rate in RATES:
-        ours = rate.ours(min(rate.trials, max(10**4, 100 * rate.trials // rate.failures)))
+        ours = rate.ours(min(rate.trials, max(20000, 400 * rate.trials // rate.failures)))
         worst = min(worst, p := rate.p_value(ours))
         print(
-            f"{rate!s:32} published {rate.failures / rate.trials:.5f}  ours {ours.dfr:.5f} "
-            f"[{ours.low:.5f}, {ours.high:.5f}] = {ours.failures}/{ours.trials}  p = {p:.3f}",
+            f"{rate!s:32} published {rate.failures / rate.trials:#.4g}  ours {ours.dfr:#.4g} "
+            f"[{ours.low:#.4g}, {ours.high:#.4g}] = {ours.failures}/{ours.trials}  p = {p:.2f}",
             flush=True,
         )
     return int(worst < 0.01 / len(RATES))

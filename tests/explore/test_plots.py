@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -37,6 +38,15 @@ def test_failure_rates(ax):
     assert bars[0] == pytest.approx([runs[0].low[1], runs[0].high[1]])
     assert legend(ax)[0] == "d = 15, t = 18, bgf, model"
     assert legend(ax)[2:] == ["no failure: upper bound", "estimate, by extrapolation"]
+
+
+@pytest.mark.parametrize(("low", "high"), [(-140, 1), (-12.5, -0.2), (-1.9, -1.4)])
+def test_rates_have_round_ticks_at_any_zoom(ax, low, high):
+    explore.plot_dfr(toy(trials=100), ax).set_ylim(2.0**low, 2.0**high)
+    exponents = np.log2(ax.get_yticks()).round(9)
+    assert 4 <= len(exponents) <= 10 and low <= exponents[0] and exponents[-1] <= 0
+    assert np.log2(exponents[1] - exponents[0]).is_integer()
+    assert ax.get_yticklabels()[0].get_text() == f"$2^{{{exponents[0]:.4g}}}$"
 
 
 def test_timings(ax):

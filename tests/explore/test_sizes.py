@@ -23,6 +23,14 @@ def test_the_papers_figures():
     assert sizes.predicted_microseconds[12323] < sizes.predicted_microseconds[12157]
 
 
+def test_predictions_follow_the_subfield_chain_and_not_dgks():
+    """DGK's chain has 22 products at 12149 and 23 at 12157. The half-size ones are equally long."""
+    sizes = explore.block_sizes(12149, 12157)
+    assert sizes.multiplications.tolist() == [22, 23] and set(sizes.method) == {"subfield"}
+    first, second = sizes.predicted_microseconds
+    assert second == pytest.approx(first, rel=0.01)
+
+
 @pytest.mark.parametrize(("low", "high"), [(20, 10), (-1, 10), (2, 2**22 + 1)])
 def test_bad_ranges(low, high):
     with pytest.raises(ValueError, match="'low'|'high'"):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _MARKERS = "osD^vPX*"
 _MOST_LABELS = 8
+_MOST_TICKS = 9
 _R_LABEL = "block size $r$"
 
 
@@ -89,7 +90,7 @@ def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
     best = worth_choosing(sizes)
     r, cost = best["r"], best["predicted_microseconds"]
     ax.plot(r, cost, "o", ms=10, mfc="none", color="crimson", label="none is smaller and faster")
-    ax.margins(x=0.12, y=0.12)
+    ax.margins(x=0.17, y=0.12)
     _name_points(ax, r.tolist(), cost.tolist())
     ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderaxespad=0)
     return ax
@@ -97,12 +98,12 @@ def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
 def _name_points(ax: Axes, sizes: list[int], costs: list[float]) -> None:
     """Write r beside each point of a falling front, from the last, where there is room."""
-    room = 0.045 * np.ptp(ax.get_ylim())
+    room = 0.035 * np.ptp(ax.get_ylim())
     floor = -np.inf
     for r, cost in list(zip(sizes, costs, strict=True))[::-1][:_MOST_LABELS]:
         if cost >= floor + room:
             place: dict[str, Any] = {
-                "xytext": (-8, -2),
+                "xytext": (-7, -7),
                 "textcoords": "offset points",
                 "ha": "right",
                 "va": "center",
@@ -151,7 +152,7 @@ def plot_dfr(
 
     _check_table(results, ["r", "trials", "failures", "dfr", "low", "high"], "experiments.dfr")
     ax = _axes(ax, _R_LABEL, "decoding failure rate")
-    ax.set_yscale("log", base=2)
+    _scale_by_powers_of_two(ax)
     settings, tables = zip(*curves(results), strict=True)
     labels = _labels(settings, always=["d", "t", "algorithm", "threshold"])
     for curve, label, marker in zip(tables, labels, cycle(_MARKERS.replace("v", ""))):
@@ -172,6 +173,22 @@ def plot_dfr(
     ax.set_ylim(top=min(ax.get_ylim()[1], 2.0))
     ax.legend(frameon=False, fontsize="small")
     return ax
+
+
+def _scale_by_powers_of_two(ax: Axes) -> None:
+    """Give the rates a log scale whose ticks, at any zoom, have exponents such as -64 and -128."""
+    from matplotlib.ticker import Locator
+
+    class RoundExponents(Locator):
+        def __call__(self) -> Sequence[float]:
+            low, high = np.log2(sorted(ax.get_ylim()))
+            step = 2 ** np.ceil(np.log2((high - low) / _MOST_TICKS))
+            exponents = step * np.arange(np.ceil(low / step), min(high, 0) // step + 1)
+            return list(2**exponents)
+
+    ax.set_yscale("log", base=2)
+    ax.yaxis.set_major_locator(RoundExponents())
+    ax.yaxis.set_major_formatter(lambda rate, _: f"$2^{{{np.log2(rate):.4g}}}$")
 
 
 def _draw_estimate(ax: Axes, curve: pd.DataFrame, r: int, colour: Any) -> None:
@@ -206,9 +223,11 @@ def plot_trace(trace: Any, ax: Axes | None = None, *, initial_weight: int | None
     ax.plot(steps, weights, "o-", clip_on=False)
     if len(rows) <= 12:
         ax.set_xticks(steps, names)
-        for row in rows:
+        rises = np.diff(rows["syndrome_weight"], append=0) > 0
+        for row, rising in zip(rows, rises, strict=True):
             note = f"T = {row['threshold']}\n{row['flips']} flip{'s' * int(row['flips'] != 1)}"
             point = row["step"], row["syndrome_weight"]
-            ax.annotate(note, point, (4, 6), textcoords="offset points", fontsize="small")
+            offset, side = ((0, 9), "center") if rising else ((4, 6), "left")
+            ax.annotate(note, point, offset, textcoords="offset points", ha=side, size="small")
     ax.set(xlim=(steps[0] - 0.3, steps[-1] + 0.8), ylim=(0, 1.2 * max(*weights, 1)))
     return ax

@@ -114,11 +114,7 @@ def _reason(best: pd.DataFrame, row: int) -> str:
         return "the smallest, and the fastest too" if last else "the smallest"
     before, this = best.iloc[row - 1], best.iloc[row]
     saving = 1 - this["predicted_microseconds"] / before["predicted_microseconds"]
-    cause = (
-        f"wt(r - 2) is {this['wt']}, not {before['wt']}"
-        if this["wt"] < before["wt"]
-        else "a shorter chain, or cheaper steps"
-    )
+    weights = f"wt(r - 2) is {this['wt']}, against {before['wt']}"
     extra = int(this["key_bytes"] - before["key_bytes"])
     price = f"{extra} more byte{'s' * (extra != 1)}"
-    return f"{'the fastest, ' * last}{saving:.1%} quicker than {before['r']} for {price}: {cause}"
+    return f"{'the fastest, ' * last}{saving:.1%} quicker than {before['r']} for {price}; {weights}"

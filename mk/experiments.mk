@@ -1,0 +1,15 @@
+# The notebooks, and the failure rates of the literature: see docs/experiments.md.
+.PHONY: notebook check-rates
+
+check-all: check-rates
+
+# NOTEBOOK holds options for JupyterLab, such as --no-browser.
+notebook: $(VENV)/.jupyterlab
+	$(BIN)/jupyter lab --preferred-dir=notebooks $(NOTEBOOK)
+
+$(VENV)/.jupyterlab: $(VENV)/.extra-all $(INSTALLED)
+	$(PY) -m pip install --quiet jupyterlab
+	@touch $@
+
+check-rates: $(TEST_ENV)
+	PYTHONPATH=tests $(PY) -m experiments.published
