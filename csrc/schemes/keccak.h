@@ -195,11 +195,14 @@ inline void run_side_by_side(Kernel kernel, Permutation permute_one, const Job* 
       if (Sponge* sponge = progress[j].job().sponge) sponge->suspend(progress[j]);
       progress[j] = progress[--count];
     }
+    return count;
   };
-  for (advance_all(); count > 1; advance_all()) kernel.permute(states);
+  while (advance_all() > 1) kernel.permute(states);
   if (count == 1) {
     uint64_t state[kLanes];
-    for (progress[0].move_to(state, 1); count == 1; advance_all()) permute_one(state);
+    progress[0].move_to(state, 1);
+    do permute_one(state);
+    while (advance_all() == 1);
     ct::wipe(state, sizeof state);
   }
   ct::wipe(states, states_size);
