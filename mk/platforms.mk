@@ -1,0 +1,15 @@
+# Other processors, compilers and ways to install: see docs/platforms.md.
+.PHONY: neon
+
+check-all: neon
+
+NEON_BUILD := build/neon
+
+neon:
+	tools/need.sh cmake ninja-build g++-aarch64-linux-gnu qemu-user
+	cmake -S tests/targets/native -B $(NEON_BUILD) -G Ninja --log-level=WARNING \
+	  -DCMAKE_BUILD_TYPE=Release -DGF2RING_WERROR=ON \
+	  -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+	  -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_EXE_LINKER_FLAGS=-static
+	cmake --build $(NEON_BUILD) --parallel $$(nproc)
+	timeout 900 qemu-aarch64 -cpu cortex-a72 $(NEON_BUILD)/native_test neon
