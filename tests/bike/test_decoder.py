@@ -127,9 +127,11 @@ SUPPORTS = {
 @pytest.mark.parametrize(
     ("r", "d"),
     # The edges of the walk: its least size, a new stop, no padding, its greatest weight.
-    [(8704, 9), (8705, 9), (9144, 64), (9145, 127), (9216, 255), (9217, 256), (70001, 40)]
-    + [(2048, 9), (2049, 9), (3584, 15), (3585, 3), (3840, 254), (20481, 255)],
-)
+    [
+        (2048, 9), (2049, 9), (3584, 15), (3585, 3), (3840, 254), (20481, 255),  # avx2
+        (8704, 9), (8705, 9), (9144, 64), (9145, 127), (9216, 255), (9217, 256), (70001, 40),
+    ],
+)  # fmt: skip
 def test_counters_of_extreme_keys_at_large_sizes(backend, r, d):
     ring = Ring(r)
     keys = ring.from_support([list(support(r, d)) for support in SUPPORTS.values()])
