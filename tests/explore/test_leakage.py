@@ -79,14 +79,19 @@ def test_each_time_goes_to_its_kind_across_chunks(monkeypatch):
     assert 130 < changes < 270  # seven standard deviations of a random order
 
 
-def test_t_is_the_larger_of_two_welch_statistics():
+def test_t_is_the_largest_of_three_welch_statistics():
+    def statistics_of(fixed, random):
+        times = [*fixed.tolist(), *random.tolist()]
+        deciles = statistics.quantiles(times, n=10, method="inclusive")
+        return [welch(fixed.clip(0, c), random.clip(0, c)) for c in (max(times), *deciles[8:3:-4])]
+
     noise = np.random.default_rng(1).integers(1000, 1100, (2, 500))
-    fixed, random = noise[0], noise[1] + 30
-    fixed[0] = 10**7  # an interrupted call hides the difference from the plain statistic
-    limit = sorted([*fixed, *random])[899]
-    assert abs(welch(fixed, random)) < 1.1
-    expected = welch(fixed[fixed <= limit], random[random <= limit])
-    assert _leakage._welch(fixed, random) == pytest.approx(expected) and expected < -4.5
+    for interrupted, best in (5, 1), (200, 2):
+        pauses = 10**7 * (np.arange(500) < interrupted)
+        fixed, random = noise[0] + pauses, noise[1] + 30 + pauses
+        values = statistics_of(fixed, random)
+        assert abs(values[0]) < 1 and min(values) == values[best] < -4.5
+        assert _leakage._welch(fixed, random) == pytest.approx(values[best])
 
     fixed = noise[1]
     random = fixed + 10**4 * (np.arange(500) < 40)  # a rare slow path is among the slowest tenth

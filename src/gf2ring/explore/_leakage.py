@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 _Times = NDArray[np.int64]
 
 _THRESHOLD = 4.5
-_KEPT = 0.9  # the share of the times that is left when the slowest are dropped
+_CAPS = (1.0, 0.9, 0.5)  # quantiles of all the times
+_SHOWN = 0.9  # the least share of each kind that a plot shows
 _CHUNK_BYTES = 1 << 21
 _MAX_SAMPLES = 10**8
 
@@ -69,8 +70,9 @@ def leakage(
 
     The two kinds of input are interleaved at random, and each native call is timed alone. A result
     with ``abs(result.t) > 4.5`` shows a dependence. A smaller one proves nothing: more samples on
-    a quieter machine may still find one. Since a few interrupted calls can drown a difference, t
-    is taken over all the times and over the fastest 90%, and the one further from zero is given.
+    a quieter machine may still find one. Since interrupted calls can drown a difference, t is taken
+    three times: on the times as they are, capped at their 90th percentile, and capped at their
+    median. The one furthest from zero is given.
 
     In a ring the random inputs are dense, and units for an inverse. With a KEM the key stays the
     same; the fixed ciphertext is valid, and the random ones are well formed but rejected.
@@ -168,8 +170,8 @@ def _interleave(experiment: _Experiment, samples: int) -> tuple[_Times, _Times]:
 def _welch(fixed: _Times, random: _Times) -> float:
     from scipy.stats import ttest_ind
 
-    limit = np.quantile(np.concatenate([fixed, random]), _KEPT)
-    pairs = (fixed, random), (fixed[fixed <= limit], random[random <= limit])
+    caps = np.quantile(np.concatenate([fixed, random]), _CAPS)
+    pairs = [(np.minimum(fixed, cap), np.minimum(random, cap)) for cap in caps]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # a coarse clock gives equal times
         values = [float(ttest_ind(a, b, equal_var=False).statistic) for a, b in pairs]
@@ -197,8 +199,10 @@ def plot_leakage(result: Leakage, ax: Axes | None = None) -> Axes:
 
     kinds = {"fixed input": result.fixed_ns, "random inputs": result.random_ns}
     low = min(times.min() for times in kinds.values())
-    high = max(np.quantile(times, _KEPT) for times in kinds.values())
-    width = (high - low) // 80 + 1  # whole nanoseconds, or the bins would hold unequal shares
+    high = max(np.quantile(times, _SHOWN) for times in kinds.values())
+    # Bins of whole clock ticks, or they would hold unequal shares.
+    tick = max(1, np.gcd.reduce(np.concatenate([*kinds.values()]) - low))
+    width = ((high - low) // tick // 80 + 1) * tick
     edges = (low - 0.5 + width * np.arange((high - low) // width + 10)) / 1e3
     for label, times in kinds.items():
         ax.stairs(np.histogram(times / 1e3, edges)[0], edges, fill=True, alpha=0.55, label=label)
