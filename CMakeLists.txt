@@ -64,6 +64,12 @@ function(add_backend name)
   target_sources(gf2ring_native PRIVATE $<TARGET_OBJECTS:gf2ring_${name}>)
 endfunction()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # These kernels are written in an order that fits the registers, and GCC would undo it.
+  set_property(SOURCE ${CSRC}/generic/product.cpp PROPERTY
+    COMPILE_OPTIONS -fno-tree-reassoc -fno-tree-ter -fno-schedule-insns2)
+endif()
+
 add_backend(portable)
 set(processor ${CMAKE_SYSTEM_PROCESSOR})
 if(APPLE AND CMAKE_OSX_ARCHITECTURES)

@@ -6,7 +6,7 @@
 namespace gf2ring::avx2 {
 namespace {
 
-constexpr double kWideMulCost = 1.5;
+constexpr double kWideMulCost = 2;
 
 struct Part {
   __m128i v;

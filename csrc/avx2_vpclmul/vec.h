@@ -9,7 +9,7 @@ namespace {
 
 using namespace avx2;
 
-constexpr double kWideMulCost = 1.3;
+constexpr double kWideMulCost = 0.9;
 
 struct Wide {
   Vec even, odd;
