@@ -1,6 +1,8 @@
 #include "core/ksquare.h"
 
 #include <algorithm>
+#include <cmath>
+#include <variant>
 
 #include "core/cache.h"
 #include "core/linear.h"
@@ -58,12 +60,21 @@ void by_network(const Ring& ring, Word* out, const Word* a, size_t k) {
   })->apply(out, a);
 }
 
+double network_cost(Backend backend, size_t r) {
+  return r <= kMaxNetworkBits ? Network::cost(backend, r) : HUGE_VAL;
+}
+
+// By tiles or by a network, whichever is cheaper for this k.
+//
 // For r = 2^v r', v squarings leave only exponents that are multiples of 2^v. On those, the other
 // squarings act as any odd step that equals 2^(k - v) modulo r', which is a permutation.
-void by_tiles(const Ring& ring, Word* out, const Word* a, size_t k) {
+void by_permutation(const Ring& ring, Word* out, const Word* a, size_t k) {
   struct Plan {
-    Tiles tiles;
-    size_t bytes() const { return 2 * sizeof(Tiling); }
+    std::variant<Tiles, Network> way;
+    size_t bytes() const {
+      const Network* network = std::get_if<Network>(&way);
+      return network ? network->bytes() : 2 * sizeof(Tiling);
+    }
   };
   const size_t r = ring.r(), v = bit_length(r ^ (r - 1)) - 1, odd = r >> v;
   if (v > 0) {
@@ -71,22 +82,19 @@ void by_tiles(const Ring& ring, Word* out, const Word* a, size_t k) {
     if (k <= v || odd == 1) return;
     a = out;
   }
-  cached<Plan>(parameters(ring, k), [&] {
-    const size_t step = power_mod(2, k - v, odd);
-    return Plan{Tiles(ring.backend(), r, v == 0 || step % 2 ? step : step + odd)};
-  })->tiles.apply(out, a);
+  const auto plan = cached<Plan>(parameters(ring, k), [&] {
+    const size_t power = power_mod(2, k - v, odd), step = v == 0 || power % 2 ? power : power + odd;
+    Tiles tiles(ring.backend(), r, step);
+    if (tiles.cost() <= network_cost(ring.backend(), r)) return Plan{std::move(tiles)};
+    return Plan{Network(ring.backend(), multiples(step, r, r))};
+  });
+  std::visit([=](const auto& way) { way.apply(out, a); }, plan->way);
 }
 
 constexpr double kLookupCost = 40;
 
-bool prefers_network(Backend backend, size_t r) {
-  return r % 2 && r <= kMaxNetworkBits &&
-         Network::cost(backend, r) < Tiles::typical_cost(backend, r);
-}
-
 double permutation_cost(Backend backend, size_t r) {
-  return kLookupCost + (prefers_network(backend, r) ? Network::cost(backend, r)
-                                                    : Tiles::typical_cost(backend, r));
+  return kLookupCost + std::min(network_cost(backend, r), Tiles::typical_cost(backend, r));
 }
 
 double squarings_cost(Backend backend, size_t r, size_t k) {
@@ -95,7 +103,7 @@ double squarings_cost(Backend backend, size_t r, size_t k) {
 
 void by_the_fastest(const Ring& ring, Word* out, const Word* a, size_t k) {
   if (prefers_squarings(ring.backend(), ring.r(), k)) return by_squarings(ring, out, a, k);
-  (prefers_network(ring.backend(), ring.r()) ? by_network : by_tiles)(ring, out, a, k);
+  by_permutation(ring, out, a, k);
 }
 
 constexpr KsquareMethod kMethods[] = {

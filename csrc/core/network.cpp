@@ -30,14 +30,15 @@ void list_switches(std::vector<Switch>& out, uint32_t first, uint32_t stride, ui
 
 class Router {
  public:
-  Router(Word* masks, size_t vec_bits, size_t vectors, size_t switches)
+  Router(Word* masks, const PermutationKernels& kernels, size_t vectors, size_t switches)
       : masks_(masks),
-        vec_bits_(vec_bits),
-        levels_(bit_length(vec_bits) - 1),
+        vec_bits_(kernels.vec_bits),
+        levels_(bit_length(vec_bits_) - 1),
+        shifted_levels_(kernels.shifted_levels),
         first_switch_(vectors * levels_),
         first_exit_(first_switch_ + switches),
-        source_(vectors * vec_bits),
-        half_(vectors * vec_bits) {}
+        source_(vectors * vec_bits_),
+        half_(vectors * vec_bits_) {}
 
   // Routes the n wires whose lowest `level` index bits are `low`. Uses up `destination`.
   void route_outer(uint32_t* destination, uint32_t* spare, size_t n, unsigned level, size_t low) {
@@ -50,7 +51,7 @@ class Router {
       const size_t wire = pair << (level + 1) | low, bit = wire & (vec_bits_ - 1);
       const size_t mask = first_mask + (wire >> levels_) * levels_ + stage;
       set(mask, bit, crossed);
-      set(mask, bit | size_t{1} << level, crossed);
+      if (level >= shifted_levels_) set(mask, bit | size_t{1} << level, crossed);
     };
     split(destination, spare, n, [&](size_t pair, Word in, Word out) {
       mark(0, level, pair, in);
@@ -121,7 +122,7 @@ class Router {
 
   Word* masks_;
   size_t vec_bits_;
-  unsigned levels_;
+  unsigned levels_, shifted_levels_;
   size_t first_switch_, first_exit_, next_switch_ = 0;
   std::vector<uint32_t> source_;
   std::vector<uint8_t> half_;
@@ -141,7 +142,7 @@ Network::Network(Backend backend, std::vector<uint32_t> destination)
   const size_t masks = 2 * vectors_ * (bit_length(vec_bits) - 1) + switches_.size();
   masks_.resize(ceil_div(masks * vec_bits, 8 * sizeof(Line)));
   std::vector<uint32_t> spare(destination.size());
-  Router(reinterpret_cast<Word*>(masks_.data()), vec_bits, vectors_, switches_.size())
+  Router(reinterpret_cast<Word*>(masks_.data()), *kernels_, vectors_, switches_.size())
       .route_outer(destination.data(), spare.data(), destination.size(), 0, 0);
   switches_.shrink_to_fit();
 }
@@ -158,9 +159,9 @@ size_t Network::bytes() const {
 double Network::cost(Backend backend, size_t bits) {
   const PermutationKernels& kernels = permutation_kernels_for(backend);
   const double vectors = static_cast<double>(ceil_div(bits, kernels.vec_bits));
-  const double stage = kernels.vec_bits == 512 ? 3 : 6;
+  const double stage = kernels.vec_bits == 512 ? 2.7 : 4;
   const double outer = 2 * stage * (bit_length(kernels.vec_bits) - 1);
-  return 20 + vectors * (outer + 8 * std::log2(vectors)) * kernels.op_cost;
+  return 20 + vectors * (outer + 6 * std::log2(vectors)) * kernels.op_cost;
 }
 
 }  // namespace gf2ring

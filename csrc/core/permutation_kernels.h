@@ -34,6 +34,9 @@ struct NetworkView {
 
 struct PermutationKernels {
   size_t vec_bits;
+  // An outer stage's mask marks both bits of an exchanged pair, but only the lower one if their
+  // distance is below 2^shifted_levels.
+  unsigned shifted_levels;
   double op_cost;
   void (*by_tiles)(Word* out, const Word* a, size_t r, const Tiling& tiling);
   void (*by_network)(Word* out, const Word* a, size_t words, const NetworkView& network);

@@ -1,7 +1,5 @@
 // If 2^m = -1 modulo r, the norm N = a(x) a(1/x) of a unit has N^(2^m) = N, and
-// 1/a = a(1/x) N^(2^m - 2). The chain for that power runs on halves. Multiplying their powers gives
-// the product divided by s, so the chain's result is off by a constant that depends on r alone.
-// One more step, which also does the last squaring, takes the constant out.
+// 1/a = a(1/x) N^(2^m - 2). The chain for that power runs on halves.
 #include "core/subfield.h"
 
 #include <algorithm>
@@ -9,7 +7,6 @@
 
 #include "core/addition_chain.h"
 #include "core/cache.h"
-#include "core/divsteps.h"
 #include "core/interrupt.h"
 #include "core/ksquare.h"
 #include "core/modular.h"
@@ -34,8 +31,13 @@ std::vector<uint32_t> half_permutation(size_t r, size_t k) {
   return destination;
 }
 
+double basis_cost(Backend backend, size_t r) {
+  return 15 + r / 2 * subfield_kernels_for(backend).cost_per_bit;
+}
+
 bool prefers_networks(Backend backend, size_t r) {
-  return r / 2 <= kMaxNetworkBits && Network::cost(backend, r / 2) < ksquare_cost(backend, r, r);
+  return r / 2 <= kMaxNetworkBits &&
+         Network::cost(backend, r / 2) < ksquare_cost(backend, r, r) + 2 * basis_cost(backend, r);
 }
 
 class Plan {
@@ -43,18 +45,14 @@ class Plan {
   Plan(const Ring& ring, bool with_networks)
       : kernels_(&subfield_kernels_for(ring.backend())),
         n_(ring.r() / 2),
-        words_(round_up(words_for(n_), kMaxVecWords)),
+        words_(round_up(words_for(n_), kSubfieldBlock * kMaxVecWords)),
         product_(ring.backend(), words_for(n_), ring.mul_method()),
         addends_(addition_chain(chain_target(ring.order()))) {
-    if (with_networks) {
-      networks_.try_emplace(1, ring.backend(), half_permutation(ring.r(), 1));
-      for (const uint32_t k : addends_) {
-        if (!networks_.contains(k)) {
-          networks_.try_emplace(k, ring.backend(), half_permutation(ring.r(), k));
-        }
+    for (const uint32_t k : addends_) {
+      if (with_networks && !networks_.contains(k)) {
+        networks_.try_emplace(k, ring.backend(), half_permutation(ring.r(), k));
       }
     }
-    find_correction(ring);
   }
 
   // Replaces a palindrome of odd weight by its power 2^m - 2.
@@ -95,40 +93,22 @@ class Plan {
       }
       step(*k, std::find_if(kept, kept + count, [k](Kept x) { return x.value == *k; })->powers);
     }
-    step(1, correction_.data());
     kernels_->unhalve(palindrome, f, ring.r());
+    ring.square(palindrome, palindrome);
   }
 
   size_t bytes() const {
-    size_t total = words_ * sizeof(Word);
+    size_t total = addends_.size() * sizeof(uint32_t);
     for (const auto& [k, network] : networks_) total += network.bytes() + 2 * sizeof(Network);
     return total;
   }
 
  private:
-  // With s as the correction, the last product changes nothing, and the chain turns 1 into the
-  // constant. The right correction is s divided by that.
-  void find_correction(const Ring& ring) {
-    Scratch scratch;
-    Word *constant = scratch.zeroed_words(ring.words()), *s = scratch.words(ring.words());
-    Word* half = scratch.zeroed_words(words_);
-    constant[0] = half[0] = 1;
-    correction_.assign(half, half + words_);
-    raise(ring, constant);
-    invert_bernstein_yang(ring, constant, constant);
-    kernels_->unhalve(s, half, ring.r());
-    ring.mul(s, s, constant);
-    kernels_->halve(half, s, ring.r());
-    kernels_->to_powers(half, half, n_);
-    correction_.assign(half, half + words_);
-  }
-
   const SubfieldKernels* kernels_;
   size_t n_, words_;
   Product product_;
   std::vector<uint32_t> addends_;
   std::map<uint32_t, Network> networks_;  // by k; if empty, the ring does the k-squarings
-  std::vector<Word> correction_;          // as powers
 };
 
 }  // namespace
@@ -157,13 +137,13 @@ Word invert_subfield(const Ring& ring, Word* out, const Word* a) {
 
 double subfield_cost(Backend backend, size_t r) {
   const size_t n = r / 2, order = order_of_two(r);
-  const double basis = 15 + n * subfield_kernels_for(backend).cost_per_bit;
+  const double basis = basis_cost(backend, r);
   const double moving = prefers_networks(backend, r) ? Network::cost(backend, n)
-                                                     : ksquare_cost(backend, r, r) + basis;
+                                                     : ksquare_cost(backend, r, r) + 2 * basis;
   const double step = product_cost(backend, words_for(n)) + 4.3 * basis + moving;
   const double whole = product_cost(backend, words_for(r)) + 50;
   return 100 + (order == r - 1 ? 2 : 3) * whole +
-         (addition_chain_length(chain_target(order)) + 1) * step;
+         addition_chain_length(chain_target(order)) * step + 3 * basis;
 }
 
 }  // namespace gf2ring

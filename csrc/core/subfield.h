@@ -14,14 +14,17 @@ const char* subfield_objection(size_t r);
 Word invert_subfield(const Ring& ring, Word* out, const Word* a);
 double subfield_cost(Backend backend, size_t r);
 
-// Halves and powers are aligned, and padded with zeros, to whole vectors. All is constant-time.
+constexpr size_t kSubfieldBlock = 4;  // vectors
+
+// Halves and powers are aligned, and padded with zeros, to whole vectors, and have room for whole
+// blocks. All is constant-time.
 struct SubfieldKernels {
   // Between palindromes of odd weight and halves, by adding the element of all ones.
   void (*halve)(Word* half, const Word* palindrome, size_t r);
   void (*unhalve)(Word* palindrome, const Word* half, size_t r);
   // The buffers may be the same.
   void (*to_powers)(Word* powers, const Word* half, size_t n);
-  // The half of s P(y), for P a product of two powers. Uses up `product`, which has room for
+  // The half of y P(y), for P a product of two powers. Uses up `product`, which has room for
   // kMaxVecWords words before it and three times that after.
   void (*from_product)(Word* half, Word* product, size_t n);
   double cost_per_bit;  // of to_powers

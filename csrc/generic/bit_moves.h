@@ -40,6 +40,17 @@ GF2RING_INLINE Vec flip_bits(Vec a) {
   return a;
 }
 
+// Calls visit(first, group) with arrays of 4, 2 and 1 vectors that cover [first, end). Working on
+// a group step by step hides the latency of a long chain of steps.
+template <size_t size = 4, class Visit>
+GF2RING_INLINE void in_groups(size_t first, size_t end, Visit visit) {
+  for (; first + size <= end; first += size) {
+    Vec group[size];
+    visit(first, group);
+  }
+  if constexpr (size > 1) in_groups<size / 2>(first, end, visit);
+}
+
 GF2RING_INLINE Vec reverse_bits(Vec a) { return flip_bits<kVecBits - 1>(a); }
 
 }  // namespace

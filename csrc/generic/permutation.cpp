@@ -107,27 +107,54 @@ void by_tiles(Word* out, const Word* a, size_t bits, const Tiling& tiling) {
   fill_element(out, r, [=](size_t i) { return load(result + i); });
 }
 
-// The outer stages of a network on one vector. Both bits of an exchanged pair are set in the mask.
-template <bool entering, unsigned stage = 0>
-GF2RING_INLINE Vec outer_stages(Vec a, const Vec* masks) {
-  if constexpr (stage == kVecLevels) {
-    return a;
+// Exchanges within a byte go by shifts, unless map_bytes is one instruction.
+constexpr unsigned kShiftedLevels = kVecWords == 8 ? 0 : kVecWords == 1 ? 6 : 3;
+
+template <unsigned level>
+GF2RING_INLINE Vec exchange(Vec a, Vec mask) {
+  constexpr unsigned kDistance = 1u << level;
+  if constexpr (level < kShiftedLevels) {
+    const Vec change = (a ^ shr(a, kDistance)) & mask;
+    return xor3(a, change, shl(change, kDistance));
   } else {
-    constexpr size_t kDistance = size_t{1} << (entering ? stage : kVecLevels - 1 - stage);
-    return outer_stages<entering, stage + 1>(select(masks[stage], flip_bits<kDistance>(a), a),
-                                             masks);
+    return select(mask, flip_bits<kDistance>(a), a);
   }
+}
+
+// The outer stages of a network, on n vectors.
+template <bool entering, unsigned stage = 0, size_t n>
+GF2RING_INLINE void outer_stages(Vec (&a)[n], const Vec* masks) {
+  if constexpr (stage < kVecLevels) {
+    constexpr unsigned kLevel = entering ? stage : kVecLevels - 1 - stage;
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) a[i] = exchange<kLevel>(a[i], masks[i * kVecLevels + stage]);
+    outer_stages<entering, stage + 1>(a, masks);
+  }
+}
+
+// Passes `count` vectors from in(i) through the outer stages to out(i, vector).
+template <bool entering, class In, class Out>
+GF2RING_INLINE void outer_pass(size_t count, const Vec* masks, In in, Out out) {
+  in_groups(0, count, [=](size_t first, auto& group) {
+    constexpr size_t n = sizeof group / sizeof(Vec);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) group[i] = in(first + i);
+    outer_stages<entering>(group, masks + first * kVecLevels);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) out(first + i, group[i]);
+  });
 }
 
 void by_network(Word* out, const Word* a, size_t words, const NetworkView& network) {
   Scratch scratch;
-  Vec* state = vectors(scratch, network.vectors);
+  const size_t count = network.vectors, whole = words / kVecWords;
+  Vec* state = vectors(scratch, count);
   const Vec* masks = reinterpret_cast<const Vec*>(network.masks);
-  const size_t whole = words / kVecWords;
-  for (size_t i = 0; i < network.vectors; ++i, masks += kVecLevels) {
-    const size_t at = i * kVecWords;
-    state[i] = outer_stages<true>(i < whole ? load(a + at) : load_within(a, at, words), masks);
-  }
+  const Vec rest = load_within(a, whole * kVecWords, words);
+  outer_pass<true>(
+      count, masks, [=](size_t i) { return i < whole ? load(a + i * kVecWords) : rest; },
+      [=](size_t i, Vec v) { state[i] = v; });
+  masks += count * kVecLevels;
   const Switch* end = network.switches + network.switch_count;
   for (const Switch* s = network.switches; s != end; ++s, ++masks) {
     const auto [i, j] = *s;
@@ -135,9 +162,10 @@ void by_network(Word* out, const Word* a, size_t words, const NetworkView& netwo
     state[i] = select(mask, y, x);
     state[j] = select(mask, x, y);
   }
-  fill_words(out, words, [=](size_t i) {
-    return outer_stages<false>(state[i / kVecWords], masks + i / kVecWords * kVecLevels);
-  });
+  outer_pass<false>(
+      count, masks, [=](size_t i) { return state[i]; },
+      [=](size_t i, Vec v) { store(i < whole ? out + i * kVecWords : as_words(state), v); });
+  store_within(out, whole * kVecWords, words, state[0]);
 }
 
 // DGK's way: one byte for each bit, so that moving a bit is one load.
@@ -190,7 +218,7 @@ void by_computed_indices(Word* out, const Word* a, size_t bits, uint32_t back) {
 }  // namespace
 
 const PermutationKernels permutation_kernels = {
-    kVecBits, kOpCost, by_tiles, by_network, by_table, by_computed_indices,
+    kVecBits, kShiftedLevels, kOpCost, by_tiles, by_network, by_table, by_computed_indices,
 };
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -39,44 +39,65 @@ GF2RING_INLINE Vec levels_within_bytes(Vec a) {
 }
 
 // The levels with blocks of 2 `bytes` bytes and more, up to a vector.
-template <bool inverse, size_t bytes = 1>
-GF2RING_INLINE Vec levels_across_bytes(Vec a) {
+template <bool inverse, size_t bytes = 1, size_t n>
+GF2RING_INLINE void levels_across_bytes(Vec (&group)[n]) {
   if constexpr (bytes < kVecBytes) {
-    if constexpr (!inverse) a = levels_across_bytes<inverse, 2 * bytes>(a);
-    a = xor_and(a, flip_bytes<2 * bytes - 1>(a), lower_halves<8 * bytes>());
-    if constexpr (inverse) a = levels_across_bytes<inverse, 2 * bytes>(a);
+    if constexpr (!inverse) levels_across_bytes<inverse, 2 * bytes>(group);
+    GF2RING_UNROLL
+    for (Vec& a : group) a = xor_and(a, flip_bytes<2 * bytes - 1>(a), lower_halves<8 * bytes>());
+    if constexpr (inverse) levels_across_bytes<inverse, 2 * bytes>(group);
   }
-  return a;
 }
 
-// The level with blocks of 2k vectors.
+// The level with blocks of 2k vectors, for k >= 4. Those below are done in registers.
 GF2RING_INLINE void level_across_vectors(Vec* f, size_t count, size_t k) {
-  for (size_t i = k; i < count; i = (i + 1) | k) f[i ^ (2 * k - 1)] ^= f[i];
+  for (size_t i = k; i < count; i = (i + kSubfieldBlock) | k) {
+    Vec* mirror = f + (i ^ (2 * k - 1));
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kSubfieldBlock; ++j) *(mirror - j) ^= f[i + j];
+  }
 }
 
 GF2RING_INLINE Vec reverse_odd_bytes(Vec a) {
   return select(lower_halves<8>(), a, flip_bits<7>(a));
 }
 
-// Calls visit(i, turn) for each vector, where turn reverses the bytes of the odd ones.
+GF2RING_INLINE Vec turn_if_odd(size_t i, Vec a) { return i % 2 ? flip_bytes<kVecBytes - 1>(a) : a; }
+
+// Calls visit(first, group) for each block of kSubfieldBlock vectors, and for what is left.
 template <class Visit>
-GF2RING_INLINE void for_vectors(size_t count, Visit visit) {
-  const auto keep = [](Vec a) { return a; };
-  for (size_t i = 0; i + 1 < count; i += 2) {
-    visit(i, keep);
-    visit(i + 1, [](Vec a) { return flip_bytes<kVecBytes - 1>(a); });
-  }
-  if (count % 2) visit(count - 1, keep);
+GF2RING_INLINE void in_blocks(size_t count, Visit visit) {
+  size_t first = 0;
+  for (Vec group[kSubfieldBlock]; first + kSubfieldBlock <= count; first += kSubfieldBlock)
+    visit(first, group);
+  if (Vec group[1]; count - first == 1) visit(first, group);
+  if (Vec group[2]; count - first == 2) visit(first, group);
+  if (Vec group[3]; count - first == 3) visit(first, group);
 }
 
 void to_powers(Word* powers, const Word* half, size_t n) {
   const size_t count = ceil_div(n, kVecBits);
   const Vec* in = reinterpret_cast<const Vec*>(half);
   Vec* f = reinterpret_cast<Vec*>(powers);
-  for_vectors(count, [=](size_t i, auto turn) { f[i] = turn(reverse_odd_bytes(in[i])); });
-  for (size_t k = size_t{1} << bit_length(count / 2); k; k /= 2) level_across_vectors(f, count, k);
-  for_vectors(count, [=](size_t i, auto turn) {
-    f[i] = levels_within_bytes<false>(levels_across_bytes<false>(turn(f[i])));
+  in_blocks(count, [=]<size_t size>(size_t first, Vec(&)[size]) {
+    GF2RING_UNROLL
+    for (size_t i = 0; i < kSubfieldBlock; ++i)
+      f[first + i] = i < size ? turn_if_odd(i, reverse_odd_bytes(in[first + i])) : zero();
+  });
+  for (size_t k = size_t{1} << bit_length(count / 2); k >= kSubfieldBlock; k /= 2)
+    level_across_vectors(f, count, k);
+  in_blocks(count, [=]<size_t size>(size_t first, Vec(&g)[size]) {
+    GF2RING_UNROLL
+    for (size_t i = 0; i < size; ++i) g[i] = f[first + i];
+    if constexpr (size > 3) g[0] ^= g[3];
+    if constexpr (size > 2) g[1] ^= g[2];
+    if constexpr (size > 3) g[2] ^= g[3];
+    if constexpr (size > 1) g[0] ^= g[1];
+    GF2RING_UNROLL
+    for (size_t i = 0; i < size; ++i) g[i] = turn_if_odd(i, g[i]);
+    levels_across_bytes<false>(g);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < size; ++i) f[first + i] = levels_within_bytes<false>(g[i]);
   });
 }
 
@@ -93,15 +114,32 @@ void from_product(Word* half, Word* product, size_t n) {
   Vec* f = reinterpret_cast<Vec*>(product);
   f[-1] = zero();
   store(product + 2 * words_for(n), zero());
-  for_vectors(count, [=](size_t i, auto turn) {
-    f[i] = turn(levels_across_bytes<true>(levels_within_bytes<true>(f[i])));
+  in_blocks(count, [=]<size_t size>(size_t first, Vec(&g)[size]) {
+    GF2RING_UNROLL
+    for (size_t i = 0; i < size; ++i) g[i] = levels_within_bytes<true>(f[first + i]);
+    levels_across_bytes<true>(g);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < size; ++i) g[i] = turn_if_odd(i, g[i]);
+    if constexpr (size > 1) g[0] ^= g[1];
+    if constexpr (size > 3) g[2] ^= g[3];
+    if constexpr (size > 2) g[1] ^= g[2];
+    if constexpr (size > 3) g[0] ^= g[3];
+    GF2RING_UNROLL
+    for (size_t i = 0; i < kSubfieldBlock; ++i) f[first + i] = i < size ? g[i] : zero();
   });
-  for (size_t k = 1; k < count; k *= 2) level_across_vectors(f, count, k);
+  for (size_t k = kSubfieldBlock; k < count; k *= 2) level_across_vectors(f, count, k);
   f[count] = zero();
-  for_vectors(count, [=](size_t i, auto turn) { f[i] = reverse_odd_bytes(turn(f[i])); });
-  // Modulo x^r - 1, e_(2n-i) = e_i and e_n = 0.
+  in_blocks(count, [=]<size_t size>(size_t first, Vec(&)[size]) {
+    GF2RING_UNROLL
+    for (size_t i = 0; i < size; ++i)
+      f[first + i] = reverse_odd_bytes(turn_if_odd(i, f[first + i]));
+  });
+  // s e_i = E_i + E_(i+1), for E_j = x^j + x^-j. Modulo x^r - 1, E_(n+1+i) = E_(n-i) = e_i.
+  const auto times_s = [=](size_t bit) {
+    return load_bits(product - kVecWords, bit) ^ load_bits(product - kVecWords, bit + 1);
+  };
   fill_half(half, n, [=](size_t bit) {
-    return f[bit / kVecBits] ^ reverse_bits(load_bits(product - kVecWords, 2 * n + 1 - bit));
+    return times_s(kVecBits + n + bit) ^ reverse_bits(times_s(n - bit));
   });
 }
 
@@ -132,7 +170,7 @@ void unhalve(Word* palindrome, const Word* half, size_t r) {
 }  // namespace
 
 const SubfieldKernels subfield_kernels = {
-    halve, unhalve, to_powers, from_product, (kVecWords == 8 ? 32 : 60) * kOpCost / kVecBits,
+    halve, unhalve, to_powers, from_product, (kVecWords == 8 ? 26 : 37) * kOpCost / kVecBits,
 };
 
 }  // namespace gf2ring::GF2RING_ISA
