@@ -42,6 +42,11 @@ panic: action=fatal
 error: action=ignore
 """
 
+# Exits with the result of GF2P8AFFINEQB on zeros. That must be zero, but Bochs 2.7 complements it.
+AFFINE_TEST = b""".globl _start
+_start: pxor %xmm0, %xmm0; gf2p8affineqb $0, %xmm0, %xmm0; movd %xmm0, %edi; mov $60, %eax; syscall
+"""
+
 
 def output_of(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
@@ -58,15 +63,29 @@ def kernel():
     return KERNEL
 
 
+def complement_affine(executable):
+    """Complement the constant that each GF2P8AFFINEQB adds, which is its last byte."""
+    listing = output_of("objdump", "-h", "-d", "-w", "-j", ".text", executable, text=True)
+    start, offset = re.search(r"\.text +\w+ +(\w+) +\w+ +(\w+)", listing).groups()
+    code = bytearray(executable.read_bytes())
+    for address, encoding in re.findall(r"(?m)^ *(\w+):\t([\w ]+)\tv?gf2p8affineqb", listing):
+        end = int(address, 16) - int(start, 16) + int(offset, 16) + len(encoding.split())
+        code[end - 1] ^= 0xFF
+    executable.write_bytes(code)
+
+
 def write_image(folder, commands):
     root, disc = folder / "root", folder / "disc"
     root.mkdir()
     disc.mkdir()
     shutil.copy("/bin/busybox", root)
-    script = ["#!/busybox sh"]
+    link = ["gcc", "-static", "-nostdlib", "-x", "assembler", "-", "-o", root / "affine"]
+    output_of(*link, input=AFFINE_TEST)
+    script = ["#!/busybox sh", "/affine || form=.complemented"]
     for i, (executable, *arguments) in enumerate(commands):
         output_of("strip", "-o", root / str(i), executable)
-        script += ["echo @begin", shlex.join([f"/{i}", *map(str, arguments)]), "echo @end $?"]
+        complement_affine(shutil.copy(root / str(i), root / f"{i}.complemented"))
+        script += ["echo @begin", f"/{i}$form {shlex.join(map(str, arguments))}", "echo @end $?"]
     (root / "init").write_text("\n".join([*script, "/busybox sleep 2", "/busybox poweroff -f"]))
     (root / "init").chmod(0o755)
     names = "\n".join(os.listdir(root)).encode()
