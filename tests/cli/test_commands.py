@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -85,6 +86,16 @@ def test_shards_are_merged_and_plotted(run, tmp_path):
     assert (tmp_path / "dfr.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_choosing_r_for_a_rate(run):
+    run(f"{DFR} -r 401 443 --out dfr.csv")
+    first, second = np.log2(toy(r=[401, 443], trials=2000).dfr)
+    expected = np.ceil(443 + 42 * (-20 - second) / (second - first))
+    for rate in ("2^-20", "2**-20", 2**-20):
+        (row,) = json.loads(run(f"plot dfr.csv --extrapolate {rate} --format json"))
+        assert (row["r"], row["kind"]) == (expected, "estimate")
+    assert "r_low" in run("plot dfr.csv --extrapolate 1e-9")
+
+
 def test_a_warning_is_one_line(run, capsys):
     run(f"{DFR} -r 419 --shard 1/2 --out half.csv")
     assert main(["plot", "half.csv"]) == 0
@@ -110,6 +121,8 @@ def test_timings_are_written_and_plotted(run, tmp_path):
         (f"{DFR} -r 419 --out notes.txt", 1, "not a gf2ring result file"),
         (f"{DFR} -r 419 --scheduler 127.0.0.1:port", 1, "No Dask scheduler"),
         ("plot missing.csv", 1, "No result file"),
+        ("plot missing.csv --out notes.txt", 2, ".png, .pdf or .svg"),
+        ("plot missing.csv --extrapolate 2^128", 2, "a rate such as"),
         ("timing -r 11 --operations divide", 1, "must be one of"),
         ("demo --backend gpu", 1, "portable"),
     ],

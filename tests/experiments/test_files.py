@@ -154,6 +154,15 @@ def test_a_torn_row_within_the_file_is_run_again(out):
         assert_frame_equal(toy(out=out), expected)
 
 
+def test_a_note_at_the_end_is_not_taken_for_a_torn_row(out):
+    toy(trials=10, out=out)
+    noted = out.read_bytes() + b",,run on Monday"
+    out.write_bytes(noted)
+    with pytest.warns(UserWarning, match="line 3: skipped"):
+        assert counts(toy(out=out)) == counts(toy())
+    assert out.read_bytes().startswith(noted + b"\n")
+
+
 def rewritten(text, change=lambda rows: rows, **dialect):
     file = io.StringIO()
     csv.writer(file, **dialect).writerows(change(list(csv.reader(io.StringIO(text)))))
@@ -178,6 +187,7 @@ SPREADSHEETS = {
     "row order": lambda text: rewritten(text, lambda rows: rows[:1] + rows[:0:-1]),
     "decimals": lambda text: rewritten(text, as_numbers("{},00".format), delimiter=";"),
     "thousands": lambda text: rewritten(text, as_numbers("{:,}".format)),
+    "exponents": lambda text: rewritten(text, as_numbers("{:.4E}".format)),
     "pandas": lambda text: pd.read_csv(io.StringIO(text)).to_csv(),
 }
 
@@ -215,6 +225,7 @@ DAMAGE = {
     "newer format gf2ring-dfr-10": lambda text: "gf2ring_format,new\ngf2ring-dfr-10,1",
     "lacks the columns seed": lambda text: text.replace(",seed,", ",sown,"),
     "line 2: the values do not match": lambda text: text.replace(",419,", ",421,", 1),
+    "was edited, rounded": lambda text: text.replace(",419,", ",4.2E+02,", 1),
     "line 2: column 'seed' cannot hold '1E": lambda text: text.replace("seed:1", "1E+18"),
     "is not a row of results": lambda text: text + "total,12\n",
 }

@@ -1,15 +1,45 @@
 """Merge result files of `dfr` or `timing`, print their table, and plot it.
 
-example:
+examples:
   gf2ring plot dfr.csv 'part-*.csv' --extrapolate 12323 --out dfr.pdf
+  gf2ring plot dfr.csv --extrapolate 2^-128
 """
 
+from __future__ import annotations
+
 import argparse
+import re
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from gf2ring._cli._tables import add_format, print_rates, print_table, print_timings
 from gf2ring._extras import require
 from gf2ring._files import atomic_write
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _target(text: str) -> dict[str, Any]:
+    """Read a block size or a rate, as the argument of `experiments.extrapolate` that takes it."""
+    try:
+        if text.isdigit():
+            return {"r": int(text)}
+        power = re.fullmatch(r"2(?:\^|\*\*)(-.+)", text)
+        rate = 2.0 ** float(power[1]) if power else float(text)
+        if 0 < rate < 1:
+            return {"dfr": rate}
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(
+        f"expected a block size such as 12323, or a rate such as 2^-128 or 1e-20, not {text!r}"
+    )
+
+
+def _picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise argparse.ArgumentTypeError(f"expected a .png, .pdf or .svg file, not {text!r}")
+    return Path(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,10 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--out",
-        type=Path,
+        type=_picture,
         help="a .png, .pdf or .svg file (default: the first file, as .png)",
     )
-    parser.add_argument("--extrapolate", type=int, metavar="R", help="estimate the rate at this r")
+    parser.add_argument(
+        "--extrapolate",
+        type=_target,
+        metavar="R|RATE",
+        help="estimate the rate at this r, or the r for this rate; csv and json give only that",
+    )
     add_format(parser)
 
 
@@ -34,26 +69,33 @@ def run(args: argparse.Namespace) -> None:
     if table.empty:
         raise ValueError(f"There are no results yet in {', '.join(args.files)}.")
     figure = Figure(figsize=(6.4, 4.0), dpi=200, layout="constrained")
-    if "dfr" in table:
-        explore.plot_dfr(table, figure.subplots(), extrapolate_to=args.extrapolate)
-    elif args.extrapolate is None:
-        explore.plot_timing(table, figure.subplots())
+    estimate = None
+    if args.extrapolate is not None:
+        if "dfr" not in table:
+            raise ValueError("--extrapolate applies to failure rates, and these are timings.")
+        estimate = experiments.extrapolate(table, **args.extrapolate)
+        explore.plot_dfr(table, figure.subplots(), extrapolate_to=int(estimate["r"].max()))
     else:
-        raise ValueError("--extrapolate applies to failure rates, and these files hold timings.")
+        (explore.plot_dfr if "dfr" in table else explore.plot_timing)(table, figure.subplots())
 
     out = args.out or _default_name(args.files[0])
     with atomic_write(out) as file:
-        figure.savefig(file, format=out.suffix[1:] or "png")
-    (print_rates if "dfr" in table else print_timings)(table, args.format)
-    if args.format != "table":
-        return
-    if args.extrapolate is not None:
-        estimate = experiments.extrapolate(table, r=args.extrapolate)
+        figure.savefig(file, format=out.suffix[1:])
+    if estimate is None or args.format == "table":
+        (print_rates if "dfr" in table else print_timings)(table, args.format)
+    if estimate is not None:
+        _print_estimate(estimate, args.format)
+    if args.format == "table":
+        print(f"\nWrote {out}")
+
+
+def _print_estimate(estimate: pd.DataFrame, format: str) -> None:
+    if format == "table":
         print("\nAn estimate, which holds only above the error floor:")
-        settings = estimate.columns[: estimate.columns.get_loc("r1")]
-        same = [name for name in settings if estimate[name].astype(str).nunique() <= 1]
-        print_table(estimate.drop(columns=[*same, "low", "high", "kind"]), "table")
-    print(f"\nWrote {out}")
+        settings = estimate.columns[: list(estimate).index("r1")]
+        same = [name for name in settings if len(set(map(str, estimate[name]))) == 1]
+        estimate = estimate.drop(columns=[*same, "low", "high", "kind"], errors="ignore")
+    print_table(estimate, format)
 
 
 def _default_name(first: str) -> Path:

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0{1,2}|[.,]0{4,})?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,'\u2019\s]\d{3})+(?=(?:[.,]0{1,2})?$)")
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,20})?[eE]\+?\d{1,2}")
 
 
 class Codec(NamedTuple):
@@ -27,6 +29,10 @@ def _read_integer(cell: str) -> int:
         return int(whole[1])
     if grouped := _GROUPED.match(cell):
         return int(re.sub(r"[^-\d]", "", grouped[0]))
+    if _SCIENTIFIC.fullmatch(cell):  # if it was rounded, the row's checksum shows it
+        value = Decimal(cell.replace(",", "."))
+        if value == int(value):
+            return int(value)
     raise ValueError(f"{cell!r} is not a whole number")
 
 

@@ -144,7 +144,7 @@ class Reader:
             form = self._format_of(cells.get(TAG, ""), layout, where)
             if cells.keys() >= set(form.header) and len(cells[CHECK]) >= _CHECK_LENGTH:
                 yield _decode(form, cells, where)
-            elif self.terminated:
+            elif self.terminated or not _could_be_ours(form, layout, values):
                 warnings.warn(f"{where}: skipped a row that is cut short.", stacklevel=2)
             else:
                 self.torn, self.terminated = raw, True
@@ -184,6 +184,13 @@ class Reader:
             f"{self.path} lacks the columns {', '.join(missing)}, so it was edited, or holds "
             "another kind or a newer format of results. It was left untouched."
         )
+
+
+def _could_be_ours(form: Format, layout: Layout, values: Sequence[str]) -> bool:
+    """Whether a row that we appended could start with these cells, unlike a note of the user's."""
+    whole = dict(zip(layout.names, values[:-1], strict=False))
+    filled = {name for name, value in zip(layout.names, values, strict=False) if value}
+    return whole.get(TAG, form.tag) == form.tag and filled <= set(form.header)
 
 
 def _decode(form: Format, cells: Mapping[str, str], where: str) -> Row:
