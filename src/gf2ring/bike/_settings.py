@@ -172,6 +172,6 @@ def _lifetime_margins(c0: float, c1: float) -> tuple[int, ...]:
     """Return the least excess of a counter that earns a lifetime of 2, 3, ... steps."""
     excesses = range(2 * _native.max_threshold)
     return tuple(
-        bisect.bisect_left(excesses, steps, key=lambda excess: c0 + c1 * excess)
+        bisect.bisect_left(excesses, float(steps), key=lambda excess: c0 + c1 * excess)
         for steps in range(2, _native.max_lifetime + 1)
     )

@@ -201,7 +201,8 @@ def plot_leakage(result: Leakage, ax: Axes | None = None) -> Axes:
     low = min(times.min() for times in kinds.values())
     high = max(np.quantile(times, _SHOWN) for times in kinds.values())
     # Bins of whole clock ticks, or they would hold unequal shares.
-    tick = max(1, np.gcd.reduce(np.concatenate([*kinds.values()]) - low))
+    seen = np.unique(np.concatenate([*kinds.values()]).clip(low, high))
+    tick = int(np.quantile(np.diff(seen, prepend=low - 1), 0.75))
     width = ((high - low) // tick // 80 + 1) * tick
     edges = (low - 0.5 + width * np.arange((high - low) // width + 10)) / 1e3
     for label, times in kinds.items():
