@@ -1,7 +1,10 @@
 // gf2ring._core.backend: which backends can run, and the memory that native code holds.
+#include <algorithm>
+
 #include "bindings/common.h"
 #include "core/cache.h"
 #include "core/cpu.h"
+#include "core/ct.h"
 #include "core/scratch.h"
 
 namespace gf2ring::bindings {
@@ -38,6 +41,16 @@ py::list runnable(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t leaf7_ecx, ui
   return out;
 }
 
+// Zeroes the bottom of this thread's scratch space, and tells whether that changed anything.
+bool clear_scratch() {
+  constexpr size_t kWords = size_t{1} << 16;
+  Scratch scratch;
+  Word* const words = scratch.words(kWords);
+  const bool used = std::any_of(words, words + kWords, [](Word word) { return word != 0; });
+  ct::wipe(words, kWords * sizeof(Word));
+  return used;
+}
+
 const Submodule submodule("backend", [](py::module_& m) {
   m.attr("compiler") = GF2RING_COMPILER;
   m.def("status", status);
@@ -55,6 +68,7 @@ const Submodule submodule("backend", [](py::module_& m) {
   m.def("cache_bytes", cache_bytes);
   m.def("clear_cache", clear_cache);
   m.def("take_scratch_peak", take_scratch_peak);
+  m.def("clear_scratch", clear_scratch);
 });
 
 }  // namespace
