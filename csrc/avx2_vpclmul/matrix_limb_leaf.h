@@ -6,7 +6,7 @@ namespace gf2ring::avx2_vpclmul {
 namespace {
 
 constexpr size_t kUnrolledLimbs = 4;
-constexpr double kMatrixMulCost = 2 * kWideMulCost;
+constexpr double kMatrixMulCost = 2 * kWideMulCost + 4 * kOpCost;
 
 using Left = Wide;    // `even` is the top row twice, and `odd` the bottom row twice
 using Right = Vec;    // the columns

@@ -48,7 +48,7 @@ void sliver(const ProductNode& node, Word* out, const Word* a, const Word* b, Wo
   if (bulk) run(bulk, out, a, b, work);
   for (size_t j = bulk ? bulk->words : 0; j < node.words; ++j) {
     extend_product(out, a, b, j);
-    if (j % 1024 == 1023) poll_interrupt();
+    if (j % 128 == 127) poll_interrupt();
   }
 }
 
