@@ -27,6 +27,7 @@ SAVED = {
     "blank lines": lambda text: ("\n\n" + text.replace("\n", "\n \n")).encode(),
     "comments": lambda text: ("# h0 = 1\n// 2 3\n" + text.replace("\n", " # 4\n")).encode(),
     "title": lambda text: f"Secret key of level 1, exported 2025-01-31\n\n{text}".encode(),
+    "Excel's separator line": lambda text: f"sep=,\r\n{text}".encode(),
     "capitals": lambda text: text.upper().encode(),
     "indented": lambda text: ("\t" + text.replace("\n", "  \n\t")).encode(),
     "trailing separators": lambda text: text.replace("\n", ";;\n").encode(),

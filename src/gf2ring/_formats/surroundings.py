@@ -31,9 +31,11 @@ _CONTINUED = r"(?<=\n) {0,8}\.{3,4}:? "
 _COMMAND = re.compile(rf"(?:{_PROMPT}).*(?:\n{_CONTINUED}.*)*\s*", re.MULTILINE)
 _ANY_PROMPT = re.compile(rf"^(?:{_PROMPT})|{_CONTINUED}", re.MULTILINE)
 _RULE = r"(?:[-=_*~]{3,}|'''\w*)"  # the backticks of a Markdown fence are plain quotes by now
-# Maxima's output mark, a rule, and the number or bullet of an equation, which is no coefficient.
+# Maxima's output mark, a rule, Excel's note of the separator, and the number or bullet of an
+# equation, which is no coefficient.
 _DECORATION = re.compile(
-    rf"\(%o\d+\)|{_RULE}[,; \t]*\n|(?:\(\d+(?:\.\d+)*[a-z]?\)|\d+[.)]|\*)[ \t]+(?=[^\W\d]|1 ?\+)"
+    rf"""\(%o\d+\)|(?:{_RULE}|"?(?i:sep)=[,;| \t]?"?)[,; \t]*\n|"""
+    r"(?:\(\d+(?:\.\d+)*[a-z]?\)|\d+[.)]|\*)[ \t]+(?=[^\W\d]|1 ?\+)"
 )
 _ENDING = re.compile(rf"(?:\n[ \t]*(?:{_RULE}|{_PROMPT})|(?<![.\s])\s*\.|[;,~][;,\s]*)\Z")
 
