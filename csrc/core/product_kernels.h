@@ -38,6 +38,8 @@ struct ProductKernels {
   // Natural or sliced, in whole vectors.
   // Children of k = ceil(n / 2) and n - k; work 4k. Indexed by n, with entry 0 for any n.
   ProductKernel karatsuba[kMaxUnrolled + 1];
+  // n = 4k; one child of k; work 12k. Indexed by k, with entry 0 for any k.
+  ProductKernel karatsuba4[kMaxLeaf + 1];
   // n = 3k or 5k; one child of k; work 8k or 22k.
   ProductKernel karatsuba3, karatsuba5;
   // Children of k = ceil(n / 3), n - 2k and k + 2; work 12k + 16. Needs 2n >= 5k.

@@ -63,6 +63,16 @@ Step ProductPlanner::split_in_two(size_t n, Below below) {
           {lower, upper}};
 }
 
+Step ProductPlanner::split_in_four(size_t n) {
+  const size_t k = n / 4, w = kernels_.vec_words;
+  const Plan part = sliced(k);
+  return {kernels_.karatsuba4[k <= kMaxLeaf ? k : 0],
+          n * w,
+          3 * kCallCost + 38 * k * kernels_.op_cost + 9 * part->cost,
+          12 * k * w + part->work,
+          {part}};
+}
+
 Step ProductPlanner::split_in_parts(size_t parts, size_t n, Below below) {
   const size_t k = n / parts, w = kernels_.vec_words, pairs = parts * (parts - 1) / 2;
   const Plan part = (this->*below)(k);
@@ -96,6 +106,7 @@ Plan ProductPlanner::sliced(size_t n) {
   }
   constexpr Below kBelow = &ProductPlanner::sliced;
   Step step = split_in_two(n, kBelow);
+  if (n % 4 == 0) keep_cheaper(step, split_in_four(n));
   if (n % 3 == 0) keep_cheaper(step, split_in_parts(3, n, kBelow));
   if (n >= kMinToomVectors) keep_cheaper(step, split_by_toom(n, kBelow));
   return sliced_[n] = keep(step);
@@ -115,7 +126,7 @@ Step ProductPlanner::quarters(size_t words) {
 Step ProductPlanner::with_sliver(Plan bulk, size_t words) const {
   const size_t done = bulk ? bulk->words : 0;
   const double vectors = (done + words) / (2.0 * kernels_.vec_words) + 1;
-  const double row = 3 * kCallCost + vectors * (2 * kernels_.wide_mul_cost + 6 * kernels_.op_cost);
+  const double row = 6 * kCallCost + vectors * (2 * kernels_.wide_mul_cost + 6 * kernels_.op_cost);
   return {kernels_.sliver,
           words,
           (bulk ? bulk->cost : 0) + (words - done) * row,

@@ -42,6 +42,7 @@ class ProductPlanner {
   Plan sliced(size_t n);
   Plan natural(size_t n) { return best(n * kernels_.vec_words); }
   Step split_in_two(size_t n, Below below);
+  Step split_in_four(size_t n);
   Step split_in_parts(size_t parts, size_t n, Below below);
   Step split_by_toom(size_t n, Below below);
 

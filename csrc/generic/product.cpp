@@ -15,6 +15,7 @@ constexpr ProductKernels table(std::index_sequence<leaves...>, std::index_sequen
       kWideMulCost,
       {nullptr, leaf<leaves + 1>...},
       {karatsuba<(sizes > kMaxLeaf ? sizes : 0)>...},
+      {karatsuba4<0>, karatsuba4<(leaves < 3 ? 0 : leaves + 1)>...},
       karatsuba_parts<3>,
       karatsuba_parts<5>,
       toom3,

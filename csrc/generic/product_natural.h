@@ -72,8 +72,8 @@ GF2RING_INLINE void slice_quarters(Vec* sliced, size_t stride, const Word* a, si
     return whole ? load(a + q * m + i) : load_within(a, q * m + i, words);
   };
   const Vec a0 = quarter(0), a1 = quarter(1), a2 = quarter(2), a3 = quarter(3);
-  const Vec a01 = a0 ^ a1, a23 = a2 ^ a3;
-  Vec rows[8] = {a0, a1, a01, a2, a23, a0 ^ a2, a1 ^ a3, a01 ^ a23};
+  const QuarterSums sums(a0, a1, a2, a3);
+  Vec rows[8] = {a0, a1, a2, sums.at[0], sums.at[1], sums.at[2], sums.at[3], sums.at[4]};
   GF2RING_UNROLL
   for (size_t g = 0; g < kGroups; ++g) transpose_words(rows + g * kVecWords);
   GF2RING_UNROLL
@@ -97,12 +97,9 @@ GF2RING_INLINE void join_quarters(Word* out, const Vec* sliced, size_t stride, c
   const auto top = [=](size_t j) {
     return whole ? load(ninth + j) : load_within(ninth, j, 2 * (words - 3 * m));
   };
-  Vec c[8] = {l[0], h[0], l[1], h[1], l[3], h[3], top(i), top(m + i)};
-  karatsuba_digit(c[0], c[1], c[2], c[3], l[2], h[2]);
-  karatsuba_digit(c[4], c[5], c[6], c[7], l[4], h[4]);
-  karatsuba_digit(l[5], h[5], l[6], h[6], l[7], h[7]);
-  karatsuba_digit(c[0], c[2], c[4], c[6], l[5], l[6]);
-  karatsuba_digit(c[1], c[3], c[5], c[7], h[5], h[6]);
+  Vec c[8] = {l[0], h[0], l[1], h[1], l[2], h[2], top(i), top(m + i)};
+  Vec sums[10] = {l[3], h[3], l[4], h[4], l[5], h[5], l[6], h[6], l[7], h[7]};
+  join_nine(c, sums);
   GF2RING_UNROLL
   for (size_t q = 0; q < 8; ++q) {
     if (whole) {

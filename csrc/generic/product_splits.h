@@ -72,6 +72,58 @@ void karatsuba(const ProductNode& node, Word* product, const Word* x, const Word
   for (; i < k; ++i) combine(i, zero());
 }
 
+// Two levels at once. The nine operands are the quarters, and then these sums of them.
+struct QuarterSums {
+  Vec at[5];
+  GF2RING_INLINE QuarterSums(Vec a0, Vec a1, Vec a2, Vec a3)
+      : at{a0 ^ a1, a2 ^ a3, a0 ^ a2, a1 ^ a3, a0 ^ a1 ^ (a2 ^ a3)} {}
+};
+
+// One digit of each eighth of the product, in place. c holds the halves of the quarters' products,
+// and m those of the sums'.
+GF2RING_INLINE void join_nine(Vec (&c)[8], Vec (&m)[10]) {
+  karatsuba_digit(c[0], c[1], c[2], c[3], m[0], m[1]);
+  karatsuba_digit(c[4], c[5], c[6], c[7], m[2], m[3]);
+  karatsuba_digit(m[4], m[5], m[6], m[7], m[8], m[9]);
+  karatsuba_digit(c[0], c[2], c[4], c[6], m[4], m[6]);
+  karatsuba_digit(c[1], c[3], c[5], c[7], m[5], m[7]);
+}
+
+// Four equal parts, which takes half the loads of two splits in two.
+template <size_t fixed>
+void karatsuba4(const ProductNode& node, Word* product, const Word* x, const Word* y, Word* space) {
+  const size_t k = fixed ? fixed : node.words / (4 * kVecWords);
+  const Operand a{x}, b{y};
+  // Each product of sums goes where the pair of sums before it was.
+  const Buffer out{product}, middle{space}, sums = middle + 2 * k, work = sums + 10 * k;
+  if (!fixed && node.words >= kPollWords) poll_interrupt();
+
+  const auto add = [=](Buffer to, Operand from) {
+    for (size_t i = 0; i < k; ++i) {
+      const QuarterSums five(from[i], from[k + i], from[2 * k + i], from[3 * k + i]);
+      GF2RING_UNROLL
+      for (size_t j = 0; j < 5; ++j) to.set(2 * j * k + i, five.at[j]);
+    }
+  };
+  add(sums, a);
+  add(sums + k, b);
+  const ProductNode* part = node.child[0];
+  for (size_t j = 0; j < 4; ++j) run(part, out + 2 * j * k, a + j * k, b + j * k, work);
+  for (size_t j = 0; j < 5; ++j) {
+    run(part, middle + 2 * j * k, sums + 2 * j * k, sums + (2 * j + 1) * k, work);
+  }
+  for (size_t i = 0; i < k; ++i) {
+    Vec c[8], m[10];
+    GF2RING_UNROLL
+    for (size_t j = 0; j < 8; ++j) c[j] = out[j * k + i];
+    GF2RING_UNROLL
+    for (size_t j = 0; j < 10; ++j) m[j] = middle[j * k + i];
+    join_nine(c, m);
+    GF2RING_UNROLL
+    for (size_t j = 1; j < 7; ++j) out.set(j * k + i, c[j]);
+  }
+}
+
 // Weimerskirch and Paar's split into equal parts. With D_i = a_i b_i, the product is
 // (sum of z^i)(sum of D_i z^i) + the sum over i < j of (a_i + a_j)(b_i + b_j) z^(i + j).
 template <size_t parts>
