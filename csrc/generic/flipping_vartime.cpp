@@ -294,24 +294,40 @@ size_t select_all(uint32_t* positions, uint32_t* excess, const Word* syndrome,
   return select(positions, excess, syndrome, h, least);
 }
 
-GF2RING_INLINE Word counter(uint32_t position, const Word* syndrome, const ParityChecks& h) {
-  const uint32_t block = position >= h.r, j = position - block * h.r;
+// The counter of coefficient j of a block, as the weight of a rotation's overlap with the key.
+GF2RING_INLINE uint32_t count_by_overlap(uint32_t j, size_t block, const Word* syndrome,
+                                         const ParityChecks& h) {
+  Window window(syndrome, j);
+  Vec sum = zero();
+  for (size_t w = 0; w < words_for(h.r); w += kVecWords) {
+    const Vec met = window.next() & load(h.block[block] + w) & load(h.ones + w);
+    sum = add_words(sum, popcount_words(met));
+  }
+  return static_cast<uint32_t>(sum_of_words(sum));
+}
+
+constexpr size_t kGroup = 4;
+
+// The counters of some coefficients of one block. Coefficient j reads from byte j / 8 on, and sums
+// its checks where they lie, at bit j % 8. So the group shares all other arithmetic.
+GF2RING_INLINE void count_group(uint32_t* counters, const uint32_t* js, size_t block,
+                                const Word* syndrome, const ParityChecks& h) {
   // Only the widest vectors have an instruction that counts bits.
   if (kVecWords == 8 && h.r < h.d * kVecBits) {
-    Window window(syndrome, j);
-    Vec sum = zero();
-    for (size_t w = 0; w < words_for(h.r); w += kVecWords) {
-      const Vec met = window.next() & load(h.block[block] + w) & load(h.ones + w);
-      sum = add_words(sum, popcount_words(met));
+    for (size_t k = 0; k < kGroup; ++k) counters[k] = count_by_overlap(js[k], block, syndrome, h);
+    return;
+  }
+  const char* bytes = reinterpret_cast<const char*>(syndrome);
+  uint32_t sums[kGroup] = {};
+  for (const uint32_t *p = h.support[block], *end = p + h.d; p != end; ++p) {
+    GF2RING_UNROLL
+    for (size_t k = 0; k < kGroup; ++k) {
+      uint32_t checks;
+      memcpy(&checks, bytes + js[k] / 8 + *p / 8, sizeof checks);
+      sums[k] += checks >> *p % 8 & 1u << js[k] % 8;
     }
-    return sum_of_words(sum);
   }
-  Word sum = 0;
-  for (size_t i = 0; i < h.d; ++i) {
-    const size_t check = j + h.support[block][i];
-    sum += syndrome[check / kWordBits] >> check % kWordBits & 1;
-  }
-  return sum;
+  for (size_t k = 0; k < kGroup; ++k) counters[k] = sums[k] >> js[k] % 8;
 }
 
 // select_among, by way of every counter.
@@ -336,10 +352,17 @@ size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, co
   if (count * kVecBits > 4 * h.r)
     return select_among_all(positions, given, count, syndrome, h, least);
   size_t found = 0;
-  for (size_t i = 0; i < count; ++i) {
-    positions[found] = given[i];
-    found += counter(given[i], syndrome, h) >= least;
-    if (i % kLongLoop == kLongLoop - 1) poll_interrupt();
+  for (size_t i = 0, groups = 0; i < count;) {
+    const uint32_t block = given[i] >= h.r, first = block * h.r;
+    uint32_t js[kGroup] = {}, counters[kGroup];
+    size_t size = 0;
+    for (; size < kGroup && i < count && given[i] - first < h.r; ++i) js[size++] = given[i] - first;
+    count_group(counters, js, block, syndrome, h);
+    for (size_t k = 0; k < size; ++k) {
+      positions[found] = first + js[k];
+      found += counters[k] >= least;
+    }
+    if (++groups % (kLongLoop / kGroup) == 0) poll_interrupt();
   }
   return found;
 }

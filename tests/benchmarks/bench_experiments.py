@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gf2ring import bike, experiments
+from gf2ring import Ring, bike, experiments, explore
 
 from .peers import liboqs
 from .process import MB, in_new_process
@@ -82,3 +82,18 @@ def test_memory_of_a_sweep(bench):
 def test_block_sizes(bench):
     usage = in_new_process(SETUP, "explore.block_sizes(2, 10**6)")
     bench.record("explore.block_sizes", "2 to 10^6", usage.seconds, "s", at_most=5)
+
+
+def test_predicted_costs(bench, fast_backends):
+    """Predictions are for comparing sizes, so a factor common to all of them does no harm."""
+    sizes = explore.block_sizes(9000, 45000).iloc[::40]
+    rings = {r: Ring(r) for r in sizes.r.tolist()}
+    times = bench.race({r: R.random(unit=True, seed=1).inverse for r, R in rings.items()}, 0.05)
+    ratios = np.array(list(times.values())) / sizes.predicted_microseconds
+    bench.record(
+        "predicted inverse, worst error beyond a common factor",
+        f"{len(sizes)} sizes from 9000 to 45000",
+        100 * abs(ratios / ratios.median() - 1).max(),
+        "%",
+        backend=fast_backends[0],
+    )

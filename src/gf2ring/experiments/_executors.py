@@ -68,9 +68,10 @@ def open_pool(executor: Any, workers: int | None) -> Iterator[Pool]:
 @contextmanager
 def _explained(*losses: type[Exception]) -> Iterator[None]:
     """Give one error for all the ways in which an executor says that it cannot go on."""
+    losses += (CancelledError,)
     try:
         yield
-    except (CancelledError, *losses) as error:
+    except losses as error:
         raise ConnectionError(
             f"The executor lost its workers or its scheduler ({type(error).__name__}). If the run "
             "has an output file, the finished chunks are in it, and running again resumes."
