@@ -1,7 +1,7 @@
-// The sums of schemes/walk.h, one move at a time: sixteen registers hold no more.
+// The sums of schemes/walk.h, one move a pass: sixteen registers hold no more.
 //
-// A window on the element moves by whole vectors, in three selections. The rest of each rotation
-// is made as the window is read, and is not kept. So a stop costs no mask: it shifts its bits out.
+// A stride of nearly four vectors takes two blends, a permutation and a funnel shift. Those leave
+// the logic units idle, so the adders for earlier moves run in the same loop.
 #pragma once
 
 #include "generic/strings.h"
@@ -13,24 +13,34 @@ namespace {
 using walk::Move;
 using walk::Shape;
 
-constexpr size_t kAhead = 7;  // the most vectors that a move takes the window
+constexpr size_t kAhead = 4;  // the vectors past the element that a move reads
+constexpr size_t kGroup = 4;  // moves that are counted together
 
 constexpr walk::Pace kPace = {.vec_words = kVecWords,
-                              .longest_stride = kAhead * kVecBits,
-                              .moves_per_pass = 1,
-                              .least_vectors = kAhead + 2,
-                              .add_cost = 1.4};
+                              .longest_stride = kAhead * kVecBits - kVecWords,
+                              .moves_per_group = kGroup,
+                              .least_vectors = kAhead + 1,
+                              .add_cost = 1.25};
 
-// Shifts a stream of vectors down by less than one. The stream arrives from its bottom.
+GF2RING_INLINE Vec word_numbers() { return {_mm256_setr_epi64x(0, 1, 2, 3)}; }
+GF2RING_INLINE Vec minus(Vec a, Vec b) { return {_mm256_sub_epi64(a.v, b.v)}; }
+
+// b in the words whose top bit is set in `which`, and a in the others.
+GF2RING_INLINE Vec blend(Vec which, Vec a, Vec b) {
+  return {_mm256_castpd_si256(_mm256_blendv_pd(_mm256_castsi256_pd(a.v), _mm256_castsi256_pd(b.v),
+                                               _mm256_castsi256_pd(which.v)))};
+}
+
+// Shifts a stream of vectors down. The stream arrives from its bottom.
 class Shifter {
  public:
-  // Word j takes its bits from coefficient c = j + offset on: from word c % 4, at bit c / 4.
-  // Both arguments hold one value in every word. With 64 for `closed`, all results are zero.
-  GF2RING_INLINE explicit Shifter(Vec offset, Vec closed = zero()) {
-    const Vec from = add_words(offset, {_mm256_setr_epi64x(0, 1, 2, 3)}), bit = shr(from, 2);
+  // Word j takes its bits from coefficient c = j + stride on: from word c % 4, at bit c / 4 & mask.
+  // The mask is 127 for a stride below 256, or 63 if the caller skips the c / 256 whole vectors.
+  GF2RING_INLINE Shifter(Vec stride, Word mask) {
+    const Vec from = add_words(stride, word_numbers());
     halves_ = shl(from, 1) | shl(from, 33) | broadcast(Word{1} << 32);
-    down_ = bit | closed;
-    up_ = Vec{_mm256_sub_epi64(broadcast(64).v, bit.v)} | closed;
+    down_ = shr(from, 2) & broadcast(mask);
+    up_ = minus(broadcast(64), down_);
   }
 
   // Takes the next vector, and returns the shifted one before it.
@@ -46,82 +56,85 @@ class Shifter {
   Vec low_ = zero();
 };
 
-// b in the words whose top bit is set in `which`, and a in the others.
-GF2RING_INLINE Vec blend(Vec which, Vec a, Vec b) {
-  return {_mm256_castpd_si256(_mm256_blendv_pd(_mm256_castsi256_pd(a.v), _mm256_castsi256_pd(b.v),
-                                               _mm256_castsi256_pd(which.v)))};
-}
-
-Shifter past_padding(const Shape& shape) {
-  return Shifter(broadcast(kVecBits * shape.vectors - shape.r));
-}
-
-// One vector more than an element takes, of the element repeated without end.
-class Window {
+// A state is a rotation of the element, repeated without end and cut off at n + kAhead vectors.
+class Walker {
  public:
-  GF2RING_INLINE Window(Scratch& scratch, const Shape& shape, const Vec* a)
-      : n_(shape.vectors), at_(vectors(scratch, n_ + 1 + kAhead)), wrap_(past_padding(shape)) {
-    for (size_t v = 0; v + 1 < n_; ++v) at_[v] = a[v];
-    Shifter wrap = wrap_;
-    at_[n_ - 1] = a[n_ - 1] | wrap.next(a[0]);
-    at_[n_] = wrap.next(a[1]);
+  explicit Walker(const Shape& shape)
+      : n_(shape.vectors), past_padding_(broadcast(kVecBits * n_ - shape.r), 127) {}
+
+  size_t state_vectors() const { return n_ + kAhead; }
+
+  void start(Vec* state, const Vec* a) const {
+    for (size_t v = 0; v + 1 < n_; ++v) state[v] = a[v];
+    state[n_ - 1] = a[n_ - 1] | Shifter(past_padding_).next(a[0]);
+    extend(state);
   }
 
-  // Makes a move, and shows take(v, x) each vector x of the rotation, or zero at a stop.
-  template <class Take>
-  GF2RING_INLINE void move(Move move, Take take) {
-    extend();
-    const Vec place = broadcast(offset_ + move.stride);
-    offset_ = (offset_ + move.stride) % kVecBits;
-    const Vec one = shl(place, 55), two = shl(place, 54), four = shl(place, 53);
-    Shifter shifter(place & broadcast(kVecBits - 1), broadcast(~move.mask & 64));
+  // The coefficients below r, in the last vector.
+  Vec last_mask() const {
+    Shifter edge = past_padding_;
+    edge.next(broadcast(~Word{0}));
+    return edge.next(zero());
+  }
 
-    // Each selection works as far ahead as the next ones reach.
-    Vec* const at = at_;
-    const auto by_four = [=](size_t v) { return blend(four, at[v], at[v + 4]); };
-    Vec first = by_four(1), second = by_four(2), by_two = blend(two, by_four(0), second);
+  // Makes the next state, perhaps in place. Shows take(v, x) each of its first n vectors, and calls
+  // beside(i) for each i < n / kGroup.
+  template <class Take, class Beside>
+  GF2RING_INLINE void move(Vec* to, const Vec* from, Move move, Take take, Beside beside) const {
+    const Vec stride = broadcast(move.stride);
+    // For each word, the c that the shifter will take from it.
+    const Vec place = add_words(stride, minus(word_numbers(), stride) & broadcast(3));
+    const Vec one = shl(place, 55), two = shl(place, 54);
+    Shifter shifter(stride, 63);
+    Vec here = blend(two, from[0], from[2]);
     const auto next = [&](size_t v) {
-      const Vec third = by_four(v + 3), ahead = blend(two, first, third);
-      const Vec moved = blend(one, by_two, ahead);
-      first = second, second = third, by_two = ahead;
-      at[v] = moved;
-      return shifter.next(moved);
+      const Vec above = blend(two, from[v + 1], from[v + 3]), picked = blend(one, here, above);
+      here = above;
+      return shifter.next(picked);
+    };
+    const auto step = [&](size_t v) {
+      const Vec x = next(v + 1);
+      to[v] = x;
+      take(v, x);
     };
     next(0);
     const size_t n = n_;
-    size_t v = 0;
-    for (; v + 4 <= n; v += 4) {
+    for (size_t i = 0; i < n / kGroup; ++i) {
       GF2RING_UNROLL
-      for (size_t i = 0; i < 4; ++i) take(v + i, next(v + i + 1));
+      for (size_t j = 0; j < kGroup; ++j) step(kGroup * i + j);
+      beside(i);
     }
-    for (; v < n; ++v) take(v, next(v + 1));
+    for (size_t v = n - n % kGroup; v < n; ++v) step(v);
+    extend(to);
   }
 
  private:
-  GF2RING_INLINE void extend() {
-    Vec *const from = at_ + 1, *const to = from + n_;
-    Shifter wrap = wrap_;
-    wrap.next(from[0]);
+  GF2RING_INLINE void extend(Vec* state) const {
+    Vec* const past = state + n_;
+    Shifter wrap = past_padding_;
+    wrap.next(state[0]);
     GF2RING_UNROLL
-    for (size_t i = 0; i < kAhead; ++i) to[i] = wrap.next(from[i + 1]);
+    for (size_t i = 0; i < kAhead; ++i) past[i] = wrap.next(state[i + 1]);
   }
 
   size_t n_;
-  Vec* at_;
-  Shifter wrap_;
-  Word offset_ = 0;  // of the latest rotation in the window
+  Shifter past_padding_;
 };
+
+constexpr auto kNothing = [](auto...) {};
+
+GF2RING_INLINE Vec gate_of(Move move) { return {_mm256_set1_epi16(move.mask)}; }
 
 void add(const Shape& shape, Word* sum_words, const Word* a, const Move* route) {
   Scratch scratch;
-  Vec* const sum = as_vectors(sum_words);
-  Window window(scratch, shape, as_vectors(a));
+  const Walker walker(shape);
+  Vec *const sum = as_vectors(sum_words), *const state = vectors(scratch, walker.state_vectors());
+  walker.start(state, as_vectors(a));
   for (size_t k = 0; k < shape.moves; ++k) {
-    window.move(route[k], [=](size_t v, Vec x) { sum[v] ^= x; });
+    const Vec gate = gate_of(route[k]);
+    walker.move(state, state, route[k], [=](size_t v, Vec x) { sum[v] ^= x & gate; }, kNothing);
   }
-  Shifter edge = past_padding(shape);
-  edge.next(broadcast(~Word{0}));
-  sum[shape.vectors - 1] = sum[shape.vectors - 1] & edge.next(zero());
+  sum[shape.vectors - 1] = sum[shape.vectors - 1] & walker.last_mask();
 }
 
 // Adds four terms to two planes, and returns the carries. Three full adders would take 15
@@ -136,80 +149,62 @@ GF2RING_INLINE Vec add_four(Vec& ones, Vec& twos, Vec a, Vec b, Vec c, Vec d) {
   return mixed_twos ^ sum_of_twos;
 }
 
-// Counts in base 4. Digit k is planes 2k and 2k + 1, and has room for four terms that wait.
-class Digits {
- public:
-  Digits(Scratch& scratch, const Shape& shape, Vec* planes)
-      : n_(shape.vectors),
-        stride_(padded_words(shape.r) / kVecWords),
-        planes_(planes),
-        terms_(vectors(scratch, (4 * kDigits + 1) * n_)) {
-    for (size_t v = 0; v < walk::kPlanes * stride_; ++v) planes[v] = zero();
-  }
+GF2RING_INLINE Vec half_add(Vec& sum, Vec a) {
+  sum ^= a;
+  return andnot(sum, a);
+}
 
-  // Counts the rotations of the next `count` <= 4 moves.
-  GF2RING_INLINE void add_moves(Window& window, const Move* moves, size_t count) {
-    for (size_t k = 0; k + 1 < count; ++k) {
-      window.move(moves[k], [to = term(0, k)](size_t v, Vec x) { to[v] = x; });
+// Adds up `count` elements of n vectors, a multiple of 4 and at most 63 in value, into 6 planes.
+void count_elements(Vec* planes, size_t stride, const Vec* elements, size_t count, size_t n) {
+  for (size_t v = 0; v < n; ++v) {
+    Vec sums[6] = {};
+    for (size_t i = 0; i < count; i += 4) {
+      const Vec* const x = elements + i * n + v;
+      const Vec carry = add_four(sums[0], sums[1], x[0], x[n], x[2 * n], x[3 * n]);
+      sums[5] ^= half_add(sums[4], half_add(sums[3], half_add(sums[2], carry)));
     }
-    clear(0, count - 1, 3);
-    window.move(moves[count - 1], adder(0));
-    for (size_t digit = 1; digit < kDigits && ++waiting_[digit] == 4; ++digit) carry(digit);
+    GF2RING_UNROLL
+    for (size_t k = 0; k < 6; ++k) planes[k * stride + v] = sums[k];
   }
+}
 
-  void finish() {
-    for (size_t digit = 1; digit < kDigits; ++digit) {
-      if (waiting_[digit] == 0) continue;
-      clear(digit, waiting_[digit], 4);
-      carry(digit);
-      if (digit + 1 < kDigits) ++waiting_[digit + 1];
-    }
-  }
-
- private:
-  static constexpr size_t kDigits = walk::kPlanes / 2;
-
-  Vec* term(size_t digit, size_t k) const { return terms_ + (4 * digit + k) * n_; }
-
-  void clear(size_t digit, size_t first, size_t end) {
-    for (Vec *x = term(digit, first), *last = term(digit, end); x < last; ++x) *x = zero();
-  }
-
-  // Adds three waiting terms and a fourth to a digit. The carries wait at the next, and
-  // those of the last digit are zero.
-  struct Adder {
-    GF2RING_INLINE void operator()(size_t v, Vec x) const {
-      carries[v] = add_four(ones[v], twos[v], a[v], b[v], c[v], x);
-    }
-    Vec *ones, *twos, *a, *b, *c, *carries;
-  };
-
-  Adder adder(size_t digit) const {
-    Vec* const ones = planes_ + 2 * digit * stride_;
-    return {ones,           ones + stride_, term(digit, 0),
-            term(digit, 1), term(digit, 2), term(digit + 1, waiting_[digit + 1])};
-  }
-
-  void carry(size_t digit) {
-    const Adder add = adder(digit);
-    const Vec* const fourth = term(digit, 3);
-    for (size_t v = 0, n = n_; v < n; ++v) add(v, fourth[v]);
-    waiting_[digit] = 0;
-  }
-
-  size_t n_, stride_;
-  Vec *planes_, *terms_;
-  size_t waiting_[kDigits + 1] = {};
-};
-
-void count(const Shape& shape, Word* planes, const Word* a, const Move* route) {
+// Each group updates the two low planes, and sets its carries out of them aside.
+void count(const Shape& shape, Word* plane_words, const Word* a, const Move* route) {
   Scratch scratch;
-  Window window(scratch, shape, as_vectors(a));
-  Digits digits(scratch, shape, as_vectors(planes));
-  for (size_t k = 0; k < shape.moves; k += 4) {
-    digits.add_moves(window, route + k, smaller(shape.moves - k, 4));
+  const Walker walker(shape);
+  const size_t n = shape.vectors, size = walker.state_vectors();
+  const size_t groups = shape.moves / kGroup, carry_count = round_up(groups, 4);
+  const size_t stride = padded_words(shape.r) / kVecWords;
+  Vec* const planes = as_vectors(plane_words);
+  Vec* const states = vectors(scratch, 2 * kGroup * size);
+  Vec* const fours = vectors(scratch, carry_count * n);
+  for (size_t v = 0; v < 2 * stride; ++v) planes[v] = zero();
+  for (size_t v = groups * n; v < carry_count * n; ++v) fours[v] = zero();
+
+  const auto state_after = [=](size_t k) { return states + k % (2 * kGroup) * size; };
+  const auto make_move = [&](size_t k, auto beside) {
+    walker.move(state_after(k), state_after(k - 1), route[k], kNothing, beside);
+  };
+  walker.start(state_after(-1), as_vectors(a));
+  for (size_t k = 0; k < kGroup; ++k) make_move(k, kNothing);
+  for (size_t group = 0; group < groups; ++group) {
+    const size_t first = kGroup * group;
+    const Vec gates[] = {gate_of(route[first]), gate_of(route[first + 1]),
+                         gate_of(route[first + 2]), gate_of(route[first + 3])};
+    const auto count_vector = [&, terms = state_after(first),
+                               carries = fours + group * n](size_t v) {
+      const auto term = [&](size_t k) { return terms[k * size + v] & gates[k]; };
+      Vec ones = planes[v], twos = planes[stride + v];
+      carries[v] = add_four(ones, twos, term(0), term(1), term(2), term(3));
+      planes[v] = ones, planes[stride + v] = twos;
+    };
+    size_t done = 0;
+    for (size_t k = 0; k < kGroup && group + 1 < groups; ++k, done += n / kGroup) {
+      make_move(first + kGroup + k, [&, done](size_t i) { count_vector(done + i); });
+    }
+    for (; done < n; ++done) count_vector(done);
   }
-  digits.finish();
+  count_elements(planes + 2 * stride, stride, fours, carry_count, n);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ constexpr size_t kMoves = 8;  // in a pass: as many as the registers hold
 // A pass reads two vectors ahead for each move, and two more to wrap around.
 constexpr walk::Pace kPace = {.vec_words = kVecWords,
                               .longest_stride = 2 * kVecBits - kVecWords,
-                              .moves_per_pass = kMoves,
+                              .moves_per_group = kMoves,
                               .least_vectors = 2 * kMoves + 2,
                               .add_cost = 0.45};
 

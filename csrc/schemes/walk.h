@@ -23,7 +23,7 @@ constexpr size_t kPlanes = 8;
 struct Pace {
   size_t vec_words;  // 0 if it does not
   uint32_t longest_stride;
-  size_t moves_per_pass;
+  size_t moves_per_group;
   size_t least_vectors;  // in an element
   double add_cost;       // of a move on one vector, in `add`
 };
@@ -38,7 +38,7 @@ struct Shape {
   size_t weight;
   size_t vectors;
   size_t stops;
-  size_t moves;  // a whole number of passes, filled up with stops that go nowhere
+  size_t moves;  // a whole number of groups, filled up with stops that go nowhere
 };
 
 struct Kernels {
@@ -63,7 +63,7 @@ static constexpr Shape shape_of(const Kernels& kernels, size_t r, size_t weight)
   const Pace& pace = kernels.pace;
   const size_t stops = (r - 1) / pace.longest_stride;
   return {r, weight, ceil_div(words_for(r), pace.vec_words), stops,
-          round_up(weight + stops, pace.moves_per_pass)};
+          round_up(weight + stops, pace.moves_per_group)};
 }
 
 // Whether walking is possible, and faster than the barrel shifter.
