@@ -7,7 +7,6 @@ import pickletools
 import random
 import signal
 import threading
-import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -149,15 +148,23 @@ def test_several_threads_with_small_stacks(make):
 def test_a_signal_stops_a_batch(make):
     kem = make(5, backend="portable")
     pk = kem.keygen().public_key
-    usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    start = time.process_time()
+    calls = []
+
+    def stop_at_the_third(*_):
+        """A batch that ignored signals would call this once, after its end."""
+        calls.append(None)
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+
+    randomness = bytes(20_000 * kem.sizes.encaps_randomness)
+    usual = signal.signal(signal.SIGALRM, stop_at_the_third)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.1)
-            kem.encaps_many(pk, 30_000)
+            signal.setitimer(signal.ITIMER_REAL, 0.1, 0.05)
+            kem.encaps_many(pk, 20_000, randomness)
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, usual)
-    assert time.process_time() - start < 5  # a signal after the whole batch would raise as well
 
 
 def test_one_operation_needs_under_a_megabyte_of_scratch(make, backend):
