@@ -1,0 +1,50 @@
+"""The builds that the taint tests watch. They stay in build/taint, and later runs update them."""
+
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
+BUILDS = ROOT / "build/taint"
+STAND_INS = ROOT / "tests/targets/avx512_stand_ins.h"
+
+COMPILERS = {"gcc": os.environ.get("GCC", "g++"), "clang": os.environ.get("CLANG", "clang++")}
+# pip makes a Release build, which is at -O3.
+LEVELS = {
+    "O3": ["-DCMAKE_BUILD_TYPE=Release"],
+    "O2": ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-O2"],
+    "Os": ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-Os"],
+}
+
+
+def run(*command):
+    # Builds that differ in the avx512 backend alone then share the rest through ccache.
+    environment = os.environ | {"CCACHE_NOHASHDIR": "1"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@functools.cache
+def build(compiler, level, stand_ins=False):
+    """Return a folder with watch_valgrind and watch_trace."""
+    folder = BUILDS / f"{compiler}-{level}{'-stand-ins' * stand_ins}"
+    # CMake would notice neither new probes nor another compiler.
+    recipe = (HERE / "probes.py").read_bytes() + COMPILERS[compiler].encode()
+    stamp = folder / hashlib.sha256(recipe).hexdigest()
+    if not stamp.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+    options = [
+        *LEVELS[level],
+        f"-DCMAKE_CXX_COMPILER={COMPILERS[compiler]}",
+        f"-DPython_EXECUTABLE={sys.executable}",
+        f"-DGF2RING_AVX512_STAND_INS={STAND_INS if stand_ins else ''}",
+    ]
+    run("cmake", "-S", HERE, "-B", folder, "-G", "Ninja", *options)
+    stamp.touch()
+    run("cmake", "--build", folder, "--parallel", "1")
+    return folder

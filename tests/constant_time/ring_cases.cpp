@@ -1,0 +1,125 @@
+// Every operation of the ring, and every row of the method tables.
+#include "cases.h"
+#include "core/correlation.h"
+#include "core/ksquare.h"
+#include "core/linear.h"
+#include "core/methods.h"
+#include "core/support.h"
+#include "schemes/random_element.h"
+#include "schemes/sparse.h"
+
+namespace gf2ring::taint {
+namespace {
+
+// Within a vector; even; odd and composite; and BIKE's. The schemes bring larger ones.
+constexpr size_t kSizes[] = {67, 1000, 4095, 12323};
+
+// Given zeroed room for r words and two secret elements.
+using Operation = std::function<void(Word* out, const Word* a, const Word* b)>;
+
+Case on_elements(std::string name, size_t r, Operation operation) {
+  return {name + ", r = " + std::to_string(r), [=](Inputs& inputs) {
+            const Words a = secret(inputs.element(r)), b = secret(inputs.element(r));
+            Words out(r);
+            operation(out.data(), a.data(), b.data());
+            return as_data(out);
+          }};
+}
+
+void add_products(Cases& cases, Backend backend, size_t r) {
+  size_t index = 0;
+  for (const std::string_view name : product_methods()) {
+    const Ring ring(r, backend, index++);
+    cases.push_back(on_elements("mul " + std::string(name), r,
+                                [=](Word* out, auto a, auto b) { ring.mul(out, a, b); }));
+  }
+}
+
+void add_ksquarings(Cases& cases, Backend backend, size_t r) {
+  size_t index = 0;
+  for (const KsquareMethod& method : ksquare_methods()) {
+    const size_t row = index++;
+    if (method.objection(r)) continue;
+    const Ring ring(r, backend, 0, row);
+    cases.push_back(
+        on_elements("ksquare " + std::string(method.name), r, [=](Word* out, auto a, auto) {
+          for (const size_t k : {1, 16, 97}) ring.ksquare(out, a, k);
+        }));
+  }
+}
+
+void add_inverses(Cases& cases, Backend backend, size_t r) {
+  const Ring ring(r, backend);
+  for (const InverseMethod& method : inverse_methods()) {
+    if (method.objection(r) || (!method.constant_time && r != kSizes[1])) continue;
+    // Blinding declassifies a fresh random product, so no two of its runs are alike.
+    const bool blinded = method.name == std::string_view("blinded");
+    if (blinded && !kFollowsSecrets) continue;
+    // These have no kernel for VPCLMULQDQ, and the rest of avx2 has no probes.
+    if (!method.constant_time && avx2_uses_vpclmul()) continue;
+    cases.push_back(
+        on_elements("inverse " + std::string(method.name), r, [=](Word* out, auto a, auto) {
+          const Word is_unit = method.invert(ring, out, a);
+          out[r - 1] = is_unit;
+        }));
+    // The other variable-time methods are leaks that nobody had to plant.
+    cases.back().leaks = !method.constant_time && !blinded;
+  }
+}
+
+void add_operations(Cases& cases, Backend backend, size_t r) {
+  const Ring ring(r, backend);
+  const size_t words = ring.words();
+  const auto add = [&](const char* name, Operation operation) {
+    cases.push_back(on_elements(name, r, operation));
+  };
+  const auto joined = [=](std::initializer_list<const Word*> elements) {
+    Words all;
+    for (const Word* a : elements) all.insert(all.end(), a, a + words);
+    return all;
+  };
+  add("square", [=](Word* out, auto a, auto) { ring.square(out, a); });
+  add("shift", [=](Word* out, auto a, auto) { ring.shift(out, a, r / 3); });
+  add("conjugate", [=](Word* out, auto a, auto) { ring.conjugate(out, a); });
+  add("weight",
+      [=](Word* out, auto a, auto) { *out = linear_kernels_for(backend).weight(a, words); });
+  add("degree", [=](Word* out, auto a, auto) { *out = degree(a, words); });
+  add("is_unit", [=](Word* out, auto a, auto) { *out = ring.is_unit(a); });
+  add("batch inverse", [=](Word* out, auto a, auto b) {
+    const Word all_units = ring.invert_many(out, joined({a, b, a}).data(), 3);
+    out[r - 1] = all_units;
+  });
+  add("gcd",
+      [=](Word* out, auto a, auto b) { gcd_with_modulus(ring, out, joined({a, b}).data(), 2); });
+  add("correlate",
+      [=](Word* out, auto a, auto b) { correlate(ring, reinterpret_cast<int64_t*>(out), a, b); });
+
+  const std::string size = ", r = " + std::to_string(r);
+  constexpr size_t kWeight = 21;
+  cases.push_back({"mul_sparse" + size, [=](Inputs& inputs) {
+                     const Words b = secret(inputs.element(r, kWeight));
+                     Words a = secret(inputs.element(r));
+                     mul_sparse(backend, r, a.data(), a.data(), b.data());
+                     return as_data(a);
+                   }});
+  cases.push_back({"random of fixed weight" + size, [=](Inputs& inputs) {
+                     const Words draws = secret(inputs.element(kWordBits * kWeight));
+                     Words a(words);
+                     sample_fixed_weight(ring, a.data(), draws.data(), kWeight);
+                     return as_data(a);
+                   }});
+}
+
+}  // namespace
+
+void add_ring_cases(Cases& cases, Backend backend) {
+  for (const size_t r : kSizes) {
+    add_products(cases, backend, r);
+    add_ksquarings(cases, backend, r);
+    add_inverses(cases, backend, r);
+    add_operations(cases, backend, r);
+  }
+  add_ksquarings(cases, backend, kMaxNetworkBits + 83);  // where "auto" changes its ways
+}
+
+}  // namespace gf2ring::taint

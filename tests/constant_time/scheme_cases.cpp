@@ -1,0 +1,177 @@
+// BIKE and HQC at every level and version, and BIKE's constant-time decoders.
+#include "cases.h"
+#include "schemes/bike_batch.h"
+#include "schemes/bike_kem.h"
+#include "schemes/bike_layout.h"
+#include "schemes/hqc.h"
+
+namespace gf2ring::taint {
+namespace {
+
+// Equal rows, so that two trials are likely to reveal the same.
+Data repeated(const Data& row, size_t count) {
+  Data all;
+  while (count-- > 0) all.insert(all.end(), row.begin(), row.end());
+  return all;
+}
+
+Rows rows(const Data& data, size_t size) { return {data.data(), size, size}; }
+
+// The buffers of `count` exchanges.
+class Exchange {
+ public:
+  Exchange(const Kem& kem, size_t count, Inputs& inputs)
+      : kem_(kem),
+        count_(count),
+        sizes_(kem.sizes()),
+        seeds(repeated(inputs.bytes(sizes_.keygen_randomness), count)),
+        messages(inputs.bytes(count * sizes_.encaps_randomness)),
+        public_keys(count * sizes_.public_key),
+        secret_keys(count * sizes_.secret_key),
+        ciphertexts(count * sizes_.ciphertext),
+        shared_secrets(count * sizes_.shared_secret) {}
+
+  void keygen() {
+    kem_.keygen(count_, rows(seeds, sizes_.keygen_randomness), public_keys.data(),
+                secret_keys.data());
+  }
+  void encaps() {
+    kem_.encaps(count_, rows(public_keys, sizes_.public_key),
+                rows(messages, sizes_.encaps_randomness), ciphertexts.data(),
+                shared_secrets.data());
+  }
+  void decaps() {
+    kem_.decaps(count_, rows(secret_keys, sizes_.secret_key), rows(ciphertexts, sizes_.ciphertext),
+                shared_secrets.data());
+  }
+  void decaps_prepared() {
+    kem_.decaps(*kem_.prepare({secret_keys.data(), sizes_.secret_key}), count_,
+                rows(ciphertexts, sizes_.ciphertext), shared_secrets.data());
+  }
+
+ private:
+  const Kem& kem_;
+  size_t count_;
+  Kem::Sizes sizes_;
+
+ public:
+  Data seeds, messages, public_keys, secret_keys, ciphertexts, shared_secrets;
+};
+
+void mark(const Data& data) { mark_secret(data.data(), data.size()); }
+
+void add_kem(Cases& cases, std::string name, std::shared_ptr<const Kem> kem, size_t count) {
+  if (count > 1) name += ", batch";
+  cases.push_back({name + ", keygen", [=](Inputs& inputs) {
+                     Exchange exchange(*kem, count, inputs);
+                     mark(exchange.seeds);
+                     exchange.keygen();
+                     return exchange.secret_keys;
+                   }});
+  cases.push_back({name + ", encaps", [=](Inputs& inputs) {
+                     Exchange exchange(*kem, count, inputs);
+                     exchange.keygen();
+                     mark(exchange.messages);
+                     exchange.encaps();
+                     return exchange.shared_secrets;
+                   }});
+  const auto add_decaps = [&](const char* kind, void (Exchange::*decaps)()) {
+    cases.push_back({name + kind, [=](Inputs& inputs) {
+                       Exchange exchange(*kem, count, inputs);
+                       exchange.keygen();
+                       exchange.encaps();
+                       // In turn: intact, slightly damaged, and beyond decoding.
+                       const size_t damaged[] = {0, 1, kem->sizes().public_key / 2};
+                       const Data noise = inputs.bytes(damaged[2]);
+                       for (size_t i = 0; i < damaged[inputs.trial() % 3]; ++i)
+                         exchange.ciphertexts[i] ^= noise[i] | 1;
+                       mark(exchange.secret_keys);
+                       (exchange.*decaps)();
+                       return exchange.shared_secrets;
+                     }});
+  };
+  add_decaps(", decaps", &Exchange::decaps);
+  if (count > 1) add_decaps(", decaps with a prepared key", &Exchange::decaps_prepared);
+}
+
+// The short layout is h0, h1 and sigma. It has no indices, so loading must find them.
+void add_short_key(Cases& cases, Backend backend) {
+  const bike::Level& level = *bike::find_level(1);
+  const std::shared_ptr<const Kem> kem = bike::make_kem(level, backend);
+  cases.push_back(
+      {"BIKE level 1, decaps with a short key", [=](Inputs& inputs) {
+         const bike::Layout layout(level);
+         Exchange exchange(*kem, 1, inputs);
+         exchange.keygen();
+         exchange.encaps();
+         const uint8_t* const fields = exchange.secret_keys.data();
+         Data key(fields + layout.h_offset, fields + layout.public_key_offset);
+         key.insert(key.end(), fields + layout.sigma_offset, fields + layout.secret_key);
+         mark(key);
+         kem->decaps(1, rows(key, key.size()), rows(exchange.ciphertexts, layout.ciphertext),
+                     exchange.shared_secrets.data());
+         return exchange.shared_secrets;
+       }});
+}
+
+void add_decoder(Cases& cases, Backend backend, const char* name, bike::Algorithm algorithm) {
+  const bike::Level& level = *bike::find_level(1);
+  const bike::Line line =
+      algorithm == bike::Algorithm::kBikeFlip ? level.bike_flip_line : level.line;
+  const bike::Settings settings{.r = 2003,
+                                .d = level.d,
+                                .t = 20,
+                                .algorithm = algorithm,
+                                .steps = 4,
+                                .rule = bike::Rule::kLine,
+                                .line = line,
+                                .gray_margin = 3,
+                                .masked_threshold = 37,
+                                .delta = 3,
+                                .lifetime_margins = {1, 3, 5, 7}};
+  cases.push_back({std::string("BIKE decoder ") + name, [=](Inputs& inputs) {
+                     const Ring ring(settings.r, backend);
+                     const Words h0 = secret(inputs.element(settings.r, settings.d));
+                     const Words h1 = secret(inputs.element(settings.r, settings.d));
+                     const Words syndrome = secret(inputs.element(settings.r));
+                     Words estimates(2 * ring.words());
+                     std::vector<bike::StepRecord> trace(settings.steps);
+                     bool success;
+                     bike::decode_batch(ring, settings, {},
+                                        {1,
+                                         {{h0.data(), 0}, {h1.data(), 0}},
+                                         {syndrome.data(), 0},
+                                         {estimates.data(), estimates.data() + ring.words()},
+                                         &success,
+                                         trace.data()});
+                     return as_data(trace);
+                   }});
+}
+
+}  // namespace
+
+void add_scheme_cases(Cases& cases, Backend backend) {
+  constexpr size_t kBatch = 5;  // enough for the widest Keccak
+  const auto add = [&](std::string name, int level, std::shared_ptr<const Kem> kem) {
+    name += " level " + std::to_string(level);
+    add_kem(cases, name, kem, 1);
+    if (level == 1) add_kem(cases, name, kem, kBatch);
+  };
+  for (const int level : {1, 3, 5}) {
+    add("BIKE", level, bike::make_kem(*bike::find_level(level), backend));
+  }
+  for (size_t i = 0; i < std::size(hqc::kLevels); ++i) {
+    for (size_t j = 0; j < std::size(hqc::kVersions); ++j) {
+      add(std::string("HQC ") + hqc::kVersions[j].name, hqc::kLevels[i].number,
+          std::make_shared<hqc::Hqc>(i, j, backend));
+    }
+  }
+  add_short_key(cases, backend);
+  add_decoder(cases, backend, "bgf", bike::Algorithm::kBgf);
+  add_decoder(cases, backend, "bg", bike::Algorithm::kBg);
+  add_decoder(cases, backend, "classic", bike::Algorithm::kClassic);
+  add_decoder(cases, backend, "backflip", bike::Algorithm::kBackflip);
+  add_decoder(cases, backend, "bike_flip", bike::Algorithm::kBikeFlip);
+}
+
+}  // namespace gf2ring::taint
