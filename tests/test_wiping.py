@@ -27,7 +27,8 @@ def test_kem(scheme, backend):
     assert not leaves_traces(kem.keygen_many, 2)
     assert not leaves_traces(kem.encaps, pk)
     assert not leaves_traces(kem.decaps, sk, ct)
-    assert not leaves_traces(kem.decaps_many, sk, [ct])  # prepares the key
+    assert not leaves_traces(kem.load_secret_key, sk)
+    assert not leaves_traces(kem.decaps_many, sk, [ct])
     assert not leaves_traces(kem.decaps, kem.load_secret_key(sk), ct)
 
 

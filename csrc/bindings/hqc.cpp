@@ -50,8 +50,12 @@ py::bytes expand_public_key(const Kem& any_kem, const py::bytes& public_key) {
 py::tuple key_parts(const PreparedKey& prepared) {
   const Hqc& kem = as_hqc(*prepared.kem);
   const hqc::Key& key = static_cast<const Hqc::Prepared&>(*prepared.key).key;
+  const WipeScratch wipe;
+  Scratch scratch;
+  Word* const x = scratch.words(words_for(kem.level().n));
+  kem.recover_x(x, key);
   return py::make_tuple(to_bytes({key.seed_h, hqc::kSeedBytes}), element(kem, key.h),
-                        element(kem, key.s), element(kem, key.y),
+                        element(kem, key.s), element(kem, x), element(kem, key.y),
                         to_bytes({key.sigma, kem.level().k}));
 }
 

@@ -405,4 +405,9 @@ void Hqc::expand_public_key(Word* h, const uint8_t* public_key) const {
   std::copy_n(key.h, ring_.words(), h);
 }
 
+void Hqc::recover_x(Word* x, const Key& key) const {
+  ring_.mul(x, key.h, key.y);
+  for (size_t i = 0; i < ring_.words(); ++i) x[i] ^= key.s[i];
+}
+
 }  // namespace gf2ring::hqc

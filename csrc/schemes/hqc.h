@@ -56,6 +56,8 @@ class Hqc final : public Kem {
 
   // Checks a public key, and writes its h.
   void expand_public_key(Word* h, const uint8_t* public_key) const;
+  // x = s + h y, which decapsulation has no use for.
+  void recover_x(Word* x, const Key& key) const;
 
  private:
   // Rows are handled in groups, whose hashes run side by side.

@@ -66,9 +66,8 @@ class SecretKey(BaseSecretKey):
 
     def __init__(self, kem: "KEM", sk: BytesLike) -> None:
         super().__init__(kem, sk)
-        seed, h, s, y, sigma = _native.key_parts(self._prepared)
-        self.h, self.s, self.y = (kem.ring.from_bytes(part) for part in (h, s, y))
-        self.x = self.s + self.h * self.y
+        seed, h, s, x, y, sigma = _native.key_parts(self._prepared)
+        self.h, self.s, self.x, self.y = map(kem.ring.from_bytes, (h, s, x, y))
         self.sigma = sigma
         self.public_key = seed + s
         if self.x.weight != kem.w:

@@ -64,6 +64,7 @@ def test_keys_and_ciphertexts_open_up(kem):
     assert int(h) == int.from_bytes(stream.digest(len(pk) - 32), "little") % 2**kem.ring.r
     assert seed + s.to_bytes() == pk == key.public_key
     assert (key.h, key.s, key.x.weight, key.y.weight) == (h, s, kem.w, kem.w)
+    assert s == key.x + h * key.y
 
     u, v, salt = kem.load_ciphertext(ct)
     assert u.to_bytes() + v.to_bytes()[: kem.code.n1 * kem.code.n2 // 8] + salt == ct
