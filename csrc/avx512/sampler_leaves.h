@@ -101,7 +101,7 @@ Fields split(const uint32_t* p, size_t count, uint32_t first, uint32_t bits) {
 // Transposes the 8 x 8 bits of each word. Row j of the result is the column that byte j of
 // `columns` selects, with its bits in reverse order.
 __m512i transpose(__m512i matrices, uint64_t columns) {
-  return _mm512_gf2p8affine_epi64_epi8(qwords(columns), matrices, 0);
+  return times_matrices(qwords(columns), matrices);
 }
 
 constexpr uint64_t kAscending = 0x8040201008040201;
@@ -136,9 +136,7 @@ void add_groups(uint64_t* words, size_t word_count, const Fields& fields,
     }
     for (size_t i = 0, at = 8 * start; i < run; ++i, at += 8) {
       __m512i sum = _mm512_setzero_si512();
-      ((sum =
-            _mm512_xor_si512(sum, _mm512_gf2p8affine_epi64_epi8(x[Group], qwords(a[i][Group]), 0))),
-       ...);
+      ((sum = _mm512_xor_si512(sum, times_matrices(x[Group], qwords(a[i][Group])))), ...);
       if (at + 8 <= word_count) {
         _mm512_storeu_si512(words + at, _mm512_xor_si512(sum, _mm512_loadu_si512(words + at)));
       } else {

@@ -135,6 +135,16 @@ GF2RING_INLINE Vec flip_bytes(Vec a) {
   return {c < 16 ? _mm512_shuffle_epi8(a.v, order) : _mm512_permutexvar_epi8(order, a.v)};
 }
 
+// GF2P8AFFINEQB: each byte times the 8 x 8 bit matrix in its word. Use this, not the intrinsic.
+GF2RING_INLINE __m512i times_matrices(__m512i bytes, __m512i matrices) {
+#if defined(__clang__) && defined(__GFNI__)
+  // Clang's assembler encodes the offset of a broadcast operand wrongly here, so that another word
+  // is read. This keeps the operand in a register.
+  __asm__("" : "+v"(matrices));
+#endif
+  return _mm512_gf2p8affine_epi64_epi8(bytes, matrices, 0);
+}
+
 template <Word images>
 GF2RING_INLINE Vec map_bytes(Vec a) {
   constexpr Word kMatrix = [] {
@@ -142,7 +152,7 @@ GF2RING_INLINE Vec map_bytes(Vec a) {
     for (unsigned i = 0; i < 64; ++i) rows |= (images >> i & 1) << (8 * (7 - i % 8) + i / 8);
     return rows;
   }();
-  return {_mm512_gf2p8affine_epi64_epi8(a.v, broadcast(kMatrix).v, 0)};
+  return {times_matrices(a.v, broadcast(kMatrix).v)};
 }
 
 struct Wide {

@@ -9,8 +9,7 @@ namespace {
 // Transposes each word, as a matrix of 8 by 8 bits.
 GF2RING_INLINE Vec transpose_bits(Vec x) {
   const Vec backwards = byte_indices() ^ broadcast(0x0707070707070707);
-  return {_mm512_gf2p8affine_epi64_epi8(broadcast(0x8040201008040201).v,
-                                        _mm512_shuffle_epi8(x.v, backwards.v), 0)};
+  return {times_matrices(broadcast(0x8040201008040201).v, _mm512_shuffle_epi8(x.v, backwards.v))};
 }
 
 // Transposes the vector, as a matrix of 8 by 8 bytes.
