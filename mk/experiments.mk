@@ -5,7 +5,7 @@ check-all: check-rates
 
 # NOTEBOOK holds options for JupyterLab, such as --no-browser.
 notebook: $(VENV)/.jupyterlab
-	$(BIN)/jupyter lab --preferred-dir=notebooks $(NOTEBOOK)
+	$(BIN)/jupyter lab --FileContentsManager.preferred_dir=notebooks $(NOTEBOOK)
 
 $(VENV)/.jupyterlab: $(VENV)/.extra-all $(INSTALLED)
 	$(PY) -m pip install --quiet jupyterlab

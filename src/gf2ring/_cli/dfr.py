@@ -5,6 +5,7 @@ example:
 """
 
 import argparse
+import logging
 from contextlib import AbstractContextManager, nullcontext
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -72,6 +73,8 @@ def _executor(scheduler: str | None) -> AbstractContextManager[Any]:
     require("--scheduler", "distributed")
     from distributed import Client
 
+    # The client would log a traceback for a lost scheduler, which we report in a line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client: AbstractContextManager[Any] = Client(scheduler, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
