@@ -53,7 +53,7 @@ def _from_galois(galois: Any, ring: Ring, value: Any) -> Poly | None:
 def _from_flint(flint: Any, ring: Ring, value: Any) -> Poly | None:
     if isinstance(value, flint.nmod_poly | flint.fmpz_mod_poly):
         _check_binary(value.modulus() == 2, f"the integers modulo {show(int(value.modulus()))}")
-    elif isinstance(value, getattr(flint, "fq_default_poly", ())):
+    elif hasattr(flint, "fq_default_poly") and isinstance(value, flint.fq_default_poly):
         order = int(value.context().base_field().order())
         _check_binary(order == 2, f"GF({show(order)})")
     elif not isinstance(value, flint.fmpz_poly):

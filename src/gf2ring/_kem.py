@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -50,7 +50,7 @@ class BaseKEM(Variant, Generic[Key]):
     ) -> None:
         super().__init__(level, version=version, backend=backend)
         self._threads = _checks.integer("threads", threads, 1, 2**16)
-        self._native = shared_native(type(self), self.level, self.version, self.backend)
+        self._native = shared_native(self._create, self.level, self.version, self.backend)
         self._sizes = Sizes(*self._native.sizes())
 
     @staticmethod
@@ -240,7 +240,7 @@ class BaseKEM(Variant, Generic[Key]):
         levels: dict[int, list[str]] = {}
         for level in self._levels:
             for version in self._versions:
-                other = shared_native(type(self), level, version, self.backend)
+                other = shared_native(self._create, level, version, self.backend)
                 if _fits(other, Sizes(*other.sizes()), field, length):
                     levels.setdefault(level, []).append(version)
         if self.level in levels:
@@ -258,8 +258,10 @@ class BaseKEM(Variant, Generic[Key]):
 
 
 @functools.cache
-def shared_native(kem: type[BaseKEM[Any]], level: int, version: str, backend: str) -> _native.Kem:
-    return kem._create(level, version, backend)
+def shared_native(
+    create: Callable[[int, str, str], _native.Kem], level: int, version: str, backend: str
+) -> _native.Kem:
+    return create(level, version, backend)
 
 
 def _fits(native: _native.Kem, sizes: Sizes, field: str, length: int) -> bool:

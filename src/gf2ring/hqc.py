@@ -183,7 +183,7 @@ class Code(Variant):
 
     def __init__(self, level: int, *, version: str, backend: str | None = None) -> None:
         super().__init__(level, version=version, backend=backend)
-        self._native = shared_native(KEM, self.level, self.version, self.backend)
+        self._native = shared_native(KEM._create, self.level, self.version, self.backend)
         self._parameters = _Parameters(*_native.parameters(self._native))
         self._word_bytes = self.n1 * self.n2 // 8
 

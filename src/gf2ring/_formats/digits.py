@@ -110,7 +110,8 @@ def _hex_bytes(source: Source, r: int) -> bytes:
     start, end = (1, len(text) - 1) if is_list else (0, len(text))
     if is_list and not re.search(r"[a-fx]|\b0\d|\d{4}", text, _FLAGS):
         raise source.error(0, "these bytes may be decimal; write them as 0x13, or call from_bytes")
-    nibbles, count = [], 0
+    nibbles: list[str] = []
+    count = 0
     for group in _BYTE_GROUP.finditer(text, start, end):
         digits = group["digits"]
         if digits is None:
