@@ -332,6 +332,8 @@ REFUSED = [
     ("c841", "hex_msb", "bit 15 is set"),
     ("0x3128", "ntl_hex", "bit 15 is set"),
     ("xx\n02", "readmemh", "line 1, column 1: .*unknown"),
+    ("13\nxx\nxx", "readmemh", "line 2, column 1: .*unknown"),
+    ("13\n02\nx1", "readmemh", "line 3, column 1: .*unknown"),
     ("1g\n13\n02", "readmemh", "line 1, column 2"),
     ("13\n2", "readmemh", "line 2, column 1: .*2 digits"),
     ("13", "readmemh", "takes 2 words"),
@@ -375,3 +377,12 @@ def test_formulas_of_one_width_are_not_joined():
     line = " + ".join(["1", *(f"x^{i}" for i in range(2, 12))])
     with pytest.raises(ValueError, match="line 2, column 1"):
         Ring(1201).parse("\n".join([line] * 3))
+
+
+@pytest.mark.parametrize("spare", ["xx\nxx", "XX\n00\nxx", "// 0x00000002\nxx", "@7 xx"])
+def test_dump_of_a_memory_that_is_deeper_than_the_element(spare):
+    assert support(R.parse(f"// 0x00000000\n13\n02\n{spare}\n", "readmemh")) == F
+
+
+def test_memory_whose_addresses_jump_is_zero_elsewhere():
+    assert support(Ring(40).parse("@0 13\n@2 01", "readmemh")) == [0, 1, 4, 16]

@@ -18,16 +18,24 @@ if TYPE_CHECKING:
 _WIDEST_POSITION = 64
 _WORD = re.compile(r"(?P<at>@)?(?:0x)?(?P<digits>[^\s,;]*)[\s,;]*", re.IGNORECASE)
 _STRAY = {"hexadecimal": re.compile(r"[^0-9a-fA-F_]"), "binary": re.compile(r"[^01_]")}
+_UNWRITTEN = re.compile(r"x+", re.IGNORECASE)
 
 
-def _words(source: Source, base: str) -> Iterator[tuple[int, str, int]]:
-    """Yield the address, the digits and the offset of each word."""
-    address, seen = 0, set()
+def _words(source: Source, base: str, r: int | None = None) -> Iterator[tuple[int, str, int]]:
+    """Yield the address, the digits and the offset of each word.
+
+    Given r, pass over the words beyond an element that a simulation never wrote.
+    """
+    address, width, seen = 0, 0, set()
     for word in _WORD.finditer(source.text):
         if not word[0]:
             return
         stray = _STRAY["hexadecimal" if word["at"] else base].search(word["digits"])
         digits = word["digits"].replace("_", "")
+        is_spare = r is not None and not word["at"] and 4 * len(digits) * address >= r
+        if is_spare and _UNWRITTEN.fullmatch(digits) and len(digits) == width:
+            address += 1
+            continue
         if stray or not digits:
             offset = word.start("digits") + (stray.start() if stray else 0)
             if source.text[offset : offset + 1] in ("x", "X", "z", "Z"):
@@ -41,6 +49,7 @@ def _words(source: Source, base: str) -> Iterator[tuple[int, str, int]]:
         if address >= 2 * MAX_R:
             raise source.misfit(word.start(), "this word is beyond the memory of any element")
         seen.add(address)
+        width = len(digits)
         yield address, digits, word.start()
         address += 1
 
@@ -57,10 +66,10 @@ def word_count(r: int, digits: int) -> int:
 
 
 def read_words(source: Source, ring: Ring) -> Poly:
-    """Spare words must be zero. Words may be left out only where an @address skips them."""
+    """Spare words must be zero or all x. Only a file whose addresses jump may leave words out."""
     memory: list[str] = []
     top_offset, has_jump = 0, False
-    for count, (address, digits, offset) in enumerate(_words(source, "hexadecimal"), 1):
+    for count, (address, digits, offset) in enumerate(_words(source, "hexadecimal", ring.r), 1):
         memory = memory or ["0" * len(digits)] * word_count(ring.r, len(digits))
         _check_width(source, digits, len(memory[0]), offset)
         has_jump |= address != count - 1
