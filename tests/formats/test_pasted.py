@@ -386,3 +386,10 @@ def test_dump_of_a_memory_that_is_deeper_than_the_element(spare):
 
 def test_memory_whose_addresses_jump_is_zero_elsewhere():
     assert support(Ring(40).parse("@0 13\n@2 01", "readmemh")) == [0, 1, 4, 16]
+
+
+@pytest.mark.parametrize(("text", "format"), [("x + y", None), ("ffff", "hex")])
+def test_an_error_is_a_plain_value_error(text, format):
+    with pytest.raises(ValueError, match="line 1") as caught:
+        R.parse(text, format)
+    assert caught.type is ValueError

@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING
 from .._checks import choice
 from .._files import StrPath, atomic_write, check_size, decode, read_limited
 from . import detect, npz, surroundings, typography, wrappers
-from .source import Source
+from .source import Source, TextError
 from .table import NAMES, TEXT_FORMATS
 
 if TYPE_CHECKING:
@@ -30,6 +30,13 @@ def parse(ring: Ring, text: str, format: str | None = None) -> Poly:
         raise TypeError(f"'text' must be a str, not {type(text).__name__}; {hint}")
     if format is not None:
         _check_is_text(format, "load")
+    try:
+        return _parse(ring, text, format)
+    except TextError as error:  # a private class, which no traceback or pickle should name
+        raise ValueError(str(error)) from None
+
+
+def _parse(ring: Ring, text: str, format: str | None) -> Poly:
     source = _clean(text, ring.r)
     implied = source.implied_format
     if format and implied and format != implied:
