@@ -259,6 +259,13 @@ def test_no_repr_shows_a_secret(kem):
     assert repr(kem.load_secret_key(keys.secret_key)) == repr(kem.load_secret_key(kem.keygen()[1]))
 
 
+def test_repr_of_a_pair_with_a_replaced_field(kem):
+    keys = kem.keygen()
+    prepared = keys._replace(secret_key=kem.load_secret_key(keys.secret_key))
+    assert repr(prepared).endswith(" bytes>, secret_key=<SecretKey>)")
+    assert repr(keys._replace(secret_key=keys.secret_key.hex())).endswith("secret_key=<str>)")
+
+
 def test_pickles(make):
     kem = make(backend="portable", threads=2)
     keys = kem.keygen(random.Random(1).randbytes(kem.sizes.keygen_randomness))

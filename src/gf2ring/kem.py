@@ -37,8 +37,12 @@ class Sizes(NamedTuple):
 
 
 def _outline(pair: KeyPair | Encapsulation) -> str:
-    fields = (
-        f"{name}=<{' x '.join(map(str, memoryview(value).shape or ()))} bytes>"
-        for name, value in zip(pair._fields, pair, strict=True)
-    )
+    fields = (f"{name}=<{_size(value)}>" for name, value in zip(pair._fields, pair, strict=True))
     return f"{type(pair).__name__}({', '.join(fields)})"
+
+
+def _size(value: Any) -> str:
+    try:
+        return f"{' x '.join(map(str, memoryview(value).shape or ()))} bytes"
+    except TypeError:
+        return type(value).__name__
