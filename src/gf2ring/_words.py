@@ -6,6 +6,7 @@ Words are fresh C-contiguous uint64 arrays with an element along the last axis.
 import functools
 import math
 import os
+from collections.abc import Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ def _types_within(value: Any) -> set[type]:
 
 
 def from_support(native: NativeRing, r: int, support: Any) -> Words:
-    if isinstance(support, set | frozenset) or hasattr(support, "__next__"):
+    if isinstance(support, Set | ValuesView) or hasattr(support, "__next__"):
         support = list(support)
     array = _array("support", support)
     # numpy would take a Poly's bits and [True, 5] for positions, and [2**63, -1] for floats.

@@ -52,6 +52,8 @@ def test_arrays_in_any_layout():
         assert int(R.from_bits(layout)) == int(Poly(11, bits=layout)) == 0x213
     for support in ({9, 4, 1, 0}, iter([0, 1, 4, 9]), np.array([9, 0, 4, 1], ">i2")):
         assert int(R.from_support(support)) == 0x213
+    same = {0: 0, 1: 1, 4: 4, 9: 9}
+    assert int(R.from_support(same.keys())) == int(R.from_support(same.values())) == 0x213
     assert int(R.from_words(np.array([0x213], ">u8"))) == 0x213
     assert int(R.from_bytes(memoryview(b"\x13.\x02.")[::2])) == 0x213
     columns = np.asfortranarray([bits, bits[::-1]])
