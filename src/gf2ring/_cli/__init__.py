@@ -57,6 +57,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, as some job runners leave it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         args = _parser().parse_args(argv)
         with warnings.catch_warnings():
