@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 from itertools import combinations, permutations
 from math import comb
@@ -133,3 +134,10 @@ def test_density_of_progressions():
     # Either block holds one of r (r - 1) / 2 progressions, and d - f other positions.
     expected = 587 * 586 * comb(587 - 8, 15 - 8) / comb(587, 15)
     assert toy(r=587, keys="type1:8", trials=1).density[0] == pytest.approx(expected)
+
+
+def test_a_trial_pickles_by_its_public_name():
+    trial = experiments.replay(101, 5, 4, seed=1, index=0)
+    data = pickle.dumps(trial, protocol=0)
+    assert b"gf2ring.experiments\nTrial\n" in data
+    assert supports(pickle.loads(data)) == supports(trial)

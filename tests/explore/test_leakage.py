@@ -1,6 +1,7 @@
 """explore.leakage on a made-up clock. What it finds on the real one is in the benchmarks."""
 
 import math
+import pickle
 import statistics
 
 import numpy as np
@@ -156,3 +157,9 @@ def test_plot(monkeypatch):
     assert random.values[0] == 0 and random.values.sum() >= 90
     with pytest.raises(TypeError, match="explore.leakage"):
         explore.plot_leakage(result.t)
+
+
+def test_a_result_pickles_by_its_public_name():
+    data = pickle.dumps(explore.leakage(R, "mul", samples=10), protocol=0)
+    assert b"gf2ring.explore\nLeakage\n" in data
+    assert isinstance(pickle.loads(data), explore.Leakage)

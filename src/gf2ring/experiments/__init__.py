@@ -7,7 +7,10 @@ from gf2ring.experiments._dfr import dfr, failed_trials
 from gf2ring.experiments._extrapolate import extrapolate
 from gf2ring.experiments._load import load
 from gf2ring.experiments._simulator import failures
-from gf2ring.experiments._streams import replay
+from gf2ring.experiments._streams import Trial, replay
 from gf2ring.experiments._timing import timing
 
-__all__ = ["dfr", "extrapolate", "failed_trials", "failures", "load", "replay", "timing"]
+__all__ = ["Trial", "dfr", "extrapolate", "failed_trials", "failures", "load", "replay", "timing"]
+
+# Pickles name it by its public path.
+Trial.__module__ = __name__

@@ -17,3 +17,6 @@ __all__ = [
     "recommend",
     "schedule",
 ]
+
+# Pickles name it by its public path.
+Leakage.__module__ = __name__
