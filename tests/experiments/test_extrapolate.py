@@ -78,3 +78,13 @@ def test_two_versions_of_a_rule_are_not_one_curve():
     runs = pd.concat(toy(r=[401, 443], trials=50, threshold=rule) for rule in rules)
     with pytest.raises(ValueError, match="share the name 'mine'"):
         extrapolate(runs, r=587)
+
+
+def test_no_size_is_below_the_least_ring():
+    row = extrapolate(table((100, 11, 100), (110, 10, 100)), dfr=0.5).iloc[0]
+    assert (row.r, row.r_low) == (2, 2)
+
+
+def test_swapped_counts_are_refused():
+    with pytest.raises(ValueError, match="more failures than trials"):
+        extrapolate(table((100, 1000, 10), (110, 1000, 100)), r=200)

@@ -33,10 +33,11 @@ class _Line(NamedTuple):
         return min(0.0, self.y2 + (self.y2 - self.y1) * (r - self.r2) / (self.r2 - self.r1))
 
     def reaches(self, y: float) -> float:
-        """Return the least whole r at which the line is at or below y."""
+        """Return the least block size at which the line is at or below y."""
         if self.y2 >= self.y1:
             return math.inf
-        return math.ceil(self.r2 + (y - self.y2) * (self.r2 - self.r1) / (self.y2 - self.y1) - 1e-9)
+        r = self.r2 + (y - self.y2) * (self.r2 - self.r1) / (self.y2 - self.y1)
+        return max(2, math.ceil(r - 1e-9))
 
 
 def extrapolate(
@@ -100,6 +101,8 @@ def curves(results: pd.DataFrame) -> Iterator[tuple[dict[str, Any], pd.DataFrame
             "Expected a table of failure rates, as experiments.dfr and experiments.load give: "
             "at least one row, with the columns r, trials and failures."
         )
+    if (results["failures"] > results["trials"]).any():
+        raise ValueError("A row has more failures than trials. Are the two columns swapped?")
     names = [name for name in _CURVE_COLUMNS if name in results.columns]
     labels = [repr(values) for values in results[names].to_numpy().tolist()]
     for _, curve in results.groupby(np.array(labels), sort=False):
