@@ -25,6 +25,18 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_result_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--out", type=_result_file, help="a result file to write, resume or extend"
+    )
+
+
+def _result_file(text: str) -> str:
+    if text == "-":
+        raise argparse.ArgumentTypeError("expected a file; for standard output, pass --format csv")
+    return text
+
+
 def add_sizes(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-r",

@@ -7,10 +7,10 @@ example:
 import argparse
 import logging
 from contextlib import AbstractContextManager, nullcontext
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal, DecimalException
 from typing import Any
 
-from gf2ring._cli._tables import add_format, add_sizes, print_rates, sizes
+from gf2ring._cli._tables import add_format, add_result_file, add_sizes, print_rates, sizes
 from gf2ring._extras import require
 
 _CONNECT_SECONDS = 15
@@ -27,7 +27,7 @@ def _count(text: str) -> int:
         value = Decimal(text)
         if value == value.to_integral_value() and abs(value) < 10**30:
             return int(value)
-    except InvalidOperation:
+    except DecimalException:
         pass
     raise argparse.ArgumentTypeError(f"expected a whole number such as 5000 or 1e6, not {text!r}")
 
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--keys", help="fresh, fixed, filtered:M, type1:F, type2:M or type3:M")
     parser.add_argument("--errors", help="uniform, N:L, 2N:L or C:L")
     parser.add_argument("--confidence", type=float, help="of the intervals (default: 0.95)")
-    parser.add_argument("-o", "--out", help="a result file to write, resume or extend")
+    add_result_file(parser)
     add_format(parser)
 
     decoder = parser.add_argument_group("the decoder (see bike.Decoder)")

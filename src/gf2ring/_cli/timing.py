@@ -6,7 +6,7 @@ example:
 
 import argparse
 
-from gf2ring._cli._tables import add_format, add_sizes, print_timings, sizes
+from gf2ring._cli._tables import add_format, add_result_file, add_sizes, print_timings, sizes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--backends", nargs="+", help="default: the best one")
     parser.add_argument("--methods", nargs="+", default="auto", help="see `gf2ring info`")
     parser.add_argument("--rounds", type=int, default=25, help="slices for each case")
-    parser.add_argument("-o", "--out", help="a result file to write, or to resume")
+    add_result_file(parser)
     add_format(parser)
 
 
