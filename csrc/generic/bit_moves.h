@@ -24,6 +24,23 @@ GF2RING_INLINE Vec lower_halves() {
   }
 }
 
+// Three rounds of a transposition of 64 x 64 bits, on eight of its rows that are `apart` apart.
+template <size_t apart>
+GF2RING_INLINE void transpose_rounds(Vec* rows) {
+  GF2RING_UNROLL
+  for (size_t step = 1; step < 8; step *= 2) {
+    const auto distance = static_cast<unsigned>(step * apart);
+    const Vec mask = broadcast(lower_halves(distance));
+    GF2RING_UNROLL
+    for (size_t i = 0; i < 8; ++i) {
+      if (i & step) continue;
+      const Vec upper = rows[i], lower = rows[i + step];
+      rows[i] = select(mask, upper, shl(lower, distance));
+      rows[i + step] = select(mask, shr(upper, distance), lower);
+    }
+  }
+}
+
 // The linear map of a byte that moves bit i to bit i ^ c, in the form that map_bytes takes.
 constexpr Word flip_map(size_t c) {
   Word images = 0;

@@ -11,6 +11,7 @@
 #include "core/fafft.h"
 
 #include "core/interrupt.h"
+#include "generic/bit_moves.h"
 #include "generic/fafft_basis.h"
 #include "generic/fafft_field.h"
 
@@ -21,37 +22,23 @@ constexpr size_t kTile = 64;
 constexpr unsigned kLaneLevels = bit_length(kVecWords) - 1;
 constexpr unsigned kTileLevels = 6 + kLaneLevels;
 
-// Three of the six rounds that transpose the 64 x 64 bits in each word lane of a tile: those that
-// exchange vectors `step`, 2 `step` and 4 `step` apart. in(i) gives vector i.
-template <unsigned step, class In, class Out>
-GF2RING_INLINE void transpose_rounds(In in, Out out) {
+template <size_t step>
+GF2RING_INLINE void transpose_half_way(Vec* tile) {
   for (size_t group = 0; group < 8; ++group) {
-    const size_t first = step == 1 ? 8 * group : group;
+    Vec* const first = tile + (step == 1 ? 8 * group : group);
     Vec rows[8];
     GF2RING_UNROLL
-    for (size_t i = 0; i < 8; ++i) rows[i] = in(first + i * step);
+    for (size_t i = 0; i < 8; ++i) rows[i] = first[i * step];
+    transpose_rounds<step>(rows);
     GF2RING_UNROLL
-    for (unsigned apart = 1; apart < 8; apart *= 2) {
-      const unsigned bits = apart * step;
-      const Vec stays = broadcast(~Word{0} / ((Word{1} << bits) + 1));
-      GF2RING_UNROLL
-      for (size_t i = 0; i < 8; ++i) {
-        if (i & apart) continue;
-        const Vec a = rows[i], b = rows[i + apart];
-        rows[i] = select(stays, a, shl(b, bits));
-        rows[i + apart] = select(stays, shr(a, bits), b);
-      }
-    }
-    GF2RING_UNROLL
-    for (size_t i = 0; i < 8; ++i) out(first + i * step, rows[i]);
+    for (size_t i = 0; i < 8; ++i) first[i * step] = rows[i];
   }
 }
 
+// Transposes the 64 x 64 bits in each word lane of a tile.
 GF2RING_NOINLINE void transpose_bits(Vec* tile) {
-  const auto in = [=](size_t i) { return tile[i]; };
-  const auto out = [=](size_t i, Vec row) { tile[i] = row; };
-  transpose_rounds<1>(in, out);
-  transpose_rounds<8>(in, out);
+  transpose_half_way<1>(tile);
+  transpose_half_way<8>(tile);
 }
 
 // Applies a public matrix to the first `rows` vectors of `in`, bit by bit, by the method of the

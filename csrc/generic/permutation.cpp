@@ -10,23 +10,6 @@ GF2RING_INLINE uint32_t add_mod(uint32_t a, uint32_t b, uint32_t r) {
   return reduced < sum ? reduced : sum;
 }
 
-// Three rounds of a transposition of 64 x 64 bits, on eight of its rows that are `apart` apart.
-template <size_t apart>
-GF2RING_INLINE void transpose_rounds(Vec* rows) {
-  GF2RING_UNROLL
-  for (size_t step = 1; step < 8; step *= 2) {
-    const auto distance = static_cast<unsigned>(step * apart);
-    const Vec mask = broadcast(lower_halves(distance));
-    GF2RING_UNROLL
-    for (size_t i = 0; i < 8; ++i) {
-      if (i & step) continue;
-      const Vec upper = rows[i], lower = rows[i + step];
-      rows[i] = select(mask, upper, shl(lower, distance));
-      rows[i + step] = select(mask, shr(upper, distance), lower);
-    }
-  }
-}
-
 // Transposes the 64 windows from `start` on, as one 64 x 64 tile in each word of the vectors.
 GF2RING_INLINE void transpose_strip(Vec* out, const Word* input, uint32_t start, uint32_t back,
                                     uint32_t r) {
