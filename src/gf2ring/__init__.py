@@ -16,7 +16,7 @@ from ._poly import NotInvertibleError, Poly, stack
 from ._ring import Ring
 
 if _typing.TYPE_CHECKING:
-    from . import bike, experiments, explore, hqc, kat, leda
+    from . import bike, experiments, explore, hqc, kat, kem, leda
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,13 +29,14 @@ __all__ = [
     "explore",
     "hqc",
     "kat",
+    "kem",
     "leda",
     "methods",
     "stack",
 ]
 
 # Pickles and tracebacks name these by their public path.
-for _public in (NotInvertibleError, Poly, Ring):
+for _public in (NotInvertibleError, Poly, Ring, backends, methods, stack):
     _public.__module__ = __name__
 
 if not _typing.TYPE_CHECKING:

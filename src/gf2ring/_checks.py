@@ -55,3 +55,7 @@ def pickle_version(kind: str, found: object, newest: int) -> None:
             f"this pickled {kind} has format version {show(found)}, but this gf2ring reads "
             f"versions up to {newest}; upgrade gf2ring"
         )
+
+
+def thread_count(value: object) -> int:
+    return integer("threads", value, 1, 2**16)

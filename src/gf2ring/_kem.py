@@ -49,12 +49,12 @@ class BaseKEM(Variant, Generic[Key]):
         self, level: int, *, version: str, backend: str | None = None, threads: int = 1
     ) -> None:
         super().__init__(level, version=version, backend=backend)
-        self._threads = _checks.integer("threads", threads, 1, 2**16)
+        self._threads = _checks.thread_count(threads)
         self._native = shared_native(self._create, self.level, self.version, self.backend)
         self._sizes = Sizes(*self._native.sizes())
 
     @staticmethod
-    def _create(level: int, version: str, backend: str) -> _native.Kem:
+    def _create(level: int, version: str, backend: str, /) -> _native.Kem:
         raise NotImplementedError
 
     @property

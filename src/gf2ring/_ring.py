@@ -10,7 +10,7 @@ import numpy as np
 
 from . import _words
 from ._backends import resolve_backend, stored_backend
-from ._checks import block_size, integer, pickle_version, show
+from ._checks import block_size, pickle_version, show, thread_count
 from ._core.ring import Ring as NativeRing
 from ._methods import method_index
 from ._poly import Poly
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _PICKLE_VERSION = 1
-_MAX_THREADS = 1024
 
 
 class Ring:
@@ -50,7 +49,7 @@ class Ring:
         threads: int = 1,
     ) -> None:
         self._r = block_size(r)
-        self._threads = integer("threads", threads, 1, _MAX_THREADS)
+        self._threads = thread_count(threads)
         self._configure(backend, mul, ksquare)
 
     def _configure(self, backend: str | None, mul: str, ksquare: str) -> None:

@@ -84,7 +84,7 @@ class KEM(BaseKEM[SecretKey]):
     _key_class = SecretKey
 
     @staticmethod
-    def _create(level: int, version: str, backend: str) -> Kem:
+    def _create(level: int, version: str, backend: str, /) -> Kem:
         return _native.kem(level, backend)
 
     @property

@@ -1,4 +1,4 @@
-"""The key generation of LEDAcrypt, revision 3.0, as Barenghi and Pelosi describe it."""
+"""Keys, and the published parameter sets."""
 
 from __future__ import annotations
 
@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ._checks import integer
-from ._key_source import KeySource, key_shape
-from ._poly import Poly
-from ._ring import Ring
-
-__all__ = ["PRESETS", "Keys", "Preset", "keygen"]
+from .._checks import integer
+from .._key_source import KeySource, key_shape
+from .._poly import Poly
+from .._ring import Ring
 
 
 class Keys(NamedTuple):

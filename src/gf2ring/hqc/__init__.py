@@ -1,0 +1,19 @@
+"""The HQC key encapsulation mechanism, in three versions, and its error-correcting code.
+
+The versions have public keys and ciphertexts of the same sizes, yet do not work together:
+
+| `version` | Who else computes it |
+|---|---|
+| `"5.1"` | the HQC team's release 5.1.0 |
+| `"5.0"` | `pqcrypto` 1.0.0 |
+| `"2026-02"` | liboqs |
+"""
+
+from ._code import Code
+from ._kem import KEM, Ciphertext, PublicKey, SecretKey
+
+__all__ = ["KEM", "Ciphertext", "Code", "PublicKey", "SecretKey"]
+
+# Pickles name these by their public path.
+for _public in (KEM, Ciphertext, Code, PublicKey, SecretKey):
+    _public.__module__ = __name__
