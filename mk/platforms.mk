@@ -1,7 +1,7 @@
 # Other processors, compilers and ways to install: see docs/platforms.md.
-.PHONY: neon
+.PHONY: neon packages
 
-check-all: neon
+check-all: neon packages
 
 NEON_BUILD := build/neon
 
@@ -13,3 +13,9 @@ neon:
 	  -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_EXE_LINKER_FLAGS=-static
 	cmake --build $(NEON_BUILD) --parallel $$(nproc)
 	timeout 900 qemu-aarch64 -cpu cortex-a72 $(NEON_BUILD)/native_test neon
+
+packages: $(TEST_ENV)
+	tools/need.sh binutils ccache git time qemu-user g++-11 g++-mingw-w64-x86-64-posix clang \
+	  libc++-dev libc++abi-dev
+	$(PY) -m pip install --quiet build auditwheel patchelf cibuildwheel pybind11
+	$(PY) -m pytest tests/targets
