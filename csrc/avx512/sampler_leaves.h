@@ -28,7 +28,8 @@ __m512i indices_from(size_t start) {
 __mmask16 found_in(__m512i candidates, const uint32_t* p, size_t count) {
   __mmask16 absent[4] = {0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};  // four chains hide the latency
   const auto compare = [&](size_t chain, size_t j) {
-    absent[chain] = _mm512_mask_cmpneq_epi32_mask(absent[chain], candidates, dwords(p[j]));
+    const __m512i entry = in_register(dwords(p[j]));  // not read under the secret mask
+    absent[chain] = _mm512_mask_cmpneq_epi32_mask(absent[chain], candidates, entry);
   };
   size_t j = 0;
   for (; j + 4 <= count; j += 4)

@@ -31,6 +31,14 @@ GF2RING_INLINE Vec broadcast(Word w) { return {_mm512_set1_epi64(static_cast<lon
 GF2RING_INLINE Vec load(const void* p) { return {_mm512_loadu_si512(p)}; }
 GF2RING_INLINE void store(void* p, Vec a) { _mm512_storeu_si512(p, a.v); }
 
+// Keeps the compiler from making a memory operand of a.
+GF2RING_INLINE __m512i in_register(__m512i a) {
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__AVX512F__)
+  __asm__("" : "+v"(a));
+#endif
+  return a;
+}
+
 GF2RING_INLINE __mmask8 first_words(size_t n) { return static_cast<__mmask8>((1u << n) - 1); }
 GF2RING_INLINE Vec load_partial(const Word* p, size_t n) {
   return {_mm512_maskz_loadu_epi64(first_words(n), p)};
@@ -137,10 +145,10 @@ GF2RING_INLINE Vec flip_bytes(Vec a) {
 
 // GF2P8AFFINEQB: each byte times the 8 x 8 bit matrix in its word. Use this, not the intrinsic.
 GF2RING_INLINE __m512i times_matrices(__m512i bytes, __m512i matrices) {
-#if defined(__clang__) && defined(__GFNI__)
+#ifdef __clang__
   // Clang's assembler encodes the offset of a broadcast operand wrongly here, so that another word
-  // is read. This keeps the operand in a register.
-  __asm__("" : "+v"(matrices));
+  // is read.
+  matrices = in_register(matrices);
 #endif
   return _mm512_gf2p8affine_epi64_epi8(bytes, matrices, 0);
 }

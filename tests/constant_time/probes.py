@@ -96,7 +96,7 @@ def addresses(name, operands, spare):
     elif index or base not in ("%rip", "%rsp"):
         yield [f"leaq {found[0]}, {spare}"]
     mask = re.search(r"\{(%k\d)\}", text)
-    if mask and base not in ("%rip", "%rsp") and "{1to" not in text:
+    if mask and base not in ("%rip", "%rsp"):
         yield [
             f"kmovq {mask[1]}, {spare}",
             f"movq {spare}, {SPILLED}(%rip)",
