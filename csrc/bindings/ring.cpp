@@ -253,9 +253,7 @@ const Submodule submodule("ring", [](py::module_& m) {
       .def("mul_cost", &Ring::mul_cost)
       .def("inverse_cost", inverse_cost)
       .def("fastest_inverse", [](const Ring& ring) { return ring.fastest_inverse().name; })
-      .def("uses_squarings", [](const Ring& ring, size_t k) {
-        return prefers_squarings(ring.backend(), ring.r(), k);
-      });
+      .def("uses_squarings", [](const Ring& ring, size_t k) { return k <= ring.most_squarings(); });
 });
 
 }  // namespace

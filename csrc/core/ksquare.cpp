@@ -60,6 +60,9 @@ void by_network(const Ring& ring, Word* out, const Word* a, size_t k) {
   })->apply(out, a);
 }
 
+// Past this, routing takes long and the masks of an inversion outgrow the L2 cache.
+constexpr size_t kMaxNetworkBits = 32768;
+
 double network_cost(Backend backend, size_t r) {
   return r <= kMaxNetworkBits ? Network::cost(backend, r) : HUGE_VAL;
 }
@@ -91,18 +94,22 @@ void by_permutation(const Ring& ring, Word* out, const Word* a, size_t k) {
   std::visit([=](const auto& way) { way.apply(out, a); }, plan->way);
 }
 
-constexpr double kLookupCost = 40;
+constexpr double kLookupCost = 50;
 
 double permutation_cost(Backend backend, size_t r) {
-  return kLookupCost + std::min(network_cost(backend, r), Tiles::typical_cost(backend, r));
+  return kLookupCost + 1.15 * std::min(network_cost(backend, r), Tiles::typical_cost(backend, r));
+}
+
+double one_squaring_cost(Backend backend, size_t r) {
+  return 14 + words_for(r) * linear_kernels_for(backend).square_cost;
 }
 
 double squarings_cost(Backend backend, size_t r, size_t k) {
-  return 20 + (k + 0.5) * (10 + words_for(r) * linear_kernels_for(backend).square_cost);
+  return 20 + (k + 0.5) * one_squaring_cost(backend, r);
 }
 
 void by_the_fastest(const Ring& ring, Word* out, const Word* a, size_t k) {
-  if (prefers_squarings(ring.backend(), ring.r(), k)) return by_squarings(ring, out, a, k);
+  if (k <= ring.most_squarings()) return by_squarings(ring, out, a, k);
   by_permutation(ring, out, a, k);
 }
 
@@ -116,8 +123,9 @@ constexpr KsquareMethod kMethods[] = {
 
 std::span<const KsquareMethod> ksquare_methods() { return kMethods; }
 
-bool prefers_squarings(Backend backend, size_t r, size_t k) {
-  return squarings_cost(backend, r, k) <= permutation_cost(backend, r);
+size_t most_squarings(Backend backend, size_t r) {
+  const double spare = permutation_cost(backend, r) - squarings_cost(backend, r, 0);
+  return static_cast<size_t>(std::max(spare / one_squaring_cost(backend, r), 1.0));
 }
 
 double ksquare_cost(Backend backend, size_t r, size_t k) {

@@ -18,12 +18,10 @@ struct KsquareMethod {
 // The table, "auto" first.
 std::span<const KsquareMethod> ksquare_methods();
 
-// Whether "auto" runs this k as plain squarings, and its predicted time.
-bool prefers_squarings(Backend backend, size_t r, size_t k);
-double ksquare_cost(Backend backend, size_t r, size_t k);
+// The largest k that "auto" runs as plain squarings.
+size_t most_squarings(Backend backend, size_t r);
 
-// Networks are routed up to this many bits. Past it, the masks of an inversion outgrow the L2
-// cache, and tiles are as fast without the wait.
-constexpr size_t kMaxNetworkBits = 24576;
+// The predicted time of "auto".
+double ksquare_cost(Backend backend, size_t r, size_t k);
 
 }  // namespace gf2ring

@@ -118,7 +118,7 @@ Step ProductPlanner::quarters(size_t words) {
   const double shuffling = (w == 8 ? 160 : 130) * (ceil_div(m, w) + 0.4 * (words % (4 * w) != 0));
   return {kernels_.quarters,
           words,
-          2 * kCallCost + shuffling * kernels_.op_cost + groups * eight->cost + ninth->cost,
+          12 * kCallCost + shuffling * kernels_.op_cost + groups * eight->cost + ninth->cost,
           quarters_work(m) + larger(eight->work, ninth->work),
           {eight, ninth}};
 }
@@ -156,6 +156,7 @@ Plan ProductPlanner::best_without_sliver(size_t words) {
   } else if (w > 1 && words > 3 * ceil_div(words, 4)) {
     keep_cheaper(step, quarters(words));
   }
+  if (w > 1 && words == 2 * w) keep_cheaper(step, split_in_two(2, &ProductPlanner::natural));
   if (words >= kMinFafftWords && backend_ != Backend::m4_ref) {
     const Plan transform = fafft(words);
     // The transform's cost doubles at each power of two. Just past one, split first.

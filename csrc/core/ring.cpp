@@ -22,6 +22,7 @@ struct Ring::Choice {
 Ring::Ring(size_t r, Backend backend, size_t mul_method, size_t ksquare_method)
     : r_(r),
       order_(order_of_two(r)),
+      most_squarings_(gf2ring::most_squarings(backend, r)),
       backend_(backend),
       mul_method_(mul_method),
       ksquare_method_(ksquare_method),

@@ -47,13 +47,15 @@ class Ring {
   // The order of 2 modulo the odd part of r: the period of repeated squaring.
   size_t order() const { return order_; }
 
+  size_t most_squarings() const { return most_squarings_; }  // see ksquare.h
+
   // The method that `invert` runs.
   const InverseMethod& fastest_inverse() const;
 
   double mul_cost() const;
 
  private:
-  size_t r_, order_;
+  size_t r_, order_, most_squarings_;
   Backend backend_;
   size_t mul_method_, ksquare_method_;
   Product product_;

@@ -16,6 +16,9 @@
 namespace gf2ring {
 namespace {
 
+// Past this many bits in a half, routing a chain's networks takes too long for what they save.
+constexpr size_t kMaxNetworkHalf = 24576;
+
 // m - 1, for an m >= 2 with N^(2^m) = N.
 uint32_t chain_target(size_t order) { return static_cast<uint32_t>(larger(order / 2, 2) - 1); }
 
@@ -36,7 +39,7 @@ double basis_cost(Backend backend, size_t r) {
 }
 
 bool prefers_networks(Backend backend, size_t r) {
-  return r / 2 <= kMaxNetworkBits &&
+  return r / 2 <= kMaxNetworkHalf &&
          Network::cost(backend, r / 2) < ksquare_cost(backend, r, r) + 2 * basis_cost(backend, r);
 }
 

@@ -119,7 +119,7 @@ void add_ring_cases(Cases& cases, Backend backend) {
     add_inverses(cases, backend, r);
     add_operations(cases, backend, r);
   }
-  add_ksquarings(cases, backend, kMaxNetworkBits + 83);  // where "auto" changes its ways
+  add_ksquarings(cases, backend, 32771);  // large enough that "auto" takes tiles
 }
 
 }  // namespace gf2ring::taint
