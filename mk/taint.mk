@@ -3,7 +3,6 @@
 
 check-all: taint
 
-taint: $(TEST_ENV)
-	tools/need.sh g++ clang cmake ninja-build ccache valgrind bochs bochs-term bochsbios vgabios \
-	  busybox-static cpio genisoimage isolinux syslinux-common
+taint: $(TEST_ENV) bochs-tools
+	tools/need.sh ccache valgrind
 	$(PY) -m pytest tests/constant_time -n auto --dist loadgroup $(TAINT)
