@@ -7,6 +7,7 @@ import pytest
 from gf2ring import bike
 from gf2ring._core import backend as native
 
+from . import targets
 from .peers import liboqs
 from .peers.general import ntl, openssl
 from .process import MB
@@ -16,20 +17,20 @@ BATCH = 64
 levels = pytest.mark.parametrize("level", [1, 3, 5])
 
 
-def versus_liboqs(bench, backends, level, what, peer, target, run, per=1, expect=None):
+def versus_liboqs(bench, backends, level, what, peer, run, per=1, expect=None):
     """Race `run(kem)` on each backend against a side of liboqs."""
     kems = {name: bike.KEM(level, version="5.1", backend=name) for name in backends}
     ours = {name: call(run(kem), per=per) for name, kem in kems.items()}
-    targets = {("avx512", "liboqs"): target}
-    bench.versus(f"BIKE {what}", f"level {level}", ours, {"liboqs": peer}, targets, expect=expect)
+    least = targets.against("liboqs", what, backends[0], level)
+    bench.versus(f"BIKE {what}", f"level {level}", ours, {"liboqs": peer}, least, expect=expect)
 
 
 @levels
 def test_keygen(bench, fast_backends, level):
     race = functools.partial(versus_liboqs, bench, fast_backends, level)
     peer = liboqs.KEM(level).keygen_side()
-    race("keygen", peer, 9, lambda kem: kem.keygen)
-    race("keygen_many, per key", peer, 15, lambda kem: lambda: kem.keygen_many(BATCH), BATCH)
+    race("keygen", peer, lambda kem: kem.keygen)
+    race("keygen_many, per key", peer, lambda kem: lambda: kem.keygen_many(BATCH), BATCH)
 
 
 @levels
@@ -38,8 +39,8 @@ def test_encaps(bench, fast_backends, level):
     pks, _ = bike.KEM(level, version="5.1").keygen_many(BATCH)
     pk = bytes(pks[0])
     peer = liboqs.KEM(level).encaps_side(pk)
-    race("encaps", peer, 1.8, lambda kem: lambda: kem.encaps(pk))
-    race("encaps_many, each", peer, 3.5, lambda kem: lambda: kem.encaps_many(pks), BATCH)
+    race("encaps", peer, lambda kem: lambda: kem.encaps(pk))
+    race("encaps_many, each", peer, lambda kem: lambda: kem.encaps_many(pks), BATCH)
 
 
 @levels
@@ -52,7 +53,7 @@ def test_decaps(bench, fast_backends, level):
     def decaps(kem):
         return lambda: kem.decaps(sk, ct)
 
-    versus_liboqs(bench, fast_backends, level, "decaps", peer, 4, decaps, expect=ss)
+    versus_liboqs(bench, fast_backends, level, "decaps", peer, decaps, expect=ss)
 
 
 def test_threads(bench):

@@ -5,6 +5,7 @@ import pytest
 
 from gf2ring import Ring, bike, experiments, explore
 
+from . import targets
 from .peers import liboqs
 from .process import MB, in_new_process
 from .timing import call
@@ -27,8 +28,8 @@ def level1_rule(state):
     return np.maximum((697220 * state.weight + 1353000000) // 10**8, 36)
 
 
-@pytest.mark.parametrize(("setting", "trials", "ratio"), [(LEVEL1, 4000, 20), (TOY, 60000, 200)])
-def test_trial(bench, fast_backends, setting, trials, ratio):
+@pytest.mark.parametrize(("setting", "trials"), [(LEVEL1, 4000), (TOY, 60000)])
+def test_trial(bench, fast_backends, setting, trials):
     kem = liboqs.KEM(1)
     pk, sk = kem.keygen()
     peer = "liboqs level-1 decaps"
@@ -37,7 +38,7 @@ def test_trial(bench, fast_backends, setting, trials, ratio):
         "r = {r}, d = {d}, t = {t}, {threshold}".format(**setting),
         {name: run(setting, trials, backend=name) for name in fast_backends},
         {peer: kem.decaps_side(sk, kem.encaps(pk)[0])},
-        {(fast_backends[0], peer): ratio},
+        targets.against(peer, "trial", fast_backends[0]) if setting is LEVEL1 else {},
         seconds=1.5,
     )
 

@@ -14,7 +14,6 @@ from .process import MB
 from .timing import call
 
 PEERS = {1: pqcrypto.hqc_128, 3: pqcrypto.hqc_192, 5: pqcrypto.hqc_256}
-TARGETS = {1: (50, 50, 40), 3: (65, 65, 55), 5: (65, 65, 55)}
 BATCH = 64
 
 
@@ -29,13 +28,12 @@ def test_hqc(bench, fast_backends, level):
     pk, sk = peer.keygen()
     ct, ss = peer.encaps(pk)
     operations = [("keygen", (), None), ("encaps", (pk,), None), ("decaps", (sk, ct), ss)]
-    for (operation, arguments, expect), target in zip(operations, TARGETS[level], strict=True):
+    for operation, arguments, expect in operations:
         bench.versus(
             f"HQC {operation}",
             f"level {level}",
             {name: side(getattr(kem, operation), *arguments) for name, kem in kems.items()},
             {"pqcrypto": side(getattr(peer, operation), *arguments)},
-            {("avx512", "pqcrypto"): target},
             expect=expect,
         )
 

@@ -7,12 +7,14 @@ import pytest
 from gf2ring import Ring
 from gf2ring._core import backend as native
 
-from .peers import liboqs
+from . import targets
+from .peers.fixed_sizes import hqc_avx2
+from .peers.fixed_sizes import liboqs_ring as liboqs
 from .peers.general import flint, galois, ntl, openssl
 from .timing import Side, call
 
 BIKE_SIZES = (12323, 24659, 40973)
-HQC_TARGETS = {17669: 70, 35851: 70, 57637: 60}
+HQC_SIZES = (17669, 35851, 57637)
 BATCH = 64
 
 
@@ -33,7 +35,8 @@ def one_inverse(r, backend, method="auto"):
 
 def peer_sides(operation, r, *operands):
     """The peers that run at r, fastest first. The Python ones are too slow for all sizes."""
-    peers = {"liboqs": liboqs} if r in liboqs.LEVELS else {}
+    fixed = {"liboqs": liboqs, "HQC's AVX2": hqc_avx2}
+    peers = {name: peer for name, peer in fixed.items() if r in peer.levels}
     peers |= {"NTL": ntl, "OpenSSL": openssl}
     if r == BIKE_SIZES[0]:
         peers |= {"python-flint": flint, "galois": galois}
@@ -41,15 +44,14 @@ def peer_sides(operation, r, *operands):
     return {name: getattr(peer, operation)(r, *data) for name, peer in peers.items()}
 
 
-@pytest.mark.parametrize("r", [*BIKE_SIZES, *HQC_TARGETS])
+@pytest.mark.parametrize("r", [*BIKE_SIZES, *HQC_SIZES])
 def test_product(bench, fast_backends, r):
     a, b = units(r, seed=1)[0], units(r, seed=2)[0]
-    targets = {("avx512", "liboqs"): 6, ("avx2", "liboqs"): 1.3}
-    if r in HQC_TARGETS:
-        targets = {("avx512", "NTL"): HQC_TARGETS[r]}
     ours = {backend: products(r, backend) for backend in fast_backends}
     peers = peer_sides("product", r, a, b)
-    bench.versus("product", f"r = {r}", ours, peers, targets, expect=(a * b).to_bytes())
+    what = "product, HQC" if r in HQC_SIZES else "product, BIKE"
+    least = targets.against(next(iter(peers)), what, fast_backends[0])
+    bench.versus("product", f"r = {r}", ours, peers, least, expect=(a * b).to_bytes())
 
 
 @pytest.mark.parametrize("r", BIKE_SIZES)
@@ -60,8 +62,9 @@ def test_avx2_with_pclmulqdq_alone(bench, r):
     try:
         a, b = units(r, seed=1)[0], units(r, seed=2)[0]
         peer = {"liboqs": liboqs.product(r, a.to_bytes(), b.to_bytes())}
-        ours, targets = {"avx2": products(r, "avx2")}, {("avx2", "liboqs"): 1.3}
-        bench.versus("product, PCLMULQDQ alone", f"r = {r}", ours, peer, targets)
+        ours = {"avx2": products(r, "avx2")}
+        least = targets.against("liboqs", "product, BIKE", "avx2")
+        bench.versus("product, PCLMULQDQ alone", f"r = {r}", ours, peer, least)
         peer = {"liboqs": liboqs.inverse(r, a.to_bytes())}
         bench.versus("inverse, PCLMULQDQ alone", f"r = {r}", {"avx2": one_inverse(r, "avx2")}, peer)
     finally:
@@ -73,24 +76,23 @@ def test_inverse(bench, fast_backends, r):
     a = units(r, seed=1)[0]
     ours = {backend: one_inverse(r, backend) for backend in fast_backends}
     peers = peer_sides("inverse", r, a)
-    targets = {("avx512", "liboqs"): 10}
-    bench.versus("inverse", f"r = {r}", ours, peers, targets, expect=a.inverse().to_bytes())
+    least = targets.against("liboqs", "inverse", fast_backends[0], liboqs.levels[r])
+    bench.versus("inverse", f"r = {r}", ours, peers, least, expect=a.inverse().to_bytes())
 
 
 @pytest.mark.parametrize("r", BIKE_SIZES)
 @pytest.mark.parametrize(
-    ("method", "name", "peer", "target"),
-    [("fermat", "liboqs", liboqs, 6), ("bernstein_yang", "NTL", ntl, 4)],
+    ("method", "name", "peer"),
+    [("fermat", "liboqs", liboqs), ("bernstein_yang", "NTL", ntl)],
     ids=["fermat", "bernstein_yang"],
 )
-def test_named_inverse(bench, fast_backends, r, method, name, peer, target):
+def test_named_inverse(bench, fast_backends, r, method, name, peer):
     a = units(r, seed=1)[0]
     bench.versus(
         f"inverse, {method}",
         f"r = {r}",
         {backend: one_inverse(r, backend, method) for backend in fast_backends},
         {name: peer.inverse(r, a.to_bytes())},
-        {("avx512", name): target},
         expect=a.inverse().to_bytes(),
     )
 

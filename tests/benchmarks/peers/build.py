@@ -11,7 +11,7 @@ from pathlib import Path
 
 SOURCES = Path(__file__).parent / "native"
 DEFAULT_FOLDER = Path(__file__).parents[3] / "build" / "peers"
-NAMES = ("liboqs", "ntl", "openssl")
+NAMES = ("liboqs", "hqc", "ntl", "openssl")
 
 
 def build(name):

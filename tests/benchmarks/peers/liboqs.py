@@ -1,39 +1,9 @@
-"""liboqs' BIKE through ctypes: the KEM, and the product and inverse inside it."""
+"""liboqs' BIKE through ctypes."""
 
 import ctypes
 
-import numpy as np
-
 from ..timing import Side
 from .build import load
-
-LEVELS = {12323: 1, 24659: 3, 40973: 5}
-_PADDED_BYTES = 8192
-_ALIGNMENT = 64
-
-
-def product(r, a, b):
-    return _ring_operation("mul", r, a, b)
-
-
-def inverse(r, a):
-    return _ring_operation("inverse", r, a)
-
-
-def _ring_operation(name, r, *operands):
-    function = load("liboqs")[f"peer_{name}_l{LEVELS[r]}"]
-    out = _padded(b"")
-    buffers = [out, *map(_padded, operands)]
-    return Side(
-        lambda n: function(ctypes.c_size_t(n), *buffers), result=lambda: out.raw[: (r + 7) // 8]
-    )
-
-
-def _padded(data):
-    room = np.zeros(_PADDED_BYTES + _ALIGNMENT, np.uint8)
-    buffer = (ctypes.c_char * _PADDED_BYTES).from_buffer(room, -room.ctypes.data % _ALIGNMENT)
-    buffer.raw = data
-    return buffer
 
 
 class KEM:
