@@ -31,34 +31,47 @@ endif()
 
 # The native library. Everything in it but the backends uses baseline instructions only.
 find_package(Threads REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS ${CSRC}/core/*.cpp ${CSRC}/schemes/*.cpp ${CSRC}/m4_ref/*.cpp)
-add_library(gf2ring_native STATIC ${sources})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/base/*.cpp ${CSRC}/m4_ref/*.cpp
+  ${CSRC}/ring/*.cpp ${CSRC}/mdpc/*.cpp ${CSRC}/schemes/*.cpp)
+add_library(gf2ring_native STATIC ${sources}
+  ${CSRC}/kernels/keccak/m4_ref.cpp ${CSRC}/kernels/product/m4_ref.cpp)
 target_link_libraries(gf2ring_native PUBLIC gf2ring_settings Threads::Threads)
 if(WIN32)
   target_link_libraries(gf2ring_native PUBLIC bcrypt)
 endif()
-target_compile_definitions(gf2ring_settings INTERFACE GF2RING_HAVE_M4_REF)
 
-# Compiles csrc/generic once more, against the vector type in csrc/<name>, with the flags that
-# follow. A compiler that cannot build the vector type leaves the backend out.
+# The kernels that have a variant for a backend, in csrc/kernels/<kernel>/<backend>.h. The generic
+# source of such a kernel includes GF2RING_<KERNEL>_VARIANT.
+set(variants_avx2 divsteps hqc_code rotation sampler)
+set(variants_avx2_vpclmul divsteps)
+set(variants_avx512 divsteps hqc_code keccak rotation sampler)
+
+# Compiles each kernel's generic source once more, against the vector type in csrc/<name>, with the
+# flags that follow. A compiler that cannot build the vector type leaves the backend out.
 function(add_backend name)
   string(TOUPPER ${name} NAME)
+  string(REPLACE _ / folder ${name})
   string(JOIN " " CMAKE_REQUIRED_FLAGS ${ARGN})
   set(CMAKE_REQUIRED_INCLUDES ${CSRC})
-  check_cxx_source_compiles("#include \"${name}/vec.h\"\nint main() {}" GF2RING_BUILD_${NAME})
+  check_cxx_source_compiles("#include \"${folder}/vec.h\"\nint main() {}" GF2RING_BUILD_${NAME})
   if(NOT GF2RING_BUILD_${NAME})
     message(WARNING "This compiler cannot build the ${name} backend, so it is left out.")
     return()
   endif()
-  file(GLOB sources CONFIGURE_DEPENDS ${CSRC}/generic/*.cpp ${CSRC}/${name}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${CSRC}/kernels/*/generic*.cpp)
   if(name STREQUAL avx2_vpclmul)
     # Only the families that are declared with GF2RING_KERNEL_TABLE_WITH_VPCLMUL.
-    list(FILTER sources INCLUDE REGEX "/(divsteps|fafft|linear|product)\\.cpp$")
+    list(FILTER sources INCLUDE REGEX "/kernels/(divsteps|fafft|linear|product)/[^/]*$")
   endif()
   add_library(gf2ring_${name} OBJECT ${sources})
   target_link_libraries(gf2ring_${name} PRIVATE gf2ring_settings)
-  target_include_directories(gf2ring_${name} PRIVATE ${CSRC}/${name})
+  target_include_directories(gf2ring_${name} PRIVATE ${CSRC}/${folder})
   target_compile_definitions(gf2ring_${name} PRIVATE GF2RING_ISA=${name})
+  foreach(kernel IN LISTS variants_${name})
+    string(TOUPPER ${kernel} KERNEL)
+    target_compile_definitions(gf2ring_${name} PRIVATE
+      GF2RING_${KERNEL}_VARIANT="kernels/${kernel}/${name}.h")
+  endforeach()
   target_compile_options(gf2ring_${name} PRIVATE ${ARGN})
   target_compile_definitions(gf2ring_settings INTERFACE GF2RING_HAVE_${NAME})
   target_sources(gf2ring_native PRIVATE $<TARGET_OBJECTS:gf2ring_${name}>)
@@ -66,7 +79,7 @@ endfunction()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # These kernels are written in an order that fits the registers, and GCC would undo it.
-  set_property(SOURCE ${CSRC}/generic/product.cpp PROPERTY
+  set_property(SOURCE ${CSRC}/kernels/product/generic.cpp PROPERTY
     COMPILE_OPTIONS -fno-tree-reassoc -fno-tree-ter -fno-schedule-insns2)
 endif()
 
@@ -86,7 +99,7 @@ if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     add_backend(avx2_vpclmul ${avx2} -mvpclmulqdq)
     if(GF2RING_AVX512_STAND_INS)
       add_backend(avx512 ${avx2} -include${GF2RING_AVX512_STAND_INS} -Wno-psabi)
-      set_property(SOURCE ${CSRC}/core/backend.cpp PROPERTY COMPILE_DEFINITIONS
+      set_property(SOURCE ${CSRC}/base/backend.cpp PROPERTY COMPILE_DEFINITIONS
         GF2RING_AVX512_STAND_INS)
     else()
       add_backend(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi

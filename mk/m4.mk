@@ -14,7 +14,7 @@ M4_CXXFLAGS := -std=c++20 $(M4_ARCH) $(M4_TUNING) -ffreestanding -fbuiltin -fno-
   -fno-strict-aliasing -ffunction-sections -fdata-sections -Wall -Wextra -Icsrc -MMD -MP
 M4_LINK := arm-none-eabi-gcc $(M4_ARCH) -nostartfiles -T $(M4_TESTS)/board.ld -Wl,--gc-sections
 
-M4_SOURCES := $(filter-out %/host.cpp,$(wildcard csrc/m4_ref/*.cpp csrc/m4_ref/firmware/*.cpp))
+M4_SOURCES := $(wildcard csrc/m4_ref/*.cpp csrc/firmware/*.cpp)
 M4_MAIN := $(M4_BUILD)/$(M4_TESTS)/main.o
 M4_OPERATIONS := product keygen encaps decaps
 
@@ -56,6 +56,6 @@ $(M4_BUILD)/example.c: docs/firmware.md
 
 $(M4_BUILD)/example.elf: $(M4_BUILD)/example.c $(M4_BUILD)/$(M4_TESTS)/board.o \
     $(M4_BUILD)/$(M4_TESTS)/example.o $(M4_LIBRARY)
-	@$(M4_LINK) -std=c99 -pedantic-errors -Wall -Werror -Icsrc/m4_ref/firmware $^ -o $@
+	@$(M4_LINK) -std=c99 -pedantic-errors -Wall -Werror -Icsrc/firmware $^ -o $@
 
 -include $(shell find $(M4_BUILD) -name '*.d' 2>/dev/null)

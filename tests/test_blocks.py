@@ -5,7 +5,8 @@ import pytest
 import scipy.linalg
 import scipy.sparse
 
-from gf2ring import Ring, _blocks
+from gf2ring import Ring
+from gf2ring._ring import blocks as _blocks
 
 R = Ring(13)
 

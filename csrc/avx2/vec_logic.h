@@ -3,7 +3,7 @@
 
 #include <immintrin.h>
 
-#include "core/word.h"
+#include "base/word.h"
 
 namespace gf2ring::avx2 {
 namespace {

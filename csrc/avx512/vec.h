@@ -12,7 +12,7 @@
 #include <immintrin.h>
 #endif
 
-#include "core/word.h"
+#include "base/word.h"
 
 namespace gf2ring::avx512 {
 namespace {

@@ -1,11 +1,11 @@
 // gf2ring._core.backend: which backends can run, and the memory that native code holds.
 #include <algorithm>
 
+#include "base/cache.h"
+#include "base/cpu.h"
+#include "base/ct.h"
+#include "base/scratch.h"
 #include "bindings/common.h"
-#include "core/cache.h"
-#include "core/cpu.h"
-#include "core/ct.h"
-#include "core/scratch.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -51,7 +51,7 @@ bool clear_scratch() {
   return used;
 }
 
-const Submodule submodule("backend", [](py::module_& m) {
+const Submodule backend_module("backend", [](py::module_& m) {
   m.attr("compiler") = GF2RING_COMPILER;
   m.def("status", status);
   m.def("check", [](std::string_view name) { usable_backend(name); });

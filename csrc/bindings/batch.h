@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bindings/common.h"
-#include "core/ring.h"
+#include "ring/ring.h"
 
 namespace gf2ring::bindings {
 

@@ -1,9 +1,9 @@
 // gf2ring._core.bike: the decoders, the KEM, and the product by rotations.
+#include "base/parallel.h"
 #include "bindings/bike_settings.h"
-#include "core/parallel.h"
-#include "schemes/bike_batch.h"
-#include "schemes/bike_kem.h"
-#include "schemes/sparse.h"
+#include "mdpc/batch.h"
+#include "ring/sparse.h"
+#include "schemes/bike/kem.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -101,7 +101,7 @@ Array<Word> sparse_products(const Ring& ring, size_t count, const Array<Word>& a
   return products;
 }
 
-const Submodule submodule("bike", [](py::module_& m) {
+const Submodule bike_module("bike", [](py::module_& m) {
   m.attr("max_threshold") = kMaxThreshold;
   m.attr("max_lifetime") = kMaxLifetime;
   m.def("parameters", [](int number) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "bindings/common.h"
-#include "schemes/bike_model.h"
+#include "mdpc/model.h"
 
 namespace gf2ring::bike {
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/backend.h"
-#include "core/interrupt.h"
+#include "base/backend.h"
+#include "base/interrupt.h"
 
 namespace gf2ring::bindings {
 

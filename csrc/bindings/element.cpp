@@ -3,7 +3,7 @@
 
 #include <structmember.h>
 
-#include "core/ring.h"
+#include "ring/ring.h"
 
 namespace gf2ring::bindings {
 namespace {

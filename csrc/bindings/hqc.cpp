@@ -1,5 +1,5 @@
 // gf2ring._core.hqc: HQC's Kem, the parts of its keys, and its code alone.
-#include "schemes/hqc.h"
+#include "schemes/hqc/kem.h"
 
 #include <cstring>
 
@@ -101,7 +101,7 @@ Array<uint8_t> decode(const Kem& any_kem, const Array<uint8_t>& received) {
                   });
 }
 
-const Submodule submodule("hqc", [](py::module_& m) {
+const Submodule hqc_module("hqc", [](py::module_& m) {
   m.def("create", create);
   m.def("versions", versions);
   m.def("parameters", parameters);

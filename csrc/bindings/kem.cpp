@@ -6,9 +6,9 @@
 
 #include <mutex>
 
+#include "base/parallel.h"
 #include "bindings/common.h"
 #include "bindings/kem.h"
-#include "core/parallel.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -189,7 +189,7 @@ Array<uint8_t> decaps_many_prepared(const Kem& kem, size_t count, const Prepared
   return secrets.object;
 }
 
-const Submodule submodule("kem", [](py::module_& m) {
+const Submodule kem_module("kem", [](py::module_& m) {
   py::class_<PreparedKey>(m, "PreparedKey");
   py::class_<Kem>(m, "Kem")
       .def("sizes", sizes)

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/scratch.h"
 #include "bindings/kem.h"
-#include "core/methods.h"
-#include "core/scratch.h"
+#include "ring/inverse_methods.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -68,7 +68,7 @@ Array<int64_t> decaps(const Kem& kem, const py::bytes& secret_key, const Array<u
   });
 }
 
-const Submodule submodule("leakage", [](py::module_& m) {
+const Submodule leakage_module("leakage", [](py::module_& m) {
   m.def("mul", mul).def("ksquare", ksquare).def("inverse", inverse).def("decaps", decaps);
 });
 

@@ -2,17 +2,17 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/ct.h"
+#include "base/parallel.h"
+#include "base/scratch.h"
 #include "bindings/batch.h"
 #include "bindings/element.h"
-#include "core/correlation.h"
-#include "core/ct.h"
-#include "core/ksquare.h"
-#include "core/linear.h"
-#include "core/methods.h"
-#include "core/parallel.h"
-#include "core/scratch.h"
-#include "core/support.h"
-#include "schemes/random_element.h"
+#include "kernels/linear/linear.h"
+#include "ring/correlation.h"
+#include "ring/inverse_methods.h"
+#include "ring/ksquare.h"
+#include "ring/random_element.h"
+#include "ring/support.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -207,7 +207,7 @@ Ring make_ring(size_t r, std::string_view backend, size_t mul, size_t ksquare) {
   return Ring(r, usable_backend(backend), mul, ksquare);
 }
 
-const Submodule submodule("ring", [](py::module_& m) {
+const Submodule ring_module("ring", [](py::module_& m) {
   using Words = const py::array&;
   define_element(m);
   define_tables(m);

@@ -1,5 +1,6 @@
 // gf2ring._core.shared_kernels: Keccak and the sampler, bare, for the tests.
-#include "schemes/shared_kernels.h"
+#include "kernels/keccak/keccak.h"
+#include "kernels/sampler/sampler.h"
 
 #include <deque>
 #include <vector>
@@ -61,7 +62,7 @@ void add_support(std::string_view backend, Array<uint64_t> words, const Array<ui
       .add_support(words.mutable_data(), words.size(), p.data(), p.size(), first);
 }
 
-const Submodule submodule("shared_kernels", [](py::module_& m) {
+const Submodule shared_kernels_module("shared_kernels", [](py::module_& m) {
   m.def("hash", hash);
   m.def("fixed_weight", fixed_weight);
   m.def("add_support", add_support);

@@ -6,7 +6,7 @@
 
 #include "bindings/bike_settings.h"
 #include "bindings/common.h"
-#include "schemes/simulator_vartime.h"
+#include "mdpc/simulator_vartime.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -102,7 +102,7 @@ Array<uint32_t> draw(const py::object& described, const Array<uint64_t>& indices
   return positions;
 }
 
-const Submodule submodule("simulator", [](py::module_& m) {
+const Submodule simulator_module("simulator", [](py::module_& m) {
   m.def("run_trials_vartime", run_trials);
   m.def("run_given_vartime", run_given);
   m.def("draw_vartime", draw);

@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "core/ct.h"
+#include "base/ct.h"
 
 namespace gf2ring::m4_ref {
 namespace {

@@ -1,8 +1,8 @@
-// The engine under BIKE's scheme code: schemes/bike_decoder.h and schemes/bike.h say what its
+// The engine under BIKE's scheme code: mdpc/decoder.h and schemes/bike/scheme.h say what its
 // members do. On the host, Base declares them virtual.
 #pragma once
 
-#include "core/ct.h"
+#include "base/ct.h"
 #include "m4_ref/counters.h"
 #include "m4_ref/multiplier.h"
 

@@ -2,7 +2,7 @@
 // processors without Arm's DSP extension.
 #pragma once
 
-#include "core/ct.h"
+#include "base/ct.h"
 #include "m4_ref/word32.h"
 
 #if defined(__ARM_FEATURE_SIMD32) && defined(__GNUC__)

@@ -7,9 +7,9 @@
 #include <bit>
 #include <utility>
 
-#include "core/ct.h"
+#include "base/ct.h"
+#include "base/keccak_constants.h"
 #include "m4_ref/word32.h"
-#include "schemes/keccak_constants.h"
 
 namespace gf2ring::m4_ref {
 namespace {

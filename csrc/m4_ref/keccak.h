@@ -1,7 +1,7 @@
 // Keccak-f[1600] on 32-bit words.
 #pragma once
 
-#include "core/word.h"
+#include "base/word.h"
 
 namespace gf2ring::m4_ref {
 

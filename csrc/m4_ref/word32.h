@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "core/word.h"
+#include "base/word.h"
 
 // Before a loop: unroll it n times. These choices are made for the microcontroller alone.
 #if defined(__arm__) && defined(__GNUC__)
@@ -29,7 +29,7 @@ inline void store_element(Word* element, const Word32* words, size_t r) {
   element[words_for(r) - 1] &= top_word_mask(r);
 }
 
-// All ones if that bit of x is set, else zero. For public values; secret masks come from core/ct.h.
+// All ones if that bit of x is set, else zero. For public values; secret masks come from base/ct.h.
 constexpr Word32 spread_bit(Word32 x, size_t bit) { return 0 - (x >> bit & 1); }
 
 // The lanes (bit positions of a word) whose index has that bit set.

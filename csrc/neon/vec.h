@@ -3,7 +3,7 @@
 
 #include <arm_neon.h>
 
-#include "core/word.h"
+#include "base/word.h"
 
 #if !defined(__ARM_FEATURE_AES) && !defined(__ARM_FEATURE_CRYPTO)
 #error "the neon backend needs PMULL"

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-#include "core/ct.h"
-#include "core/word.h"
+#include "base/ct.h"
+#include "base/word.h"
 
 namespace gf2ring::portable {
 namespace {

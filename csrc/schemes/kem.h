@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "schemes/bytes.h"
+#include "base/bytes.h"
 
 namespace gf2ring {
 

@@ -10,13 +10,13 @@ Examples:
 import importlib as _importlib
 import typing as _typing
 
-from ._backends import backends
-from ._methods import methods
-from ._poly import NotInvertibleError, Poly, stack
-from ._ring import Ring
+from gf2ring._ring.methods import methods
+from gf2ring._ring.poly import NotInvertibleError, Poly, stack
+from gf2ring._ring.ring import Ring
+from gf2ring._util.backends import backends
 
 if _typing.TYPE_CHECKING:
-    from . import bike, experiments, explore, hqc, kat, kem, leda
+    from gf2ring import bike, experiments, explore, hqc, kat, kem, leda
 
 __version__ = "0.1.0"
 __all__ = [

@@ -10,7 +10,7 @@ import sympy
 import gf2ring
 from gf2ring import Ring
 from gf2ring._core.ring import inverse_is_constant_time
-from gf2ring._methods import objections
+from gf2ring._ring.methods import objections
 
 from .timing import call
 

@@ -30,7 +30,9 @@ def rotations(library, name, a, amounts):
 def test_rotations(bench, tmp_path, name):
     if name not in gf2ring.backends():
         pytest.skip(f"this CPU has no {name}")
-    library = compiled.load(tmp_path, name, "rotations.cpp", "generic/walk.cpp", "core/scratch.cpp")
+    library = compiled.load(
+        tmp_path, name, "rotations.cpp", "kernels/rotation/generic_walk.cpp", "base/scratch.cpp"
+    )
     for r, d in WEIGHTS.items():
         a, h = Ring(r).random(seed=1), Ring(r).random(weight=d, seed=1)
         barrel = {"barrel shifter": rotations(library, "barrel", a, h.support())}

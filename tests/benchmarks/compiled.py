@@ -21,6 +21,7 @@ def load(folder, backend, source, *library_sources):
     library = folder / f"{Path(source).stem}-{backend}.so"
     flags = f"-std=c++20 -O3 -fno-strict-aliasing -fPIC -shared {FLAGS[backend]}".split()
     flags += [f"-DGF2RING_ISA={backend}", f"-I{CSRC}", f"-I{CSRC / backend}"]
+    flags += [f'-DGF2RING_ROTATION_VARIANT="kernels/rotation/{backend}.h"']
     sources = [HERE / source, *(CSRC / name for name in library_sources)]
     subprocess.run([os.environ.get("CXX", "c++"), *flags, *sources, "-o", library], check=True)
     return ctypes.CDLL(str(library))

@@ -2,8 +2,8 @@
 // and the walk. Transposition lives only here. Compiled once for each backend.
 #include <cstring>
 
-#include "generic/barrel.h"
-#include "schemes/walk.h"
+#include "kernels/rotation/barrel.h"
+#include "kernels/rotation/walk.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/backend.h"
+#include "base/backend.h"
 
 namespace gf2ring::taint {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "cases.h"
-#include "core/ring.h"
 #include "planted.h"
+#include "ring/ring.h"
 
 namespace gf2ring::taint {
 

@@ -1,7 +1,7 @@
 // Leaks that every watcher must catch. planted.cpp is compiled into each backend.
 #pragma once
 
-#include "core/backend.h"
+#include "base/backend.h"
 
 namespace gf2ring {
 

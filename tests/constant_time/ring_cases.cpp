@@ -1,12 +1,12 @@
 // Every operation of the ring, and every row of the method tables.
 #include "cases.h"
-#include "core/correlation.h"
-#include "core/ksquare.h"
-#include "core/linear.h"
-#include "core/methods.h"
-#include "core/support.h"
-#include "schemes/random_element.h"
-#include "schemes/sparse.h"
+#include "kernels/linear/linear.h"
+#include "ring/correlation.h"
+#include "ring/inverse_methods.h"
+#include "ring/ksquare.h"
+#include "ring/random_element.h"
+#include "ring/sparse.h"
+#include "ring/support.h"
 
 namespace gf2ring::taint {
 namespace {

@@ -1,9 +1,9 @@
 // BIKE and HQC at every level and version, and BIKE's constant-time decoders.
 #include "cases.h"
-#include "schemes/bike_batch.h"
-#include "schemes/bike_kem.h"
-#include "schemes/bike_layout.h"
-#include "schemes/hqc.h"
+#include "mdpc/batch.h"
+#include "schemes/bike/kem.h"
+#include "schemes/bike/layout.h"
+#include "schemes/hqc/kem.h"
 
 namespace gf2ring::taint {
 namespace {

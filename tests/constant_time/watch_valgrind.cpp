@@ -4,8 +4,8 @@
 
 #include <cstring>
 
+#include "base/os_random.h"
 #include "cases.h"
-#include "core/os_random.h"
 
 extern "C" void gf2ring_declassify(const void* data, size_t bytes) {
   VALGRIND_MAKE_MEM_DEFINED(data, bytes);

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["gf2ring._files", "gf2ring._formats", "gf2ring.kat"]):
+with atheris.instrument_imports(include=["gf2ring._util.files", "gf2ring._formats", "gf2ring.kat"]):
     from gf2ring import Ring, kat
-    from gf2ring._files import decode
     from gf2ring._formats.table import TEXT_FORMATS
+    from gf2ring._util.files import decode
 
 from formats import test_pasted as samples
 

@@ -6,7 +6,7 @@ import pytest
 import gf2ring
 import integers
 from gf2ring import NotInvertibleError, Ring
-from gf2ring._methods import objections
+from gf2ring._ring.methods import objections
 
 
 def inverse_methods(r):

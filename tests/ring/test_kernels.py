@@ -10,7 +10,7 @@ import gf2ring
 import integers
 from gf2ring import NotInvertibleError, Ring
 from gf2ring._core import backend as native
-from gf2ring._methods import objections
+from gf2ring._ring.methods import objections
 
 AROUND = [r + d for r in (64, 128, 256, 512, 1024, 2048, 4096) for d in (-1, 0, 1)]
 SCHEMES = [12323, 17669, 24659, 35851, 40973, 57637]

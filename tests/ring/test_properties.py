@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import gf2ring
 from gf2ring import NotInvertibleError, Ring
-from gf2ring._methods import objections
+from gf2ring._ring.methods import objections
 
 SIZES = st.integers(2, 70) | st.integers(2, 600) | st.sampled_from([101, 131, 269, 523, 587])
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "schemes/keccak.h"
+#include "kernels/keccak/sponge.h"
 
 namespace known {
 

@@ -38,7 +38,7 @@ def sources(*directories):
 def compile_all(compiler, jobs):
     """Check the syntax of each (source, options), with the usual extensions of GCC forbidden."""
     strict = ["-std=c++20", "-fsyntax-only", "-pedantic-errors", "-Werror=vla", f"-I{ROOT}/csrc"]
-    strict += ["-DGF2RING_HAVE_M4_REF", "-DGF2RING_NO_INT128"]
+    strict += ["-DGF2RING_NO_INT128"]
     assert jobs
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda job: run(*compiler, *strict, *job), jobs))

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 
 from gf2ring import Poly, Ring, _formats, stack
-from gf2ring._files import atomic_write
 from gf2ring._formats.table import NAMES
+from gf2ring._util.files import atomic_write
 
 
 def add_element_arguments(parser: argparse.ArgumentParser, default_output: str) -> None:

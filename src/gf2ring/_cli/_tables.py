@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from gf2ring._checks import block_size
+from gf2ring._util.checks import block_size
 
 if TYPE_CHECKING:
     import pandas as pd

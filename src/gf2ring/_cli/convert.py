@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import argparse
 
-from ._elements import add_element_arguments, read_elements, write_elements
+from gf2ring._cli._elements import add_element_arguments, read_elements, write_elements
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from timeit import repeat
 
 from gf2ring import Ring
-from gf2ring._machine import cpu_name
+from gf2ring._util.machine import cpu_name
 
 _R, _D = 12323, 71
 

@@ -11,7 +11,7 @@ from decimal import Decimal, DecimalException
 from typing import Any
 
 from gf2ring._cli._tables import add_format, add_result_file, add_sizes, print_rates, sizes
-from gf2ring._extras import require
+from gf2ring._util.extras import require
 
 _CONNECT_SECONDS = 15
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 import gf2ring
-from gf2ring._backends import resolve_backend
 from gf2ring._core import backend as native
-from gf2ring._machine import cpu_name
+from gf2ring._util.backends import resolve_backend
+from gf2ring._util.machine import cpu_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

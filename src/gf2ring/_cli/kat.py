@@ -10,7 +10,7 @@ import argparse
 import sys
 from typing import Any
 
-from gf2ring._files import read_limited
+from gf2ring._util.files import read_limited
 
 _SCHEMES = ("bike", "hqc")
 _VERSIONS = "5.1 for BIKE; 5.1, 5.0 or 2026-02 for HQC"

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gf2ring._cli._tables import add_format, print_rates, print_table, print_timings
-from gf2ring._extras import require
-from gf2ring._files import atomic_write
+from gf2ring._util.extras import require
+from gf2ring._util.files import atomic_write
 
 if TYPE_CHECKING:
     import pandas as pd

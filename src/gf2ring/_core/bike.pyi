@@ -3,8 +3,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .kem import Kem
-from .ring import Ring
+from gf2ring._core.kem import Kem
+from gf2ring._core.ring import Ring
 
 _Words = NDArray[np.uint64]
 _Rule = Callable[[int, NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .kem import Kem, PreparedKey
+from gf2ring._core.kem import Kem, PreparedKey
 
 def create(level: int, version: str, backend: str, /) -> Kem: ...
 def versions() -> tuple[str, ...]: ...

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .kem import Kem
-from .ring import Ring
+from gf2ring._core.kem import Kem
+from gf2ring._core.ring import Ring
 
 _Words = NDArray[np.uint64]
 _Nanoseconds = NDArray[np.int64]

@@ -3,7 +3,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._ring import Ring as PublicRing
+from gf2ring._ring.ring import Ring as PublicRing
 
 _E = TypeVar("_E", bound=Element)
 _Words = NDArray[np.uint64]

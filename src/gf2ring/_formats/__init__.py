@@ -10,15 +10,15 @@ import io
 import os
 from typing import IO, TYPE_CHECKING
 
-from .._checks import choice
-from .._files import StrPath, atomic_write, check_size, decode, read_limited
-from . import detect, npz, surroundings, typography, wrappers
-from .source import Source, TextError
-from .table import NAMES, TEXT_FORMATS
+from gf2ring._formats import detect, npz, surroundings, typography, wrappers
+from gf2ring._formats.source import Source, TextError
+from gf2ring._formats.table import NAMES, TEXT_FORMATS
+from gf2ring._util.checks import choice
+from gf2ring._util.files import StrPath, atomic_write, check_size, decode, read_limited
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 
 def parse(ring: Ring, text: str, format: str | None = None) -> Poly:

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from .source import Source, TextError, quote
-from .typography import FROM_SUPERSCRIPT, SUPERSCRIPTS
+from gf2ring._formats.source import Source, TextError, quote
+from gf2ring._formats.typography import FROM_SUPERSCRIPT, SUPERSCRIPTS
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 Exponents = NDArray[np.int64]
 

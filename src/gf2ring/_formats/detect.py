@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from . import algebraic, lists, memory
-from .source import MisfitError, Source, TextError
-from .table import TEXT_FORMATS
+from gf2ring._formats import algebraic, lists, memory
+from gf2ring._formats.source import MisfitError, Source, TextError
+from gf2ring._formats.table import TEXT_FORMATS
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 _NUMERIC = [name for name in TEXT_FORMATS if name != "algebraic"]
 _DECIMAL_LIST = re.compile(r"[(\[{]|\W*\d[\d.]*[\s,;]")

@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .source import Source, quote
+from gf2ring._formats.source import Source, quote
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _BASES = {"x": 16, "h": 16, "o": 8, "b": 2, "d": 10}

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .algebraic import is_monotonic
-from .source import Source, TextError, quote
+from gf2ring._formats.algebraic import is_monotonic
+from gf2ring._formats.source import Source, TextError, quote
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 _CLOSERS = str.maketrans("([{<⟨", ")]}>⟩")
 _OPENING = re.compile(r"[(\[{<⟨\s]*")

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .._checks import MAX_R, integer
-from .digits import from_integer
-from .lists import from_positions
-from .source import Source, quote
+from gf2ring._formats.digits import from_integer
+from gf2ring._formats.lists import from_positions
+from gf2ring._formats.source import Source, quote
+from gf2ring._util.checks import MAX_R, integer
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 _WIDEST_POSITION = 64
 _WORD = re.compile(r"(?P<at>@)?(?:0x)?(?P<digits>[^\s,;]*)[\s,;]*", re.IGNORECASE)

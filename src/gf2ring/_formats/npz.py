@@ -12,11 +12,11 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._files import MAX_INPUT
+from gf2ring._util.files import MAX_INPUT
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 VERSION = 1
 MAGIC = b"PK\x03\x04"

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 
-from .algebraic import is_lone_variable
-from .source import Source
+from gf2ring._formats.algebraic import is_lone_variable
+from gf2ring._formats.source import Source
 
 # Titles, labels and endings are short. Looking no further keeps the time linear.
 WINDOW = 300

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import algebraic, digits, lists, memory
-from .source import Source
+from gf2ring._formats import algebraic, digits, lists, memory
+from gf2ring._formats.source import Source
 
 if TYPE_CHECKING:
-    from .._poly import Poly
-    from .._ring import Ring
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
 
 
 class Format(NamedTuple):

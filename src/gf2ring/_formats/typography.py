@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 
-from .source import Source, blank
+from gf2ring._formats.source import Source, blank
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789-")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from .source import Source, quote
-from .surroundings import WINDOW
-from .typography import FROM_SUPERSCRIPT
+from gf2ring._formats.source import Source, quote
+from gf2ring._formats.surroundings import WINDOW
+from gf2ring._formats.typography import FROM_SUPERSCRIPT
 
 _MOST_LAYERS = 8
 _FLAGS = re.IGNORECASE | re.ASCII

@@ -1,9 +1,9 @@
 """BIKE: the key encapsulation mechanism, its decoders, and the key generation of round 2."""
 
-from ._decoder import Decoded, Decoder
-from ._kem import KEM, Ciphertext, SecretKey
-from ._round2 import ROUND2_PRESETS, Round2Keys, Round2Preset, round2_keygen
-from ._threshold import Threshold
+from gf2ring.bike._decoder import Decoded, Decoder
+from gf2ring.bike._kem import KEM, Ciphertext, SecretKey
+from gf2ring.bike._round2 import ROUND2_PRESETS, Round2Keys, Round2Preset, round2_keygen
+from gf2ring.bike._threshold import Threshold
 
 __all__ = [
     "KEM",

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._backends import resolve_backend, stored_backend
-from .._poly import Poly
-from ._settings import DEFAULT_GRAY_MARGIN, resolve
-from ._threshold import Threshold
+from gf2ring._ring.poly import Poly
+from gf2ring._util.backends import resolve_backend, stored_backend
+from gf2ring.bike._settings import DEFAULT_GRAY_MARGIN, resolve
+from gf2ring.bike._threshold import Threshold
 
 _MEASURED = ("threshold", "flips", "syndrome_weight")  # in the native order
 _TRACE = np.dtype([("step", np.int64), ("kind", "U8"), *((name, np.int64) for name in _MEASURED)])

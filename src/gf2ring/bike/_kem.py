@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 from typing import NamedTuple
 
-from .._byte_rows import BytesLike, one_string
-from .._core import bike as _native
-from .._core.kem import Kem
-from .._kem import BaseKEM, BaseSecretKey
-from .._poly import Poly
-from .._ring import Ring
+from gf2ring._core import bike as _native
+from gf2ring._core.kem import Kem
+from gf2ring._ring.poly import Poly
+from gf2ring._ring.ring import Ring
+from gf2ring._schemes.kem import BaseKEM, BaseSecretKey
+from gf2ring._util.byte_rows import BytesLike, one_string
 
 _SEED_BYTES = 32
 

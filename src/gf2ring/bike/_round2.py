@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._checks import choice
-from .._key_source import KeySource, key_shape
-from .._poly import Poly, stack
-from .._ring import Ring
+from gf2ring._ring.poly import Poly, stack
+from gf2ring._ring.ring import Ring
+from gf2ring._schemes.key_source import KeySource, key_shape
+from gf2ring._util.checks import choice
 
 _SIGMAS = {"BIKE-1": 2, "BIKE-2": 2, "BIKE-3": 3}
 

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import MAX_R, block_size, choice, integer, show
-from .._core import bike as _native
-from ._threshold import BUILT_IN_RULES, LEVEL_RULES, Threshold
+from gf2ring._core import bike as _native
+from gf2ring._util.checks import MAX_R, block_size, choice, integer, show
+from gf2ring.bike._threshold import BUILT_IN_RULES, LEVEL_RULES, Threshold
 
 ALGORITHMS = ("bgf", "bg", "classic", "backflip", "bike_flip")
 DEFAULT_GRAY_MARGIN = 3

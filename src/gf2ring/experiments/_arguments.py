@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from gf2ring._checks import block_size
+from gf2ring._util.checks import block_size
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from gf2ring._checks import block_size, integer, show
-from gf2ring._extras import require
-from gf2ring._files import StrPath
+from gf2ring._util.checks import block_size, integer, show
+from gf2ring._util.extras import require
+from gf2ring._util.files import StrPath
 from gf2ring.bike import Decoder, Threshold
 from gf2ring.experiments._arguments import sizes_of
 from gf2ring.experiments._executors import check_executor, open_pool

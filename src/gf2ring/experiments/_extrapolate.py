@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from gf2ring._extras import require
+from gf2ring._util.extras import require
 from gf2ring.experiments._arguments import sizes_of
 from gf2ring.experiments._records import Setting
 from gf2ring.experiments._summary import check_confidence, clopper_pearson

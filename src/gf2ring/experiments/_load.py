@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gf2ring._extras import require
-from gf2ring._files import StrPath
+from gf2ring._util.extras import require
+from gf2ring._util.files import StrPath
 from gf2ring.experiments._reader import Reader, Row
 from gf2ring.experiments._records import DFR_FORMAT, Record, Setting
 from gf2ring.experiments._summary import Counts, check_confidence, summary

@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gf2ring._files import wide_encoding
+from gf2ring._util.files import wide_encoding
 from gf2ring.experiments._cells import Codec
 
 TAG, CHECK = "gf2ring_format", "check"

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gf2ring import Poly, Ring
-from gf2ring._checks import block_size, integer
 from gf2ring._core import simulator as native
+from gf2ring._util.checks import block_size, integer
 from gf2ring.experiments._classes import Class, error_class, key_class
 
 Keys = str | tuple[Poly, Poly]

@@ -10,11 +10,11 @@ from timeit import Timer
 from typing import TYPE_CHECKING, NamedTuple
 
 import gf2ring
-from gf2ring._backends import resolve_backend
-from gf2ring._checks import choice, integer
-from gf2ring._extras import require
-from gf2ring._files import StrPath
-from gf2ring._machine import cpu_name
+from gf2ring._util.backends import resolve_backend
+from gf2ring._util.checks import choice, integer
+from gf2ring._util.extras import require
+from gf2ring._util.files import StrPath
+from gf2ring._util.machine import cpu_name
 from gf2ring.experiments._arguments import several, sizes_of
 from gf2ring.experiments._cells import INTEGER, TEXT, WORD, labelled
 from gf2ring.experiments._operations import OPERATIONS

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
-from gf2ring._files import StrPath
+from gf2ring._util.files import StrPath
 from gf2ring.experiments._reader import Format, Layout, Reader, Row
 
 _SYNC_SECONDS = 2.0

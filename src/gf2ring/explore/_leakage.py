@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring._checks import choice, integer
 from gf2ring._core import leakage as _native
-from gf2ring._extras import require
-from gf2ring._kem import BaseKEM
-from gf2ring._methods import method_index
-from gf2ring._poly import Poly
-from gf2ring._power import squarings_needed
-from gf2ring._ring import Ring
+from gf2ring._ring.methods import method_index
+from gf2ring._ring.poly import Poly
+from gf2ring._ring.power import squarings_needed
+from gf2ring._ring.ring import Ring
+from gf2ring._schemes.kem import BaseKEM
+from gf2ring._util.checks import choice, integer
+from gf2ring._util.extras import require
 from gf2ring.explore._plots import _axes
 
 if TYPE_CHECKING:

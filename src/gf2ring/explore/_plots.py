@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gf2ring._extras import require
+from gf2ring._util.extras import require
 from gf2ring.explore._sizes import worth_choosing
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gf2ring._checks import block_size
-from gf2ring._extras import require
-from gf2ring._ring import Ring
+from gf2ring._ring.ring import Ring
+from gf2ring._util.checks import block_size
+from gf2ring._util.extras import require
 from gf2ring.explore._primes import primitive_primes
 
 if TYPE_CHECKING:

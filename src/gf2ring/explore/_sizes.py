@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gf2ring._backends import resolve_backend
-from gf2ring._checks import MAX_R, block_size, integer
-from gf2ring._extras import require
-from gf2ring._ring import Ring
+from gf2ring._ring.ring import Ring
+from gf2ring._util.backends import resolve_backend
+from gf2ring._util.checks import MAX_R, block_size, integer
+from gf2ring._util.extras import require
 from gf2ring.explore._primes import primitive_primes
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ The versions have public keys and ciphertexts of the same sizes, yet do not work
 | `"2026-02"` | liboqs |
 """
 
-from ._code import Code
-from ._kem import KEM, Ciphertext, PublicKey, SecretKey
+from gf2ring.hqc._code import Code
+from gf2ring.hqc._kem import KEM, Ciphertext, PublicKey, SecretKey
 
 __all__ = ["KEM", "Ciphertext", "Code", "PublicKey", "SecretKey"]
 

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._byte_rows import Batch, BytesLike, Rows, is_single, many_strings, one_string
-from .._core import hqc as _native
-from .._core.kem import Kem
-from .._kem import shared_native
-from .._poly import Poly
-from .._variant import Variant
+from gf2ring._core import hqc as _native
+from gf2ring._core.kem import Kem
+from gf2ring._ring.poly import Poly
+from gf2ring._schemes.kem import shared_native
+from gf2ring._schemes.variant import Variant
+from gf2ring._util.byte_rows import Batch, BytesLike, Rows, is_single, many_strings, one_string
 
 
 class _Parameters(NamedTuple):

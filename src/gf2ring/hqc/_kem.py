@@ -3,12 +3,12 @@
 import functools
 from typing import NamedTuple
 
-from .._byte_rows import BytesLike, one_string
-from .._core import hqc as _native
-from .._kem import BaseKEM, BaseSecretKey
-from .._poly import Poly
-from .._ring import Ring
-from ._code import Code
+from gf2ring._core import hqc as _native
+from gf2ring._ring.poly import Poly
+from gf2ring._ring.ring import Ring
+from gf2ring._schemes.kem import BaseKEM, BaseSecretKey
+from gf2ring._util.byte_rows import BytesLike, one_string
+from gf2ring.hqc._code import Code
 
 
 class PublicKey(NamedTuple):

@@ -9,10 +9,10 @@ Examples:
     >>> kat.check(kem, records)
 """
 
-from ._answers import check, generate, identify
-from ._generators import NistGenerator
-from ._reader import parse, read
-from ._records import Record, digest, format, write
+from gf2ring.kat._answers import check, generate, identify
+from gf2ring.kat._generators import NistGenerator
+from gf2ring.kat._reader import parse, read
+from gf2ring.kat._records import Record, digest, format, write
 
 __all__ = [
     "NistGenerator",

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .. import _checks, bike, hqc
-from .._kem import BaseKEM
-from ._generators import SEED_BYTES, NistGenerator, ShakeGenerator, check_seed
-from ._records import Record, record_list
+from gf2ring import bike, hqc
+from gf2ring._schemes.kem import BaseKEM
+from gf2ring._util import checks as _checks
+from gf2ring.kat._generators import SEED_BYTES, NistGenerator, ShakeGenerator, check_seed
+from gf2ring.kat._records import Record, record_list
 
 SCHEMES: dict[str, type[BaseKEM[Any]]] = {"bike": bike.KEM, "hqc": hqc.KEM}
 

@@ -2,9 +2,9 @@
 
 import hashlib
 
-from .. import _checks
-from .._byte_rows import BytesLike, one_string
-from .._extras import require
+from gf2ring._util import checks as _checks
+from gf2ring._util.byte_rows import BytesLike, one_string
+from gf2ring._util.extras import require
 
 SEED_BYTES = 48
 

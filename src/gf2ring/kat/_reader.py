@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .._files import StrPath, check_size, decode, read_text
-from ._records import BYTE_FIELDS, Record
+from gf2ring._util.files import StrPath, check_size, decode, read_text
+from gf2ring.kat._records import BYTE_FIELDS, Record
 
 _FIELDS = ("count", *BYTE_FIELDS)
 _MAX_COUNT_DIGITS = 18

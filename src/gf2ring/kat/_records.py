@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .. import _checks
-from .._files import StrPath, atomic_write
+from gf2ring._util import checks as _checks
+from gf2ring._util.files import StrPath, atomic_write
 
 BYTE_FIELDS = ("seed", "pk", "sk", "ct", "ss")
 

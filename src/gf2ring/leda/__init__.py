@@ -1,6 +1,6 @@
 """The key generation of LEDAcrypt, revision 3.0, as Barenghi and Pelosi describe it."""
 
-from ._keygen import PRESETS, Keys, Preset, keygen
+from gf2ring.leda._keygen import PRESETS, Keys, Preset, keygen
 
 __all__ = ["PRESETS", "Keys", "Preset", "keygen"]
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from .._checks import integer
-from .._key_source import KeySource, key_shape
-from .._poly import Poly
-from .._ring import Ring
+from gf2ring._ring.poly import Poly
+from gf2ring._ring.ring import Ring
+from gf2ring._schemes.key_source import KeySource, key_shape
+from gf2ring._util.checks import integer
 
 
 class Keys(NamedTuple):

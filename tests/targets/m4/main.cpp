@@ -4,10 +4,10 @@
 
 #include "../known_answers.h"
 #include "board.h"
+#include "firmware/gf2ring_bike.h"
 #include "m4_ref/engine.h"
-#include "m4_ref/firmware/gf2ring_bike.h"
 #include "m4_ref/keccak.h"
-#include "schemes/bike_layout.h"
+#include "schemes/bike/layout.h"
 
 using namespace gf2ring;
 using board::Cost;

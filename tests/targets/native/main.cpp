@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "../known_answers.h"
-#include "core/ksquare.h"
-#include "core/linear.h"
-#include "core/methods.h"
-#include "schemes/bike_kem.h"
-#include "schemes/hqc.h"
-#include "schemes/simulator_vartime.h"
-#include "schemes/sparse.h"
+#include "kernels/linear/linear.h"
+#include "mdpc/simulator_vartime.h"
+#include "ring/inverse_methods.h"
+#include "ring/ksquare.h"
+#include "ring/sparse.h"
+#include "schemes/bike/kem.h"
+#include "schemes/hqc/kem.h"
 
 using namespace gf2ring;
 

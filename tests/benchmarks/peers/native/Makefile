@@ -25,7 +25,7 @@ hqc.so:
 APT = apt-get -qq -o Dir::Etc::SourceList=$(CURDIR)/sources.list -o Dir::Etc::SourceParts=- \
   -o Dir::State::Lists=$(CURDIR)/lists -o Dir::Cache=$(CURDIR)
 KEYRING = /usr/share/keyrings/debian-archive-keyring.gpg
-NATIVE = -O2 -march=native -fPIC
+NATIVE = -O2 -march=native -fPIC -ffunction-sections -fvisibility=hidden
 NTL_OBJECTS = GF2X.o GF2X1.o GF2XVec.o GF2.o vec_GF2.o WordVector.o ZZ.o lip.o tools.o ctools.o \
   thread.o fileio.o BasicThreadPool.o GetTime.o GetPID.o
 
@@ -40,7 +40,7 @@ ntl.so:
 	  GF2X_PREFIX=$(CURDIR)/gf2x && make --silent setup-phase && make --silent $(JOBS) $(NTL_OBJECTS)
 	objdump -d ntl-*/src/GF2X.o | grep -q pclmul
 	$(SHARED) -march=native -I ntl-*/include ntl/peer.cpp $(NTL_OBJECTS:%=ntl-*/src/%) \
-	  gf2x/lib/libgf2x.a -Wl,-Bsymbolic,--no-undefined
+	  gf2x/lib/libgf2x.a -Wl,-Bsymbolic,--gc-sections,--no-undefined
 
 OPENSSL = openssl/vendor/openssl-src/openssl
 

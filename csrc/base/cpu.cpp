@@ -1,0 +1,117 @@
+#include "base/cpu.h"
+
+#if defined(GF2RING_X86_64) && defined(_MSC_VER)
+#include <immintrin.h>
+#include <intrin.h>
+#elif defined(GF2RING_X86_64)
+#include <cpuid.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <asm/hwcap.h>
+#include <sys/auxv.h>
+#endif
+#if defined(__APPLE__)
+#include <sys/sysctl.h>
+#endif
+
+namespace gf2ring {
+namespace {
+
+template <class... Positions>
+constexpr uint64_t bits(Positions... positions) {
+  return ((uint64_t{1} << positions) | ...);
+}
+
+constexpr bool has_all(uint64_t found, uint64_t needed) { return (found & needed) == needed; }
+
+constexpr uint64_t kOsxsave = bits(27);
+// SSE3, PCLMULQDQ, SSSE3, SSE4.1, SSE4.2, POPCNT, AVX
+constexpr uint64_t kAvx2Leaf1 = bits(0, 1, 9, 19, 20, 23, 28) | kOsxsave;
+constexpr uint64_t kAvx2Leaf7Ebx = bits(3, 5, 8);  // BMI1, AVX2, BMI2
+constexpr uint64_t kAvx2State = bits(1, 2);        // xmm, ymm
+constexpr uint64_t kVpclmulLeaf7Ecx = bits(10);
+constexpr uint64_t kAvx512Leaf7Ebx = bits(16, 17, 30, 31);   // F, DQ, BW, VL
+constexpr uint64_t kAvx512Leaf7Ecx = bits(1, 6, 8, 10, 14);  // VBMI, VBMI2, GFNI, VPCLMUL, VPOPCNT
+constexpr uint64_t kAvx512State = bits(5, 6, 7);             // masks, zmm 0-15, zmm 16-31
+
+#ifdef GF2RING_X86_64
+struct Registers {
+  uint32_t eax, ebx, ecx, edx;
+};
+
+Registers cpuid(int leaf) {
+#ifdef _MSC_VER
+  int out[4];
+  __cpuidex(out, leaf, 0);
+  return {uint32_t(out[0]), uint32_t(out[1]), uint32_t(out[2]), uint32_t(out[3])};
+#else
+  Registers out;
+  __cpuid_count(leaf, 0, out.eax, out.ebx, out.ecx, out.edx);
+  return out;
+#endif
+}
+
+uint64_t read_xcr0() {
+#ifdef _MSC_VER
+  return _xgetbv(0);
+#else
+  uint32_t low, high;
+  __asm__ __volatile__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+  return uint64_t{high} << 32 | low;
+#endif
+}
+#endif
+
+#ifdef __APPLE__
+bool sysctl_flag(const char* name, bool if_unknown) {
+  int value = 0;
+  size_t size = sizeof value;
+  return sysctlbyname(name, &value, &size, nullptr, 0) == 0 ? value != 0 : if_unknown;
+}
+#endif
+
+}  // namespace
+
+CpuFeatures read_cpu_features() {
+  CpuFeatures cpu;
+#if defined(GF2RING_X86_64)
+  cpu.leaf1_ecx = cpuid(1).ecx;
+  if (cpuid(0).eax >= 7) {
+    const Registers leaf7 = cpuid(7);
+    cpu.leaf7_ebx = leaf7.ebx;
+    cpu.leaf7_ecx = leaf7.ecx;
+  }
+  if (has_all(cpu.leaf1_ecx, kOsxsave)) cpu.xcr0 = read_xcr0();
+#ifdef __APPLE__
+  // macOS turns on the AVX-512 state at a thread's first use of it.
+  if (sysctl_flag("hw.optional.avx512f", false)) cpu.xcr0 |= kAvx512State;
+#endif
+#elif defined(__aarch64__) && defined(__linux__)
+  cpu.pmull = getauxval(AT_HWCAP) & HWCAP_PMULL;
+#elif defined(__aarch64__) && defined(__APPLE__)
+  // Every Apple CPU has PMULL, but old systems do not have this name for it.
+  cpu.pmull = sysctl_flag("hw.optional.arm.FEAT_PMULL", true);
+#endif
+  return cpu;
+}
+
+bool cpu_runs(const CpuFeatures& cpu, Backend backend) {
+  const bool avx2 = has_all(cpu.leaf1_ecx, kAvx2Leaf1) && has_all(cpu.leaf7_ebx, kAvx2Leaf7Ebx) &&
+                    has_all(cpu.xcr0, kAvx2State);
+  switch (backend) {
+    case Backend::avx512:
+      return avx2 && has_all(cpu.leaf7_ebx, kAvx512Leaf7Ebx) &&
+             has_all(cpu.leaf7_ecx, kAvx512Leaf7Ecx) && has_all(cpu.xcr0, kAvx512State);
+    case Backend::avx2:
+      return avx2;
+    case Backend::neon:
+      return cpu.pmull;
+    default:
+      return true;
+  }
+}
+
+bool cpu_runs_avx2_vpclmul(const CpuFeatures& cpu) {
+  return cpu_runs(cpu, Backend::avx2) && has_all(cpu.leaf7_ecx, kVpclmulLeaf7Ecx);
+}
+
+}  // namespace gf2ring

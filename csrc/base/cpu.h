@@ -1,0 +1,35 @@
+// CPU detection, split so that the decision can be tested on made-up feature bits.
+#pragma once
+
+#include "base/backend.h"
+
+namespace gf2ring {
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define GF2RING_X86_64
+constexpr bool kIsX86_64 = true;
+#else
+constexpr bool kIsX86_64 = false;
+#endif
+
+#if defined(__aarch64__)
+constexpr bool kIsAArch64 = true;
+#else
+constexpr bool kIsAArch64 = false;
+#endif
+
+struct CpuFeatures {
+  uint32_t leaf1_ecx = 0;  // CPUID
+  uint32_t leaf7_ebx = 0;
+  uint32_t leaf7_ecx = 0;
+  uint64_t xcr0 = 0;  // the registers that the operating system saves
+  bool pmull = false;
+};
+
+CpuFeatures read_cpu_features();
+
+// Whether these features include all that the backend's compiler flags allow.
+bool cpu_runs(const CpuFeatures& cpu, Backend backend);
+bool cpu_runs_avx2_vpclmul(const CpuFeatures& cpu);
+
+}  // namespace gf2ring

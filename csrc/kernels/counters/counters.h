@@ -1,0 +1,19 @@
+// What a decoder does with the bit planes of kernels/rotation, whose buffers and secrets these are.
+#pragma once
+
+#include "base/backend.h"
+
+namespace gf2ring {
+
+// `words` is a multiple of kMaxVecWords, except for support().
+struct CounterKernels {
+  // The counters that reach a threshold <= 2^plane_count.
+  void (*at_least)(Word* out, const Word* planes, size_t plane_count, size_t words,
+                   uint32_t threshold);
+
+  // The first `count` positions of a, ascending. Past a's weight, they are rubbish.
+  void (*support)(uint32_t* positions, size_t count, const Word* a, size_t words);
+};
+GF2RING_KERNEL_TABLE(CounterKernels, counter_kernels)
+
+}  // namespace gf2ring

@@ -1,0 +1,65 @@
+#include "base/ct.h"
+#include "base/interrupt.h"
+#include "kernels/common/word_arrays.h"
+#include "kernels/counters/counters.h"
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+// From the lowest bit up: where the threshold has a one the counter needs one too, and where it
+// has a zero, a one in the counter is enough.
+void at_least(Word* out, const Word* planes, size_t plane_count, size_t words, uint32_t threshold) {
+  Word zeros[32];
+  for (size_t k = 0; k <= plane_count; ++k) zeros[k] = ct::bit_mask<Word>(~threshold >> k);
+  for (size_t i = 0; i < words; i += kVecWords) {
+    Vec reached = broadcast(~Word{0});
+    for (size_t k = 0; k < plane_count; ++k) {
+      reached = majority(reached, load(planes + k * words + i), broadcast(zeros[k]));
+    }
+    store(out + i, reached & broadcast(zeros[plane_count]));
+  }
+  ct::wipe(zeros, sizeof zeros);
+}
+
+// The masks of a >= b, given ~a, for a and b below 2^63.
+GF2RING_INLINE Vec not_below(Vec not_a, Vec b) {
+  return equal_words(shr(add_words(not_a, b), 63), broadcast(1));
+}
+
+// Each lane looks for the one of its own rank: in every word, and then within its word by halves.
+void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
+  Scratch scratch;
+  Word* const ones_before = scratch.words(words);
+  for (size_t i = 0, ones = 0; i < words; ones += ct::popcount(a[i++])) ones_before[i] = ones;
+  Word* const lanes = scratch.words(kVecWords);
+
+  for (size_t first = 0; first < count; first += kVecWords) {
+    poll_now_and_then(first / kVecWords);
+    for (size_t j = 0; j < kVecWords; ++j) lanes[j] = ~Word{first + j};
+    Vec not_rank = load(lanes), word = zero(), skipped = zero(), position = zero();
+    for (size_t i = 0; i < words; ++i) {
+      const Vec reached = not_below(not_rank, broadcast(ones_before[i]));
+      word = select(reached, broadcast(a[i]), word);
+      skipped = select(reached, broadcast(ones_before[i]), skipped);
+      position = select(reached, broadcast(i * kWordBits), position);
+    }
+    not_rank = add_words(not_rank, skipped);
+    for (unsigned half = 32; half > 0; half /= 2) {
+      const Vec low_ones = popcount_words(word & broadcast((Word{1} << half) - 1));
+      const Vec higher = not_below(not_rank, low_ones);
+      word = select(higher, shr(word, half), word);
+      not_rank = add_words(not_rank, higher & low_ones);
+      position = position | (higher & broadcast(half));
+    }
+    store(lanes, position);
+    for (size_t j = 0; j < smaller(kVecWords, count - first); ++j) {
+      positions[first + j] = static_cast<uint32_t>(lanes[j]);
+    }
+  }
+}
+
+}  // namespace
+
+const CounterKernels counter_kernels = {at_least, support};
+
+}  // namespace gf2ring::GF2RING_ISA

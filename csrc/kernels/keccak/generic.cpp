@@ -1,0 +1,131 @@
+// Keccak-f[1600] (FIPS 202, section 3), over a type that holds one lane of each of several states.
+//
+// `Lanes` supplies kWidth, the number of states, and these static functions on its type `Lane`:
+//   load(p), store(p, a)    kWidth adjacent words
+//   constant(word)          that word, in every state
+//   xor2(a, b), xor3(a, b, c), chi(a, b, c) = a ^ (~b & c)
+//   rotate<n>(a)            to the left, for 0 < n < 64
+//
+// Every index is a constant, so that a machine with 32 vector registers holds the state in them.
+#include <utility>
+
+#include "kernels/keccak/keccak.h"
+#include "vec.h"
+
+#ifdef GF2RING_KECCAK_VARIANT
+#include GF2RING_KECCAK_VARIANT
+#endif
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+using keccak::kConstants, keccak::kLanes, keccak::kRounds;
+
+template <class Lanes>
+class Rounds {
+ public:
+  // Lane i of state j is states[i * kWidth + j].
+  static void permute(uint64_t* states) { all_rounds(states, std::make_index_sequence<kLanes>()); }
+
+ private:
+  using Lane = typename Lanes::Lane;
+  using Five = std::make_index_sequence<5>;
+
+  template <size_t... I>
+  static GF2RING_INLINE void all_rounds(uint64_t* states, std::index_sequence<I...>) {
+    Lane even[kLanes] = {Lanes::load(states + I * Lanes::kWidth)...};
+    Lane odd[kLanes];
+    for (size_t i = 0; i < kRounds; i += 2) {
+      round(odd, even, kConstants.iota[i], Five());
+      round(even, odd, kConstants.iota[i + 1], Five());
+    }
+    (Lanes::store(states + I * Lanes::kWidth, even[I]), ...);
+  }
+
+  // Overwrites `in`.
+  template <size_t... X>
+  static GF2RING_INLINE void round(Lane* out, Lane* in, uint64_t iota, std::index_sequence<X...>) {
+    const Lane parity[5] = {
+        Lanes::xor3(Lanes::xor3(in[X], in[X + 5], in[X + 10]), in[X + 15], in[X + 20])...};
+    (theta(in + X, parity[(X + 4) % 5], Lanes::template rotate<1>(parity[(X + 1) % 5]), Five()),
+     ...);
+    (rho_pi_chi<X>(out, in, Five()), ...);
+    out[0] = Lanes::xor2(out[0], Lanes::constant(iota));
+  }
+
+  template <size_t... Y>
+  static GF2RING_INLINE void theta(Lane* column, Lane left, Lane right, std::index_sequence<Y...>) {
+    ((column[5 * Y] = Lanes::xor3(left, right, column[5 * Y])), ...);
+  }
+
+  // Plane Y of the output. Pi brings lane (x + 3y, x) to (x, y).
+  template <size_t Y, size_t... X>
+  static GF2RING_INLINE void rho_pi_chi(Lane* out, const Lane* in, std::index_sequence<X...>) {
+    const Lane b[5] = {rho<(X + 3 * Y) % 5 + 5 * X>(in)...};
+    ((out[X + 5 * Y] = Lanes::chi(b[X], b[(X + 1) % 5], b[(X + 2) % 5])), ...);
+  }
+
+  template <size_t I>
+  static GF2RING_INLINE Lane rho(const Lane* in) {
+    if constexpr (I == 0) {
+      return in[I];
+    } else {
+      return Lanes::template rotate<kConstants.rho[I]>(in[I]);
+    }
+  }
+};
+
+template <class Lanes>
+constexpr keccak::Kernel kernel() {
+  if constexpr (Lanes::kWidth < 4) {
+    return {};  // two states in a vector gain too little on general registers
+  } else {
+    return {Rounds<Lanes>::permute, Lanes::kWidth};
+  }
+}
+
+#ifndef GF2RING_KECCAK_VARIANT
+
+// In general registers.
+struct OneState {
+  using Lane = uint64_t;
+  static constexpr size_t kWidth = 1;
+
+  static GF2RING_INLINE Lane load(const uint64_t* p) { return *p; }
+  static GF2RING_INLINE void store(uint64_t* p, Lane a) { *p = a; }
+  static GF2RING_INLINE Lane constant(uint64_t word) { return word; }
+  static GF2RING_INLINE Lane xor2(Lane a, Lane b) { return a ^ b; }
+  static GF2RING_INLINE Lane xor3(Lane a, Lane b, Lane c) { return a ^ b ^ c; }
+  static GF2RING_INLINE Lane chi(Lane a, Lane b, Lane c) { return a ^ (~b & c); }
+  template <int n>
+  static GF2RING_INLINE Lane rotate(Lane a) {
+    return a << n | a >> (64 - n);
+  }
+};
+
+struct ManyStates {
+  using Lane = Vec;
+  static constexpr size_t kWidth = kVecWords;
+
+  static GF2RING_INLINE Lane load(const uint64_t* p) { return GF2RING_ISA::load(p); }
+  static GF2RING_INLINE void store(uint64_t* p, Lane a) { GF2RING_ISA::store(p, a); }
+  static GF2RING_INLINE Lane constant(uint64_t word) { return broadcast(word); }
+  static GF2RING_INLINE Lane xor2(Lane a, Lane b) { return a ^ b; }
+  static GF2RING_INLINE Lane xor3(Lane a, Lane b, Lane c) { return GF2RING_ISA::xor3(a, b, c); }
+  static GF2RING_INLINE Lane chi(Lane a, Lane b, Lane c) { return a ^ andnot(b, c); }
+  template <int n>
+  static GF2RING_INLINE Lane rotate(Lane a) {
+    return rotl<n>(a);
+  }
+};
+
+using FewStates = ManyStates;
+
+#endif
+
+}  // namespace
+
+const keccak::Kernels keccak_kernels = {Rounds<OneState>::permute, kernel<FewStates>(),
+                                        kernel<ManyStates>()};
+
+}  // namespace gf2ring::GF2RING_ISA

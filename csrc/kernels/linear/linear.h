@@ -1,0 +1,28 @@
+// Kernels that pass over an element once or twice. All are constant-time.
+#pragma once
+
+#include "base/backend.h"
+
+namespace gf2ring {
+
+// Readable words that `fold` needs past the end of a product.
+constexpr size_t kFoldSlack = kMaxVecWords + 1;
+
+// Unless it says otherwise, a kernel has the contract of the Ring method of its name.
+struct LinearKernels {
+  // out = product mod x^r - 1, for a product of two elements.
+  void (*fold)(Word* out, const Word* product, size_t r);
+  // out = a^(2^k), by k squarings.
+  void (*square)(Word* out, const Word* a, size_t r, size_t k);
+  void (*shift)(Word* out, const Word* a, size_t r, size_t k);
+  void (*conjugate)(Word* out, const Word* a, size_t r);
+  // The number of ones in a string of words.
+  Word (*weight)(const Word* a, size_t words);
+  // out[j] = the number of i with a[i] = b[i + j] = 1, for j < r. Quadratic.
+  void (*correlate)(int64_t* out, const Word* a, const Word* b, size_t r);
+  // Predicted times for each word of an element: one squaring, and one j of `correlate`.
+  double square_cost, correlate_cost;
+};
+GF2RING_KERNEL_TABLE_WITH_VPCLMUL(LinearKernels, linear_kernels)
+
+}  // namespace gf2ring

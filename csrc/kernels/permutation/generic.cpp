@@ -1,0 +1,207 @@
+#include "kernels/common/bit_moves.h"
+#include "kernels/common/periodic.h"
+#include "kernels/permutation/permutation.h"
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+GF2RING_INLINE uint32_t add_mod(uint32_t a, uint32_t b, uint32_t r) {
+  const uint32_t sum = a + b, reduced = sum - r;
+  return reduced < sum ? reduced : sum;
+}
+
+// Transposes the 64 windows from `start` on, as one 64 x 64 tile in each word of the vectors.
+GF2RING_INLINE void transpose_strip(Vec* out, const Word* input, uint32_t start, uint32_t back,
+                                    uint32_t r) {
+  Vec rows[8];
+  for (size_t i = 0; i < 8; ++i) {
+    GF2RING_UNROLL
+    for (size_t j = 0; j < 8; ++j, start = add_mod(start, back, r)) {
+      rows[j] = load_bits(input, start);
+    }
+    transpose_rounds<1>(rows);
+    GF2RING_UNROLL
+    for (size_t j = 0; j < 8; ++j) out[8 * i + j] = rows[j];
+  }
+  for (size_t i = 0; i < 8; ++i) {
+    GF2RING_UNROLL
+    for (size_t j = 0; j < 8; ++j) rows[j] = out[8 * j + i];
+    transpose_rounds<8>(rows);
+    GF2RING_UNROLL
+    for (size_t j = 0; j < 8; ++j) out[8 * j + i] = rows[j];
+  }
+}
+
+constexpr size_t kStripBytes = kStripRows / 8;
+constexpr size_t kStripsAtOnce = 4;
+
+// Writes each column's window from its first whole byte on. Windows overlap, but agree where they
+// do, since no byte past a window's end is touched.
+template <size_t strips>
+GF2RING_INLINE void write_columns(unsigned char* out, const Vec* tiles, size_t columns,
+                                  uint32_t start, uint32_t step, uint32_t r) {
+  for (size_t lane = 0; lane * kWordBits < columns; ++lane) {
+    const Word* column = as_words(tiles) + lane;
+    const Word* end = column + smaller(kWordBits, columns - lane * kWordBits) * kVecWords;
+    for (; column != end; column += kVecWords, start = add_mod(start, step, r)) {
+      unsigned char* to = out + (start + 7) / 8;
+      const unsigned skipped = (0 - start) % 8;
+      GF2RING_UNROLL
+      for (size_t s = 0; s < strips; ++s, to += kStripBytes) {
+        const Word bits = column[s * kVecBits] >> skipped;
+        if (s + 1 < strips) {
+          memcpy(to, &bits, 8);
+        } else {
+          const Word rest = bits >> 24;
+          memcpy(to, &bits, 4);
+          memcpy(to + 3, &rest, 4);
+        }
+      }
+    }
+  }
+}
+
+void by_tiles(Word* out, const Word* a, size_t bits, const Tiling& tiling) {
+  const auto r = static_cast<uint32_t>(bits);
+  const auto times = [r](uint64_t x, uint64_t y) { return static_cast<uint32_t>(x * y % r); };
+  const uint32_t strip_back = times(tiling.back, kStripRows);
+  Scratch scratch;
+  const Word* input = repeated(scratch, a, r, r + kVecBits);
+  Word* result = scratch.words(words_for(r + tiling.strips * kStripRows + 8) + kVecWords);
+  result[words_for(r) - 1] = 0;
+  Vec* tiles = vectors(scratch, kStripsAtOnce * kWordBits);
+
+  for (size_t first = 0; first < tiling.columns; first += kVecBits) {
+    const size_t columns = smaller(kVecBits, tiling.columns - first);
+    const uint32_t start = times(first, tiling.step);
+    auto row = static_cast<uint32_t>(first);
+    for (size_t strip = 0; strip < tiling.strips; strip += kStripsAtOnce) {
+      const size_t count = smaller(kStripsAtOnce, tiling.strips - strip);
+      for (size_t s = 0; s < count; ++s, row = add_mod(row, strip_back, r)) {
+        transpose_strip(tiles + s * kWordBits, input, row, tiling.back, r);
+      }
+      unsigned char* to = reinterpret_cast<unsigned char*>(result) + strip * kStripBytes;
+      if (count == 1) write_columns<1>(to, tiles, columns, start, tiling.step, r);
+      if (count == 2) write_columns<2>(to, tiles, columns, start, tiling.step, r);
+      if (count == 3) write_columns<3>(to, tiles, columns, start, tiling.step, r);
+      if (count == 4) write_columns<4>(to, tiles, columns, start, tiling.step, r);
+    }
+  }
+  fill_element(out, r, [=](size_t i) { return load(result + i); });
+}
+
+// Exchanges within a byte go by shifts, unless map_bytes is one instruction.
+constexpr unsigned kShiftedLevels = kVecWords == 8 ? 0 : kVecWords == 1 ? 6 : 3;
+
+template <unsigned level>
+GF2RING_INLINE Vec exchange(Vec a, Vec mask) {
+  constexpr unsigned kDistance = 1u << level;
+  if constexpr (level < kShiftedLevels) {
+    const Vec change = (a ^ shr(a, kDistance)) & mask;
+    return xor3(a, change, shl(change, kDistance));
+  } else {
+    return select(mask, flip_bits<kDistance>(a), a);
+  }
+}
+
+// The outer stages of a network, on n vectors.
+template <bool entering, unsigned stage = 0, size_t n>
+GF2RING_INLINE void outer_stages(Vec (&a)[n], const Vec* masks) {
+  if constexpr (stage < kVecLevels) {
+    constexpr unsigned kLevel = entering ? stage : kVecLevels - 1 - stage;
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) a[i] = exchange<kLevel>(a[i], masks[i * kVecLevels + stage]);
+    outer_stages<entering, stage + 1>(a, masks);
+  }
+}
+
+// Passes `count` vectors from in(i) through the outer stages to out(i, vector).
+template <bool entering, class In, class Out>
+GF2RING_INLINE void outer_pass(size_t count, const Vec* masks, In in, Out out) {
+  in_groups(0, count, [=](size_t first, auto& group) {
+    constexpr size_t n = sizeof group / sizeof(Vec);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) group[i] = in(first + i);
+    outer_stages<entering>(group, masks + first * kVecLevels);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) out(first + i, group[i]);
+  });
+}
+
+void by_network(Word* out, const Word* a, size_t words, const NetworkView& network) {
+  Scratch scratch;
+  const size_t count = network.vectors, whole = words / kVecWords;
+  Vec* state = vectors(scratch, count);
+  const Vec* masks = reinterpret_cast<const Vec*>(network.masks);
+  const Vec rest = load_within(a, whole * kVecWords, words);
+  outer_pass<true>(
+      count, masks, [=](size_t i) { return i < whole ? load(a + i * kVecWords) : rest; },
+      [=](size_t i, Vec v) { state[i] = v; });
+  masks += count * kVecLevels;
+  const Switch* end = network.switches + network.switch_count;
+  for (const Switch* s = network.switches; s != end; ++s, ++masks) {
+    const auto [i, j] = *s;
+    const Vec x = state[i], y = state[j], mask = *masks;
+    state[i] = select(mask, y, x);
+    state[j] = select(mask, x, y);
+  }
+  outer_pass<false>(
+      count, masks, [=](size_t i) { return state[i]; },
+      [=](size_t i, Vec v) { store(i < whole ? out + i * kVecWords : as_words(state), v); });
+  store_within(out, whole * kVecWords, words, state[0]);
+}
+
+// DGK's way: one byte for each bit, so that moving a bit is one load.
+const unsigned char* spread_to_bytes(Scratch& scratch, const Word* a, size_t words) {
+  Word* bytes = scratch.words(8 * words);
+  for (size_t i = 0; i < 8 * words; ++i) {
+    const Word copies = reinterpret_cast<const unsigned char*>(a)[i] * Word{0x0101010101010101};
+    bytes[i] = ((copies & 0x8040201008040201) + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
+  }
+  return reinterpret_cast<const unsigned char*>(bytes);
+}
+
+GF2RING_INLINE Word gather_word(const unsigned char* bytes, const uint32_t* source) {
+  Word word = 0;
+  GF2RING_UNROLL
+  for (size_t i = 0; i < 8; ++i) {
+    uint32_t byte = 0;
+    GF2RING_UNROLL
+    for (size_t j = 8; j-- > 0;) byte = 2 * byte + bytes[source[8 * i + j]];
+    word |= Word{byte} << 8 * i;
+  }
+  return word;
+}
+
+void by_table(Word* out, const Word* a, size_t r, const uint32_t* source) {
+  const size_t words = words_for(r);
+  Scratch scratch;
+  const unsigned char* bytes = spread_to_bytes(scratch, a, words);
+  for (size_t i = 0; i < words; ++i) out[i] = gather_word(bytes, source + i * kWordBits);
+  out[words - 1] &= top_word_mask(r);
+}
+
+void by_computed_indices(Word* out, const Word* a, size_t bits, uint32_t back) {
+  const size_t words = words_for(bits);
+  const auto r = static_cast<uint32_t>(bits);
+  Scratch scratch;
+  const unsigned char* bytes = spread_to_bytes(scratch, a, words);
+  uint32_t source[kWordBits], stride = 0;
+  for (uint32_t& index : source) {
+    index = stride;
+    stride = add_mod(stride, back, r);
+  }
+  for (size_t i = 0; i < words; ++i) {
+    out[i] = gather_word(bytes, source);
+    for (uint32_t& index : source) index = add_mod(index, stride, r);
+  }
+  out[words - 1] &= top_word_mask(r);
+}
+
+}  // namespace
+
+const PermutationKernels permutation_kernels = {
+    kVecBits, kShiftedLevels, kOpCost, by_tiles, by_network, by_table, by_computed_indices,
+};
+
+}  // namespace gf2ring::GF2RING_ISA

@@ -1,0 +1,50 @@
+// Kernels that permute the bits of a string by a public rule. All are constant-time, and out may
+// be the same buffer as the input.
+#pragma once
+
+#include "base/backend.h"
+
+namespace gf2ring {
+
+// How to move bit i to bit i * step mod r by transposing tiles. Input bit t + w * back lands at
+// t * step + w, so a matrix whose row w is the input window at w * back has the output window at
+// t * step as its column t.
+struct Tiling {
+  uint32_t step, back;  // step * back = 1 mod r
+  uint32_t columns;     // the windows at t * step, for t < columns, cover the output
+  uint32_t strips;      // if each is this many strips of rows long
+};
+constexpr size_t kStripRows = 56;  // what is left of a word when it is aligned to bytes
+
+// An exchange of bits between two whole vectors.
+struct Switch {
+  uint32_t a, b;
+};
+
+// A Benes network on `vectors` vectors. Its outer stages exchange bits at distances 1, 2, 4, ...
+// within each vector, and in the opposite order at the end. The switches run in between.
+// One vector of masks belongs to each outer stage of each vector and to each switch, in the order
+// in which they are used: vector by vector for the outer stages.
+struct NetworkView {
+  size_t vectors;
+  const Switch* switches;
+  size_t switch_count;
+  const Word* masks;  // aligned to a vector
+};
+
+struct PermutationKernels {
+  size_t vec_bits;
+  // An outer stage's mask marks both bits of an exchanged pair, but only the lower one if their
+  // distance is below 2^shifted_levels.
+  unsigned shifted_levels;
+  double op_cost;
+  void (*by_tiles)(Word* out, const Word* a, size_t r, const Tiling& tiling);
+  void (*by_network)(Word* out, const Word* a, size_t words, const NetworkView& network);
+  // Output bit j is input bit source[j]. The table is padded with valid entries to whole words.
+  void (*by_table)(Word* out, const Word* a, size_t r, const uint32_t* source);
+  // Output bit j is input bit j * back mod r.
+  void (*by_computed_indices)(Word* out, const Word* a, size_t r, uint32_t back);
+};
+GF2RING_KERNEL_TABLE(PermutationKernels, permutation_kernels)
+
+}  // namespace gf2ring

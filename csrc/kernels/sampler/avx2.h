@@ -1,0 +1,147 @@
+// The kernels of kernels/sampler/fixed_weight.h.
+#pragma once
+
+#include "kernels/sampler/fixed_weight.h"
+#include "vec.h"
+
+namespace gf2ring::avx2 {
+namespace {
+
+GF2RING_INLINE Vec dwords(size_t value) { return {_mm256_set1_epi32(static_cast<int>(value))}; }
+GF2RING_INLINE Vec equal_dwords(Vec a, Vec b) { return {_mm256_cmpeq_epi32(a.v, b.v)}; }
+GF2RING_INLINE Vec equal_bytes(Vec a, Vec b) { return {_mm256_cmpeq_epi8(a.v, b.v)}; }
+GF2RING_INLINE Vec look_up(Vec table, Vec indices) {
+  return {_mm256_shuffle_epi8(table.v, indices.v)};
+}
+GF2RING_INLINE uint32_t top_bits_of_dwords(Vec a) {
+  return static_cast<uint32_t>(_mm256_movemask_ps(_mm256_castsi256_ps(a.v)));
+}
+GF2RING_INLINE Vec dwords_from(size_t start) {
+  return {_mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), dwords(start).v)};
+}
+
+uint32_t contains(const uint32_t* p, size_t count, uint32_t value) {
+  if (count < 8) return sampler::plain_contains(p, count, value);
+  Vec found = equal_dwords(load(p), dwords(value));
+  for (; count > 8; count -= 8) found = found | equal_dwords(load(p + count - 8), dwords(value));
+  return (0 - top_bits_of_dwords(found)) >> 31;
+}
+
+// Eight entries at a time. One is replaced if it is among the finished entries above, or among the
+// later ones of its block as they were drawn, or if it is the index of a later one that is
+// replaced. Only the last rule is sequential.
+void make_distinct(uint32_t* p, size_t count) {
+  size_t end = count;
+  for (; end >= 8; end -= 8) {
+    const size_t start = end - 8;
+    const Vec block = load(p + start), indices = dwords_from(start);
+    Vec found[2] = {zero(), zero()};
+    for (size_t j = end; j < count; j += 8) {
+      GF2RING_UNROLL
+      for (size_t k = 0; k < 8; ++k)
+        found[k % 2] = found[k % 2] | equal_dwords(block, dwords(p[j + k]));
+    }
+    uint32_t replaced = top_bits_of_dwords(found[0] | found[1]);
+    GF2RING_UNROLL
+    for (size_t k = 1; k < 8; ++k) {
+      replaced |= top_bits_of_dwords(equal_dwords(block, dwords(p[start + k]))) & ((1u << k) - 1);
+    }
+    GF2RING_UNROLL
+    for (size_t k = 7; k > 0; --k) {
+      const uint32_t point_here = top_bits_of_dwords(equal_dwords(block, dwords(start + k)));
+      replaced |= point_here & ct::bit_mask(replaced >> k);
+    }
+    const Vec bits = {_mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128)};
+    store(p + start, select(equal_dwords(dwords(replaced) & bits, bits), indices, block));
+  }
+  while (end-- > 0) sampler::replace_if_repeated<contains>(p, count, end);
+}
+
+// A position is a tile, a vector in that tile, a byte in that vector and a bit in that byte.
+constexpr size_t kTileVectors = 8, kTileWords = kTileVectors * kVecWords;
+constexpr size_t kTilesAtOnce = 32, kGroupsAtOnce = 10;
+
+GF2RING_INLINE Vec byte_ramp() {
+  return {_mm256_setr_epi64x(0x0706050403020100, 0x0F0E0D0C0B0A0908, 0x1716151413121110,
+                             0x1F1E1D1C1B1A1918)};
+}
+
+// Four positions, which one byte shuffle places in a vector. A set of them is a nibble.
+struct Group {
+  Vec in_byte[kTileVectors];       // the set in each byte of a tile, whichever tile that is
+  Vec sums;                        // for each set, the sum of its bits
+  uint32_t in_tile[kTilesAtOnce];  // the set in each tile, in all four bytes
+
+  void set(const uint32_t* p, size_t count, uint32_t first, size_t first_tile, size_t tiles) {
+    Vec at[4], names[4], by_byte = zero(), by_vector = zero();
+    sums = zero();
+    GF2RING_UNROLL
+    for (size_t k = 0; k < 4; ++k) {
+      at[k] =
+          k < count ? Vec{_mm256_sub_epi32(dwords(p[k]).v, dwords(first).v)} : dwords(~size_t{0});
+      names[k] = dwords(0x01010101 << k);
+      const Vec byte = look_up({_mm256_srli_epi32(at[k].v, 3)}, zero()) & dwords(0x1F1F1F1F);
+      const Vec vector = Vec{_mm256_srli_epi32(at[k].v, 8)} & dwords(7);
+      const Vec bit = look_up({_mm256_sllv_epi32(dwords(1).v, (at[k] & dwords(7)).v)}, zero());
+      by_byte = by_byte | (equal_bytes(byte, byte_ramp()) & names[k]);
+      by_vector = by_vector | (equal_dwords(vector, dwords_from(0)) & names[k]);
+      sums = xor_and(sums, equal_bytes(byte_ramp() & names[k], names[k]), bit);
+    }
+    GF2RING_UNROLL
+    for (size_t i = 0; i < kTileVectors; ++i) {
+      const Vec half = {i < 4 ? _mm256_permute4x64_epi64(by_vector.v, 0x44)
+                              : _mm256_permute4x64_epi64(by_vector.v, 0xEE)};
+      in_byte[i] = by_byte & look_up(half, dwords(i % 4 * 0x04040404));
+    }
+    for (size_t i = 0; i < tiles; i += 8) {
+      Vec sets = zero();
+      GF2RING_UNROLL
+      for (size_t k = 0; k < 4; ++k) {
+        const Vec tile = {_mm256_srli_epi32(at[k].v, 11)};
+        sets = sets | (equal_dwords(tile, dwords_from(first_tile + i)) & names[k]);
+      }
+      store(in_tile + i, sets);
+    }
+  }
+};
+
+// Adds the groups' positions in one tile to its first `count` words.
+GF2RING_INLINE void add_to_tile(Word* words, size_t count, size_t tile, const Group* groups,
+                                size_t group_count) {
+  Vec sum[kTileVectors];
+  GF2RING_UNROLL
+  for (Vec& vector : sum) vector = zero();
+  for (const Group* group = groups; group < groups + group_count; ++group) {
+    const Vec sums = look_up(group->sums, byte_ramp() & dwords(group->in_tile[tile]));
+    GF2RING_UNROLL
+    for (size_t i = 0; i < kTileVectors; ++i) sum[i] = sum[i] ^ look_up(sums, group->in_byte[i]);
+  }
+  GF2RING_UNROLL
+  for (size_t i = 0; i < kTileVectors; ++i, words += kVecWords, count -= kVecWords) {
+    if (count <= kVecWords) return store_partial(words, load_partial(words, count) ^ sum[i], count);
+    store(words, load(words) ^ sum[i]);
+  }
+}
+
+void add_support(uint64_t* words, size_t word_count, const uint32_t* p, size_t count,
+                 uint32_t first) {
+  Group groups[kGroupsAtOnce];
+  for (size_t start = 0; start < word_count; start += kTilesAtOnce * kTileWords) {
+    const size_t tiles = smaller(ceil_div(word_count - start, kTileWords), kTilesAtOnce);
+    for (size_t done = 0; done < count;) {
+      size_t group_count = 0;
+      for (; group_count < kGroupsAtOnce && done < count; done += 4) {
+        groups[group_count++].set(p + done, count - done, first, start / kTileWords, tiles);
+      }
+      for (size_t tile = 0, at = start; tile < tiles; ++tile, at += kTileWords) {
+        add_to_tile(words + at, word_count - at, tile, groups, group_count);
+      }
+    }
+  }
+  ct::wipe(groups, sizeof groups);
+}
+
+constexpr sampler::Kernels kSampler{contains, make_distinct, add_support};
+
+}  // namespace
+}  // namespace gf2ring::avx2

@@ -1,0 +1,33 @@
+// BIKE's engines on the host, chosen at run time.
+#pragma once
+
+#include "base/scratch.h"
+#include "ring/ring.h"
+
+namespace gf2ring::bike {
+
+// bike_decoder.h and bike.h say what the members do. An engine lives in scratch memory, and is
+// never destroyed. Its elements are aligned to 64 bytes.
+class Engine {
+ public:
+  virtual size_t words() = 0;
+  virtual void mul(Word* out, const Word* a, const Word* b) = 0;
+  virtual void inverse(Word* out, const Word* a, size_t count) = 0;
+
+  virtual void load_key(const Word* const h[2], const uint32_t* const support[2]) = 0;
+  virtual void enter(Word* x) = 0;
+  virtual void leave(Word* x) = 0;
+  virtual void add_syndrome(Word* s, const Word* e0, const Word* e1) = 0;
+  virtual void load_syndrome(const Word* s) = 0;
+  virtual void count(int block) = 0;
+  virtual void at_least(Word* out, uint32_t threshold) = 0;
+  virtual uint32_t weight(const Word* x) = 0;
+
+ protected:
+  ~Engine() = default;
+};
+
+// The best engine of the ring's backend, for keys of weight 1 <= d <= r. The ring outlives it.
+Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d);
+
+}  // namespace gf2ring::bike

@@ -1,0 +1,76 @@
+// The model threshold: the counter from which a position is more likely wrong than right.
+// It takes logarithms of the syndrome weight, so decoders that use it are not constant-time.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "mdpc/rules.h"
+
+namespace gf2ring::bike {
+
+// Counters are taken to be Binomial(d, p1) at the t wrong positions and Binomial(d, p0) elsewhere.
+// Construction takes O(min(d, t)) steps, and a call takes two logarithms.
+class ModelThreshold {
+ public:
+  ModelThreshold(uint32_t r, uint32_t d, uint32_t t)
+      : d_(d),
+        wrong_(t),
+        right_(2.0 * r - t),
+        errors_per_check_(errors_per_unsatisfied_check(2 * r, 2 * d, t)),
+        log_odds_(std::log(right_ / wrong_)) {}
+
+  // In [(d + 1) / 2, d]. It is d where the model breaks down.
+  int32_t vartime(uint32_t weight) const {
+    const double d = d_;
+    if (weight == 0) return majority(d_);
+    const double p1 = weight * errors_per_check_ / (wrong_ * d);
+    const double p0 = weight * (2 * d - errors_per_check_) / (right_ * d);
+    if (!(0 < p0 && p0 < p1 && p1 < 1)) return static_cast<int32_t>(d_);
+    const double q = std::log((1 - p0) / (1 - p1));
+    const double theta = (log_odds_ + d * q) / (std::log(p1 / p0) + q);
+    return static_cast<int32_t>(std::clamp<double>(std::ceil(theta), majority(d_), d));
+  }
+
+ private:
+  // The mean number l of errors, of t among n, that a check on w positions meets when l is odd.
+  // Zero if l is never odd.
+  static double errors_per_unsatisfied_check(uint32_t n, uint32_t w, uint32_t t) {
+    constexpr double kHuge = 0x1p500;
+    double term = 1, total = 0, moment = 0;  // hypergeometric probabilities, up to a factor
+    for (uint32_t l = w + t > n ? w + t - n : 0; l <= std::min(w, t); ++l) {
+      if (l % 2 == 1) {
+        total += term;
+        moment += l * term;
+      }
+      term *= double(w - l) * double(t - l) / (double(l + 1) * double(n + l + 1 - w - t));
+      if (term > kHuge) {
+        term /= kHuge;
+        total /= kHuge;
+        moment /= kHuge;
+      }
+    }
+    return total > 0 ? moment / total : 0;
+  }
+
+  uint32_t d_;
+  double wrong_, right_;
+  double errors_per_check_;
+  double log_odds_;
+};
+
+// The number of errors that the model assumes, when the estimate has `standing` ones.
+constexpr uint32_t model_errors(const Settings& settings, uint32_t standing) {
+  if (settings.algorithm != Algorithm::kBackflip) return settings.t;
+  return standing < settings.t ? settings.t - standing : 1;
+}
+
+// A rule of the caller's, asked about `count` unfinished trials at once. It writes values within
+// kMaxThreshold of zero, and may throw.
+using CallerRule = std::function<void(uint32_t step, size_t count, const uint32_t* weights,
+                                      const uint32_t* initial_weights, int32_t* values)>;
+
+}  // namespace gf2ring::bike

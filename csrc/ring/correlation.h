@@ -1,0 +1,13 @@
+// Cyclic correlation over the integers.
+#pragma once
+
+#include "ring/ring.h"
+
+namespace gf2ring {
+
+// out[j] = the sum over i of a[i] b[(i + j) mod r], for j < r. Constant time.
+void correlate(const Ring& ring, int64_t* out, const Word* a, const Word* b);
+
+double correlate_cost(const Ring& ring);
+
+}  // namespace gf2ring

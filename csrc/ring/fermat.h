@@ -1,0 +1,13 @@
+// Inversion by Fermat's little theorem: DGK's Algorithm 2, for every odd r.
+#pragma once
+
+#include "ring/ring.h"
+
+namespace gf2ring {
+
+// A row of the table in methods.h.
+const char* fermat_objection(size_t r);
+Word invert_fermat(const Ring& ring, Word* out, const Word* a);
+double fermat_cost(Backend backend, size_t r);
+
+}  // namespace gf2ring

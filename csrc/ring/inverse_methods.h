@@ -1,0 +1,33 @@
+// The table of ways to invert, and what rests on the constant-time gcd.
+#pragma once
+
+#include <span>
+
+#include "ring/ring.h"
+
+namespace gf2ring {
+
+struct InverseMethod {
+  const char* name;
+  bool constant_time;
+  // Null if the method applies at this r, and otherwise the reason, as in "needs an odd r".
+  const char* (*objection)(size_t r);
+  // The contract of Ring::invert.
+  Word (*invert)(const Ring& ring, Word* out, const Word* a);
+  // The predicted time, quick to compute. Null for a method that "auto" never takes.
+  double (*cost)(Backend backend, size_t r);
+};
+
+// The table, in inverse_methods.cpp. It has no row for "auto".
+std::span<const InverseMethod> inverse_methods();
+
+// The constant-time method with the least predicted time.
+const InverseMethod& fastest_inverse_method(Backend backend, size_t r);
+
+// out = gcd(x^r - 1, and `count` consecutive elements), with zero for x^r - 1. Constant time.
+void gcd_with_modulus(const Ring& ring, Word* out, const Word* elements, size_t count);
+
+// A secret mask: whether gcd(x^r - 1, a) = 1. Constant time.
+Word coprime_to_modulus(const Ring& ring, const Word* a);
+
+}  // namespace gf2ring

@@ -1,0 +1,15 @@
+// The sampler behind Ring.random. Its output is fixed for good: seeds must keep their meaning.
+#pragma once
+
+#include "ring/ring.h"
+
+namespace gf2ring {
+
+// Constant time up to this weight, and variable time above, where that would be too slow.
+constexpr size_t kMaxSecretWeight = 2048;
+
+// An element of this weight from as many uniform words. For i from weight - 1 down to 0, with u the
+// next word, it takes position i + floor(u (r - i) / 2^64), or i if that one is taken already.
+void sample_fixed_weight(const Ring& ring, Word* out, const Word* draws, size_t weight);
+
+}  // namespace gf2ring

@@ -1,0 +1,153 @@
+// If 2^m = -1 modulo r, the norm N = a(x) a(1/x) of a unit has N^(2^m) = N, and
+// 1/a = a(1/x) N^(2^m - 2). The chain for that power runs on halves.
+#include "ring/subfield.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/cache.h"
+#include "base/interrupt.h"
+#include "base/scratch.h"
+#include "kernels/subfield/subfield.h"
+#include "ring/addition_chain.h"
+#include "ring/ksquare.h"
+#include "ring/modular.h"
+#include "ring/network.h"
+
+namespace gf2ring {
+namespace {
+
+// Past this many bits in a half, routing a chain's networks takes too long for what they save.
+constexpr size_t kMaxNetworkHalf = 24576;
+
+// m - 1, for an m >= 2 with N^(2^m) = N.
+uint32_t chain_target(size_t order) { return static_cast<uint32_t>(larger(order / 2, 2) - 1); }
+
+// Where k-squaring takes the bits of a half.
+std::vector<uint32_t> half_permutation(size_t r, size_t k) {
+  const size_t n = r / 2, step = power_mod(2, k, r);
+  std::vector<uint32_t> destination(n);
+  auto exponent = static_cast<size_t>(uint64_t{n + 1} * step % r);
+  for (uint32_t& to : destination) {
+    to = static_cast<uint32_t>(larger(exponent, r - exponent) - n - 1);
+    exponent += exponent + step < r ? step : step - r;
+  }
+  return destination;
+}
+
+double basis_cost(Backend backend, size_t r) {
+  return 15 + r / 2 * subfield_kernels_for(backend).cost_per_bit;
+}
+
+bool prefers_networks(Backend backend, size_t r) {
+  return r / 2 <= kMaxNetworkHalf &&
+         Network::cost(backend, r / 2) < ksquare_cost(backend, r, r) + 2 * basis_cost(backend, r);
+}
+
+class Plan {
+ public:
+  Plan(const Ring& ring, bool with_networks)
+      : kernels_(&subfield_kernels_for(ring.backend())),
+        n_(ring.r() / 2),
+        words_(round_up(words_for(n_), kSubfieldBlock * kMaxVecWords)),
+        product_(ring.backend(), words_for(n_), ring.mul_method()),
+        addends_(addition_chain(chain_target(ring.order()))) {
+    for (const uint32_t k : addends_) {
+      if (with_networks && !networks_.contains(k)) {
+        networks_.try_emplace(k, ring.backend(), half_permutation(ring.r(), k));
+      }
+    }
+  }
+
+  // Replaces a palindrome of odd weight by its power 2^m - 2.
+  void raise(const Ring& ring, Word* palindrome) const {
+    Scratch scratch;
+    Word *f = scratch.words(words_), *moved = scratch.words(words_);
+    Word* product = scratch.words(2 * words_ + 4 * kMaxVecWords) + kMaxVecWords;
+    const auto step = [&](uint32_t k, const Word* powers) {
+      if (networks_.empty()) {
+        kernels_->unhalve(palindrome, f, ring.r());
+        ring.ksquare(palindrome, palindrome, k);
+        kernels_->halve(moved, palindrome, ring.r());
+        poll_interrupt();
+      } else {
+        networks_.find(k)->second.apply(moved, f);
+      }
+      kernels_->to_powers(moved, moved, n_);
+      product_(product, moved, powers);
+      kernels_->from_product(f, product, n_);
+    };
+
+    // f stands for N^(2^value - 1). Its powers are kept if a later step adds this value.
+    struct Kept {
+      uint32_t value;
+      const Word* powers;
+    } kept[32];
+    size_t count = 0;
+    Word* powers = scratch.words(words_);
+    std::fill_n(moved, words_, 0);
+    kernels_->halve(f, palindrome, ring.r());
+    uint32_t value = 1;
+    for (auto k = addends_.begin(); k != addends_.end(); value += *k++) {
+      const bool needed_later = std::find(k + 1, addends_.end(), value) != addends_.end();
+      if (*k == value || needed_later) {
+        Word* to = needed_later ? scratch.words(words_) : powers;
+        kernels_->to_powers(to, f, n_);
+        kept[count++] = {value, to};
+      }
+      step(*k, std::find_if(kept, kept + count, [k](Kept x) { return x.value == *k; })->powers);
+    }
+    kernels_->unhalve(palindrome, f, ring.r());
+    ring.square(palindrome, palindrome);
+  }
+
+  size_t bytes() const {
+    size_t total = addends_.size() * sizeof(uint32_t);
+    for (const auto& [k, network] : networks_) total += network.bytes() + 2 * sizeof(Network);
+    return total;
+  }
+
+ private:
+  const SubfieldKernels* kernels_;
+  size_t n_, words_;
+  Product product_;
+  std::vector<uint32_t> addends_;
+  std::map<uint32_t, Network> networks_;  // by k; if empty, the ring does the k-squarings
+};
+
+}  // namespace
+
+const char* subfield_objection(size_t r) {
+  if (r % 2 && power_mod(2, order_of_two(r) / 2, r) == r - 1) return nullptr;
+  return "needs an odd r modulo which -1 is a power of 2";
+}
+
+Word invert_subfield(const Ring& ring, Word* out, const Word* a) {
+  const PlanParameters parameters{static_cast<size_t>(ring.backend()), ring.r(), ring.mul_method(),
+                                  ring.ksquare_method() == 0};
+  const auto plan = cached<Plan>(parameters, [&] {
+    return Plan(ring, ring.ksquare_method() == 0 && prefers_networks(ring.backend(), ring.r()));
+  });
+  Scratch scratch;
+  Word *conjugate = scratch.words(ring.words()), *result = scratch.words(ring.words());
+  ring.conjugate(conjugate, a);
+  ring.mul(result, a, conjugate);
+  plan->raise(ring, result);
+  ring.mul(result, result, conjugate);
+  const Word unit = ring.is_inverse(a, result);
+  std::copy_n(result, ring.words(), out);
+  return unit;
+}
+
+double subfield_cost(Backend backend, size_t r) {
+  const size_t n = r / 2, order = order_of_two(r);
+  const double basis = basis_cost(backend, r);
+  const double moving = prefers_networks(backend, r) ? Network::cost(backend, n)
+                                                     : ksquare_cost(backend, r, r) + 2 * basis;
+  const double step = product_cost(backend, words_for(n)) + 4.3 * basis + moving;
+  const double whole = product_cost(backend, words_for(r)) + 50;
+  return 100 + (order == r - 1 ? 2 : 3) * whole +
+         addition_chain_length(chain_target(order)) * step + 3 * basis;
+}
+
+}  // namespace gf2ring

@@ -1,0 +1,273 @@
+// BIKE, version 5.1: key generation, encapsulation and decapsulation. Freestanding.
+//
+// The Engine is that of bike_decoder.h, with two more members, on elements of words_for(r) words:
+//
+//   void mul(Word* out, const Word* a, const Word* b);
+//   void inverse(Word* out, const Word* a, size_t count);  // of consecutive units
+//
+// No output of these overlaps an input. Secret: everything but public keys and ciphertexts.
+#pragma once
+
+#include "kernels/keccak/sponge.h"
+#include "kernels/sampler/fixed_weight.h"
+#include "mdpc/decoder.h"
+#include "schemes/bike/layout.h"
+
+namespace gf2ring::bike {
+
+// The three operations, on rows of well-formed input. Outputs lie one after another. Rows go in
+// groups whose hashes run side by side. The caller wipes the workspace afterwards.
+template <class Engine, size_t kGroup = 1>
+class Scheme {
+ public:
+  // The workspace that each operation needs for `count` rows, in words.
+  static constexpr size_t keygen_words(const Level& level, size_t count) {
+    const Layout layout(level);
+    return 2 * (count + 1) * padded(level) + (kGroup + 1) * Workspace::words_of(2 * layout.support);
+  }
+
+  static constexpr size_t encaps_words(const Level& level, size_t count) {
+    return (2 * smaller(count, kGroup) + 2) * padded(level) + hashing_words(level);
+  }
+
+  static constexpr size_t decaps_words(const Level& level, size_t count, size_t engine_words) {
+    return 2 * smaller(count, kGroup) * padded(level) + hashing_words(level) +
+           round_up(decoding_elements(Algorithm::kBgf) * engine_words, kMaxVecWords);
+  }
+
+  Scheme(const Level& level, Engine& engine, const keccak::Kernels& keccak,
+         const sampler::Kernels& sampler)
+      : level_(level),
+        layout_(level),
+        words_(words_for(level.r)),
+        engine_(engine),
+        keccak_(keccak),
+        sampler_(sampler) {}
+
+  void keygen(Workspace memory, size_t count, Rows randomness, uint8_t* public_keys,
+              uint8_t* secret_keys) const {
+    Word* const h0 = memory.take<Word>(count * words_);
+    Word* const inverses = memory.take<Word>(count * words_);
+    Word* const h1 = memory.take<Word>(words_);
+    Word* const h = memory.take<Word>(words_);
+    uint32_t* const support = memory.take<uint32_t>(level_.d);
+    uint8_t* const streams = memory.take<uint8_t>(kGroup * 2 * layout_.support);
+
+    for (size_t i = 0; i < count; ++i) {
+      if (i % kGroup == 0) {
+        expand(streams, 2 * layout_.support, smaller(count - i, kGroup), randomness.from(i));
+      }
+      uint8_t* const key = secret_keys + i * layout_.secret_key;
+      for (size_t block = 0; block < 2; ++block) {
+        const uint8_t* const stream = streams + (i % kGroup * 2 + block) * layout_.support;
+        Word* const secret = block == 0 ? h0 + i * words_ : h1;
+        sample(support, stream, level_.d, level_.r);
+        std::memset(secret, 0, words_ * sizeof(Word));
+        sampler_.add_support(secret, words_, support, level_.d, 0);
+        std::memcpy(key + block * layout_.support, support, layout_.support);
+        std::memcpy(key + layout_.h_offset + block * layout_.element, secret, layout_.element);
+      }
+      std::memcpy(key + layout_.sigma_offset, randomness[i] + kSeedBytes, kSeedBytes);
+    }
+
+    engine_.inverse(inverses, h0, count);  // an odd weight below r makes a unit
+
+    for (size_t i = 0; i < count; ++i) {
+      uint8_t* const key = secret_keys + i * layout_.secret_key;
+      decode_element(h1, key + layout_.h_offset + layout_.element, level_.r);
+      engine_.mul(h, h1, inverses + i * words_);
+      ct::declassify(h, layout_.element);  // the public key
+      std::memcpy(key + layout_.public_key_offset, h, layout_.element);
+      std::memcpy(public_keys + i * layout_.element, h, layout_.element);
+    }
+  }
+
+  void encaps(Workspace memory, size_t count, Rows public_keys, Rows randomness,
+              uint8_t* ciphertexts, uint8_t* shared_secrets) const {
+    for (size_t i = 0; i < count; i += kGroup) {
+      encaps_group(memory, smaller(count - i, kGroup), public_keys.from(i), randomness.from(i),
+                   ciphertexts + i * layout_.ciphertext, shared_secrets + i * kSeedBytes);
+    }
+  }
+
+  // key_of(i) is called once for each row in turn, and its result is used until the next call.
+  template <class KeyOf>
+  void decaps(Workspace memory, size_t count, KeyOf key_of, Rows ciphertexts,
+              uint8_t* shared_secrets) const {
+    for (size_t i = 0; i < count; i += kGroup) {
+      decaps_group(
+          memory, smaller(count - i, kGroup),
+          [&](size_t j) -> const SecretKey& { return key_of(i + j); }, ciphertexts.from(i),
+          shared_secrets + i * kSeedBytes);
+    }
+  }
+
+ private:
+  static constexpr size_t padded(const Level& level) {
+    return Workspace::words_of(bytes_for(level.r));
+  }
+
+  // For a group's streams and seeds, and one error's support.
+  static constexpr size_t hashing_words(const Level& level) {
+    return (kGroup + 1) * Workspace::words_of(sizeof(uint32_t) * level.t) +
+           2 * Workspace::words_of(kGroup * kSeedBytes);
+  }
+
+  size_t error_stream_bytes() const { return sizeof(uint32_t) * level_.t; }
+
+  // Runs job_of(0), ..., job_of(count - 1).
+  template <class JobOf>
+  void hash(size_t count, JobOf job_of) const {
+    keccak::Job jobs[kGroup];
+    for (size_t i = 0; i < count; ++i) jobs[i] = job_of(i);
+    keccak::run(keccak_, jobs, count);
+  }
+
+  // The first `size` bytes of the stream of each seed.
+  void expand(uint8_t* streams, size_t size, size_t count, Rows seeds) const {
+    hash(count, [&](size_t i) {
+      return keccak::Job{keccak::kShake256, {{seeds[i], kSeedBytes}}, streams + i * size, size};
+    });
+  }
+
+  // L(e0, e1), for e1 right after e0.
+  keccak::Job l_job(uint8_t* out, const Word* error) const {
+    const auto* const e0 = reinterpret_cast<const uint8_t*>(error);
+    const auto* const e1 = reinterpret_cast<const uint8_t*>(error + words_);
+    return {keccak::kSha3_384, {{e0, layout_.element}, {e1, layout_.element}}, out, kSeedBytes};
+  }
+
+  // K(m, ciphertext).
+  keccak::Job k_job(uint8_t* out, const uint8_t* m, const uint8_t* ciphertext) const {
+    return {
+        keccak::kSha3_384, {{m, kSeedBytes}, {ciphertext, layout_.ciphertext}}, out, kSeedBytes};
+  }
+
+  void sample(uint32_t* support, const uint8_t* stream, uint32_t weight, uint32_t length) const {
+    sampler::fixed_weight(sampler_, support, stream, weight, length, sampler::Order::kLastFirst);
+  }
+
+  // (e0, e1) += H(m), given the stream of m.
+  void add_error(Workspace memory, Word* error, const uint8_t* stream) const {
+    uint32_t* const support = memory.take<uint32_t>(level_.t);
+    sample(support, stream, level_.t, 2 * level_.r);
+    sampler_.add_support(error, words_, support, level_.t, 0);
+    error[words_ - 1] &= top_word_mask(level_.r);
+    sampler_.add_support(error + words_, words_, support, level_.t, level_.r);
+  }
+
+  static void add_seed(uint8_t* seed, const uint8_t* other) {
+    for (size_t i = 0; i < kSeedBytes; ++i) seed[i] ^= other[i];
+  }
+
+  void encaps_group(Workspace memory, size_t count, Rows public_keys, Rows m, uint8_t* ciphertexts,
+                    uint8_t* shared_secrets) const {
+    Word* const errors = memory.take<Word>(count * 2 * words_);
+    Word* const h = memory.take<Word>(words_);
+    Word* const c0 = memory.take<Word>(words_);
+    uint8_t* const streams = memory.take<uint8_t>(count * error_stream_bytes());
+    const auto error = [&](size_t i) { return errors + i * 2 * words_; };
+    const auto ciphertext = [&](size_t i) { return ciphertexts + i * layout_.ciphertext; };
+    const auto c1 = [&](size_t i) { return ciphertext(i) + layout_.element; };
+
+    expand(streams, error_stream_bytes(), count, m);
+    std::memset(errors, 0, count * 2 * words_ * sizeof(Word));
+    for (size_t i = 0; i < count; ++i) {
+      const Word* const e0 = error(i);
+      add_error(memory, error(i), streams + i * error_stream_bytes());
+      decode_element(h, public_keys[i], level_.r);
+      engine_.mul(c0, e0 + words_, h);
+      for (size_t j = 0, n = words_; j < n; ++j) c0[j] ^= e0[j];
+      std::memcpy(ciphertext(i), c0, layout_.element);
+    }
+
+    if (count == 1) {
+      // Only the last block of K waits for L, so the rest runs beside it.
+      keccak::Sponge k(keccak::kSha3_384, keccak_.permute);
+      const keccak::Job jobs[] = {l_job(c1(0), error(0)),
+                                  {keccak::kSha3_384,
+                                   {{m[0], kSeedBytes}, {ciphertexts, layout_.element}},
+                                   nullptr,
+                                   0,
+                                   &k}};
+      keccak::run(keccak_, jobs, 2);
+      add_seed(c1(0), m[0]);
+      k.absorb(c1(0), kSeedBytes);
+      k.squeeze(shared_secrets, kSeedBytes);
+    } else {
+      hash(count, [&](size_t i) { return l_job(c1(i), error(i)); });
+      for (size_t i = 0; i < count; ++i) add_seed(c1(i), m[i]);
+      hash(count,
+           [&](size_t i) { return k_job(shared_secrets + i * kSeedBytes, m[i], ciphertext(i)); });
+    }
+    ct::declassify(ciphertexts, count * layout_.ciphertext);  // they are sent in the clear
+  }
+
+  // The decoder's estimate after its last step, whether or not that explains the syndrome.
+  void decode(Workspace memory, Word* error, const SecretKey& key, const uint8_t* c0) const {
+    const Settings settings = kem_settings(level_);
+    Decoding<Engine> decoding(
+        settings, engine_,
+        memory.take<Word>(decoding_elements(settings.algorithm) * engine_.words()));
+    engine_.load_key(key.h, key.support);
+
+    Word* const borrowed = decoding.estimate(0);
+    decode_element(borrowed, c0, level_.r);
+    engine_.enter(borrowed);
+    engine_.add_syndrome(decoding.syndrome(), borrowed, nullptr);
+    std::memset(borrowed, 0, engine_.words() * sizeof(Word));
+
+    decoding.start();
+    for (uint32_t step = 0; step < settings.steps; ++step) {
+      if (step > 0) decoding.update();
+      decoding.flip(step, line_value(settings, decoding.syndrome_weight()));
+    }
+    for (int block = 0; block < 2; ++block) {
+      engine_.leave(decoding.estimate(block));
+      std::memcpy(error + block * words_, decoding.estimate(block), words_ * sizeof(Word));
+    }
+  }
+
+  template <class KeyOf>
+  void decaps_group(Workspace memory, size_t count, KeyOf key_of, Rows ciphertexts,
+                    uint8_t* shared_secrets) const {
+    Word* const errors = memory.take<Word>(count * 2 * words_);
+    uint8_t* const streams = memory.take<uint8_t>(count * error_stream_bytes());
+    uint8_t* const messages = memory.take<uint8_t>(count * kSeedBytes);
+    uint8_t* const sigmas = memory.take<uint8_t>(count * kSeedBytes);
+    const auto error = [&](size_t i) { return errors + i * 2 * words_; };
+    const auto m = [&](size_t i) { return messages + i * kSeedBytes; };
+
+    for (size_t i = 0; i < count; ++i) {
+      const SecretKey& key = key_of(i);
+      decode(memory, error(i), key, ciphertexts[i]);
+      std::memcpy(sigmas + i * kSeedBytes, key.sigma, kSeedBytes);
+    }
+    hash(count, [&](size_t i) { return l_job(m(i), error(i)); });
+    for (size_t i = 0; i < count; ++i) add_seed(m(i), ciphertexts[i] + layout_.element);
+
+    // Implicit rejection: sigma takes the place of m, unless H(m) is the error that was found.
+    expand(streams, error_stream_bytes(), count, {messages, kSeedBytes, kSeedBytes});
+    for (size_t i = 0; i < count; ++i) {
+      add_error(memory, error(i), streams + i * error_stream_bytes());
+      Word difference = 0;
+      for (size_t j = 0, n = 2 * words_; j < n; ++j) difference |= error(i)[j];
+      const auto rejected = static_cast<uint32_t>(ct::nonzero_mask(difference));
+      for (size_t j = 0; j < kSeedBytes; ++j) {
+        m(i)[j] = static_cast<uint8_t>(
+            ct::select<uint32_t>(rejected, sigmas[i * kSeedBytes + j], m(i)[j]));
+      }
+    }
+    hash(count,
+         [&](size_t i) { return k_job(shared_secrets + i * kSeedBytes, m(i), ciphertexts[i]); });
+  }
+
+  const Level& level_;
+  Layout layout_;
+  size_t words_;
+  Engine& engine_;
+  const keccak::Kernels& keccak_;
+  const sampler::Kernels& sampler_;
+};
+
+}  // namespace gf2ring::bike

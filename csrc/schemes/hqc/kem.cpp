@@ -1,0 +1,413 @@
+// With the specification's letters:
+//
+//   key         s = x + h y, where h, x and y come from seeds
+//   encryption  u = r1 + h r2 and v = Encode(m) + s r2 + e, where r2, e and r1 come from theta
+//   decryption  m = Decode(v + u y)
+//   secret      (K, theta) = G(H(pk), m, salt); on rejection, J(H(pk), sigma, ciphertext)
+#include "schemes/hqc/kem.h"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "schemes/hqc/key_sampler.h"
+
+namespace gf2ring::hqc {
+namespace {
+
+// A hash's last input byte says which function it is.
+constexpr uint8_t kSeparators[] = {0, 1, 2, 3};
+constexpr Bytes kG{kSeparators, 1}, kH{kSeparators + 1, 1}, kI{kSeparators + 2, 1},
+    kJ{kSeparators + 3, 1};
+constexpr Bytes kXof = kH;
+
+constexpr char kEmbeddedKey[] = "the public key within the secret key";
+
+uint8_t* as_bytes(Word* words) { return reinterpret_cast<uint8_t*>(words); }
+
+// `count` byte strings in scratch memory.
+class Table {
+ public:
+  Table(Scratch& scratch, size_t count, size_t size)
+      : data_(static_cast<uint8_t*>(scratch.bytes(count * size))), size_(size) {}
+  uint8_t* operator[](size_t row) const { return data_ + row * size_; }
+
+ private:
+  uint8_t* data_;
+  size_t size_;
+};
+
+Word equal_mask(const uint8_t* a, const uint8_t* b, size_t size) {
+  uint8_t difference = 0;
+  for (size_t i = 0; i < size; ++i) difference |= a[i] ^ b[i];
+  return ct::zero_mask<Word>(difference);
+}
+
+}  // namespace
+
+// Independent hashes, collected so that they run side by side.
+class Hqc::Hashes {
+ public:
+  Hashes(const Hqc& kem, Scratch& scratch, size_t count)
+      : kernels_(kem.keccak_),
+        count_(count),
+        jobs_(static_cast<keccak::Job*>(scratch.bytes(kMaxKinds * count * sizeof(keccak::Job)))) {}
+
+  // Adds make(i) for each row i of the group.
+  template <class Make>
+  Hashes& add(Make make) {
+    for (size_t i = 0; i < count_; ++i) new (jobs_ + added_++) keccak::Job(make(i));
+    return *this;
+  }
+
+  void run() { keccak::run(kernels_, jobs_, std::exchange(added_, 0)); }
+
+ private:
+  static constexpr size_t kMaxKinds = 3;  // calls of add() before a run()
+
+  const keccak::Kernels& kernels_;
+  size_t count_;
+  keccak::Job* jobs_;
+  size_t added_ = 0;
+};
+
+Hqc::Hqc(size_t level, size_t version, Backend backend)
+    : level_(kLevels[level]),
+      version_(kVersions[version]),
+      w_(version_.w[level]),
+      wr_(version_.wr[level]),
+      ring_(level_.n, backend),
+      code_(level_, version_, backend),
+      keccak_(keccak_kernels_for(backend)),
+      sampler_(sampler_kernels_for(backend)) {}
+
+Kem::Sizes Hqc::sizes() const {
+  return {.public_key = public_key_bytes(),
+          // The long form is the public key, seed_y, sigma and the seed.
+          .secret_key =
+              kSeedBytes + (version_.seed_only ? 0 : public_key_bytes() + kSeedBytes + level_.k),
+          .ciphertext = payload_bytes() + kSaltBytes,
+          .shared_secret = kHashBytes,
+          .keygen_randomness = kSeedBytes,
+          .encaps_randomness = level_.k + kSaltBytes};
+}
+
+// What one vector takes of theta's stream.
+size_t Hqc::stream_bytes() const { return round_up(4 * wr_, version_.block_reads ? 8 : 4); }
+
+size_t Hqc::key_words() const {
+  return 3 * round_up(ring_.words(), kMaxVecWords) + (kSeedBytes + kHashBytes + kMaxK) / 8;
+}
+
+Key Hqc::key_at(Word* storage) const {
+  const size_t words = round_up(ring_.words(), kMaxVecWords);
+  uint8_t* const bytes = as_bytes(storage + 3 * words);
+  return {storage, storage + words,    storage + 2 * words,
+          bytes,   bytes + kSeedBytes, bytes + kSeedBytes + kHashBytes};
+}
+
+void Hqc::allocate(Scratch& scratch, Key* keys, size_t count) const {
+  for (size_t i = 0; i < count; ++i) keys[i] = key_at(scratch.words(key_words()));
+}
+
+// Never destroyed: it is wiped with the rest of the scratch memory.
+KeySampler* Hqc::new_sampler(Scratch& scratch) const {
+  return new (scratch.bytes(sizeof(KeySampler)))
+      KeySampler(keccak_.permute, static_cast<uint32_t>(level_.n), w_, version_.block_reads);
+}
+
+void Hqc::load_element(Word* out, const uint8_t* bytes) const {
+  std::memcpy(out, bytes, element_bytes());
+  out[ring_.words() - 1] &= top_word_mask(level_.n);
+}
+
+void Hqc::from_support(Word* out, const uint32_t* support, size_t weight) const {
+  std::fill_n(out, ring_.words(), 0);
+  sampler_.add_support(out, ring_.words(), support, weight, 0);
+}
+
+keccak::Job Hqc::xof(const uint8_t* seed, void* out, size_t size) const {
+  return {keccak::kShake256,
+          {{seed, kSeedBytes}, version_.bare_streams ? Bytes{} : kXof},
+          static_cast<uint8_t*>(out),
+          size};
+}
+
+keccak::Job Hqc::digest_job(const Key& key) const {
+  return {keccak::kSha3_256,
+          {{key.seed_h, kSeedBytes}, {as_bytes(key.s), element_bytes()}, kH},
+          key.digest,
+          kHashBytes};
+}
+
+void Hqc::check_padding(size_t count, Rows keys, const char* what) const {
+  for (size_t i = 0; i < count; ++i) {
+    // The padding belongs to a public key, and is zero in every honest one.
+    if (ct::declassified(keys[i][public_key_bytes() - 1] >> level_.n % 8) == 0) continue;
+    throw BadRow(i, std::string(what) + " has a padding bit set: the top " +
+                        std::to_string(8 - level_.n % 8) + " bits of byte " +
+                        std::to_string(public_key_bytes() - 1) + " must be zero");
+  }
+}
+
+// Key generation proper. Sets all of each key but its digest.
+void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_y) const {
+  Scratch scratch;
+  Hashes hashes(*this, scratch, count);
+  const Table seed_pke(scratch, count, kSeedBytes + level_.k);  // then sigma
+  const Table seed_y(scratch, count, 2 * kSeedBytes);           // then seed_h
+  KeySampler* samplers[kGroup];
+  for (size_t i = 0; i < count; ++i) samplers[i] = new_sampler(scratch);
+
+  const auto k = static_cast<uint8_t>(level_.k);
+  hashes.add([&](size_t i) -> keccak::Job {
+    const Bytes separator = version_.bare_streams ? Bytes{&k, 1} : kXof;
+    return {
+        keccak::kShake256, {{seeds[i], kSeedBytes}, separator}, seed_pke[i], kSeedBytes + level_.k};
+  });
+  hashes.run();
+  hashes.add([&](size_t i) -> keccak::Job {
+    return {keccak::kSha3_512, {{seed_pke[i], kSeedBytes}, kI}, seed_y[i], 2 * kSeedBytes};
+  });
+  hashes.run();
+  hashes.add([&](size_t i) { return xof(seed_y[i] + kSeedBytes, keys[i].h, element_bytes()); });
+  hashes.add([&](size_t i) { return samplers[i]->start(xof(seed_y[i], nullptr, 0), 2); });
+  hashes.run();
+
+  for (size_t i = 0; i < count; ++i) {
+    const Key& key = keys[i];
+    std::memcpy(key.sigma, seed_pke[i] + kSeedBytes, level_.k);
+    std::memcpy(key.seed_h, seed_y[i] + kSeedBytes, kSeedBytes);
+    if (seeds_y) std::memcpy(seeds_y + i * kSeedBytes, seed_y[i], kSeedBytes);
+    key.h[ring_.words() - 1] &= top_word_mask(level_.n);
+    from_support(key.y, samplers[i]->draw_vartime(sampler_), w_);
+    ring_.mul(key.s, key.h, key.y);
+    sampler_.add_support(key.s, ring_.words(), samplers[i]->draw_vartime(sampler_), w_, 0);
+  }
+}
+
+// Expands public keys, or secret keys of the long form.
+void Hqc::open_keys(const Key* keys, size_t count, Rows encoded, bool secret) const {
+  Scratch scratch;
+  Hashes hashes(*this, scratch, count);
+  KeySampler* samplers[kGroup];
+  for (size_t i = 0; i < count; ++i) {
+    std::memcpy(keys[i].seed_h, encoded[i], kSeedBytes);
+    load_element(keys[i].s, encoded[i] + kSeedBytes);
+  }
+  hashes.add([&](size_t i) { return digest_job(keys[i]); });
+  hashes.add([&](size_t i) { return xof(keys[i].seed_h, keys[i].h, element_bytes()); });
+  if (secret) {
+    hashes.add([&](size_t i) {
+      samplers[i] = new_sampler(scratch);
+      return samplers[i]->start(xof(encoded[i] + public_key_bytes(), nullptr, 0), 1);
+    });
+  }
+  hashes.run();
+  for (size_t i = 0; i < count; ++i) {
+    keys[i].h[ring_.words() - 1] &= top_word_mask(level_.n);
+    if (!secret) continue;
+    from_support(keys[i].y, samplers[i]->draw_vartime(sampler_), w_);
+    std::memcpy(keys[i].sigma, encoded[i] + public_key_bytes() + kSeedBytes, level_.k);
+  }
+}
+
+void Hqc::open_secret_keys(const Key* keys, size_t count, Rows secret_keys) const {
+  if (!version_.seed_only) return open_keys(keys, count, secret_keys, true);
+  derive_keys(keys, count, secret_keys, nullptr);
+  Scratch scratch;
+  Hashes(*this, scratch, count).add([&](size_t i) { return digest_job(keys[i]); }).run();
+}
+
+// Writes u and v. The stream is that of theta.
+void Hqc::encrypt(uint8_t* out, const Key& key, const uint8_t* message,
+                  const uint8_t* stream) const {
+  Scratch scratch;
+  Word* const r2 = scratch.words(ring_.words());
+  Word* const sum = scratch.words(ring_.words());
+  auto* const support = static_cast<uint32_t*>(scratch.bytes(wr_ * sizeof(uint32_t)));
+  const auto next_support = [&] {
+    sampler::fixed_weight(sampler_, support, stream, wr_, static_cast<uint32_t>(level_.n),
+                          sampler::Order::kFirstFirst);
+    stream += stream_bytes();
+    return support;
+  };
+  from_support(r2, next_support(), wr_);
+
+  ring_.mul(sum, key.s, r2);
+  sampler_.add_support(sum, ring_.words(), next_support(), wr_, 0);  // e
+  code_.add_codeword(sum, message);
+  std::memcpy(out + element_bytes(), sum, 8 * level_.code_words());
+
+  ring_.mul(sum, key.h, r2);
+  sampler_.add_support(sum, ring_.words(), next_support(), wr_, 0);  // r1
+  std::memcpy(out, sum, element_bytes());
+}
+
+void Hqc::decrypt(uint8_t* message, const Key& key, const uint8_t* ciphertext) const {
+  Scratch scratch;
+  Word* const noisy = scratch.words(ring_.words());
+  load_element(noisy, ciphertext);
+  ring_.mul(noisy, noisy, key.y);
+  const uint8_t* const v = ciphertext + element_bytes();
+  for (size_t i = 0, words = level_.code_words(); i < words; ++i)
+    noisy[i] ^= load_le<Word>(v + 8 * i);
+  code_.decode(message, noisy);
+}
+
+void Hqc::encaps_group(const Key* keys, size_t count, Rows randomness, uint8_t* ciphertexts,
+                       uint8_t* shared_secrets) const {
+  Scratch scratch;
+  Hashes hashes(*this, scratch, count);
+  const Table secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
+  const Table stream(scratch, count, 3 * stream_bytes());
+  hashes.add([&](size_t i) -> keccak::Job {
+    return {keccak::kSha3_512,
+            {{keys[i].digest, kHashBytes}, {randomness[i], randomness.size}, kG},
+            secret[i],
+            kHashBytes + kSeedBytes};
+  });
+  hashes.run();
+  hashes.add([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
+  hashes.run();
+  for (size_t i = 0; i < count; ++i, ciphertexts += payload_bytes() + kSaltBytes) {
+    encrypt(ciphertexts, keys[i], randomness[i], stream[i]);
+    std::memcpy(ciphertexts + payload_bytes(), randomness[i] + level_.k, kSaltBytes);
+    std::memcpy(shared_secrets + i * kHashBytes, secret[i], kHashBytes);
+  }
+}
+
+void Hqc::decaps_group(const Key* keys, size_t count, Rows ciphertexts,
+                       uint8_t* shared_secrets) const {
+  Scratch scratch;
+  Hashes hashes(*this, scratch, count);
+  const Table message(scratch, count, level_.k);
+  const Table secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
+  const Table rejection(scratch, count, kHashBytes);
+  const Table stream(scratch, count, 3 * stream_bytes());
+  auto* const again = static_cast<uint8_t*>(scratch.bytes(payload_bytes()));
+
+  for (size_t i = 0; i < count; ++i) decrypt(message[i], keys[i], ciphertexts[i]);
+  hashes.add([&](size_t i) -> keccak::Job {
+    const Bytes salt{ciphertexts[i] + payload_bytes(), kSaltBytes};
+    return {keccak::kSha3_512,
+            {{keys[i].digest, kHashBytes}, {message[i], level_.k}, salt, kG},
+            secret[i],
+            kHashBytes + kSeedBytes};
+  });
+  hashes.run();
+  hashes.add([&](size_t i) -> keccak::Job {
+    const Bytes received{ciphertexts[i], ciphertexts.size};
+    return {keccak::kSha3_256,
+            {{keys[i].digest, kHashBytes}, {keys[i].sigma, level_.k}, received, kJ},
+            rejection[i],
+            kHashBytes};
+  });
+  hashes.add([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
+  hashes.run();
+
+  for (size_t i = 0; i < count; ++i) {
+    encrypt(again, keys[i], message[i], stream[i]);
+    // The bytes as received, so a padding bit makes a difference.
+    const Word accepted = equal_mask(again, ciphertexts[i], payload_bytes());
+    for (size_t j = 0; j < kHashBytes; j += 8) {
+      const Word word =
+          ct::select(accepted, load_le<Word>(secret[i] + j), load_le<Word>(rejection[i] + j));
+      store_le(shared_secrets + i * kHashBytes + j, word);
+    }
+  }
+}
+
+void Hqc::keygen(size_t count, Rows randomness, uint8_t* public_keys, uint8_t* secret_keys) const {
+  const WipeScratch wipe;
+  Scratch scratch;
+  Key keys[kGroup];
+  allocate(scratch, keys, smaller(count, kGroup));
+  const Table seed_y(scratch, kGroup, kSeedBytes);
+  for (size_t row = 0; row < count; ++row) {
+    const size_t i = row % kGroup;
+    if (i == 0) derive_keys(keys, smaller(count - row, kGroup), randomness.from(row), seed_y[0]);
+    const uint8_t* const public_key = public_keys;
+    public_keys = std::copy_n(keys[i].seed_h, kSeedBytes, public_keys);
+    public_keys = std::copy_n(as_bytes(keys[i].s), element_bytes(), public_keys);
+    if (!version_.seed_only) {
+      secret_keys = std::copy_n(public_key, public_key_bytes(), secret_keys);
+      secret_keys = std::copy_n(seed_y[i], kSeedBytes, secret_keys);
+      secret_keys = std::copy_n(keys[i].sigma, level_.k, secret_keys);
+    }
+    secret_keys = std::copy_n(randomness[row], kSeedBytes, secret_keys);
+  }
+}
+
+void Hqc::encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,
+                 uint8_t* shared_secrets) const {
+  check_padding(count, public_keys, "the public key");
+  const WipeScratch wipe;
+  Scratch scratch;
+  Key keys[kGroup];
+  const bool one_key = public_keys.stride == 0;
+  allocate(scratch, keys, one_key ? 1 : smaller(count, kGroup));
+  if (one_key) {
+    open_keys(keys, 1, public_keys, false);
+    std::fill(keys + 1, keys + kGroup, keys[0]);
+  }
+  for (size_t row = 0; row < count; row += kGroup) {
+    const size_t group = smaller(count - row, kGroup);
+    if (!one_key) open_keys(keys, group, public_keys.from(row), false);
+    encaps_group(keys, group, randomness.from(row), ciphertexts + row * sizes().ciphertext,
+                 shared_secrets + row * kHashBytes);
+  }
+}
+
+void Hqc::decaps(size_t count, Rows secret_keys, Rows ciphertexts, uint8_t* shared_secrets) const {
+  if (!version_.seed_only) check_padding(count, secret_keys, kEmbeddedKey);
+  const WipeScratch wipe;
+  Scratch scratch;
+  Key keys[kGroup];
+  allocate(scratch, keys, smaller(count, kGroup));
+  for (size_t row = 0; row < count; row += kGroup) {
+    const size_t group = smaller(count - row, kGroup);
+    open_secret_keys(keys, group, secret_keys.from(row));
+    decaps_group(keys, group, ciphertexts.from(row), shared_secrets + row * kHashBytes);
+  }
+}
+
+std::unique_ptr<Kem::PreparedKey> Hqc::prepare(Bytes secret_key) const {
+  const Rows row{secret_key.data, secret_key.size, 0};
+  if (!version_.seed_only) check_padding(1, row, kEmbeddedKey);
+  const WipeScratch wipe;
+  auto prepared = std::make_unique<Prepared>();
+  prepared->storage.resize(key_words());
+  prepared->key = key_at(prepared->storage.data());
+  open_secret_keys(&prepared->key, 1, row);
+  return prepared;
+}
+
+void Hqc::decaps(const PreparedKey& key, size_t count, Rows ciphertexts,
+                 uint8_t* shared_secrets) const {
+  const WipeScratch wipe;
+  Key keys[kGroup];
+  std::fill_n(keys, kGroup, static_cast<const Prepared&>(key).key);
+  for (size_t row = 0; row < count; row += kGroup) {
+    decaps_group(keys, smaller(count - row, kGroup), ciphertexts.from(row),
+                 shared_secrets + row * kHashBytes);
+  }
+}
+
+void Hqc::expand_public_key(Word* h, const uint8_t* public_key) const {
+  const Rows row{public_key, public_key_bytes(), 0};
+  check_padding(1, row, "the public key");
+  Scratch scratch;
+  Key key;
+  allocate(scratch, &key, 1);
+  open_keys(&key, 1, row, false);
+  std::copy_n(key.h, ring_.words(), h);
+}
+
+void Hqc::recover_x(Word* x, const Key& key) const {
+  ring_.mul(x, key.h, key.y);
+  for (size_t i = 0; i < ring_.words(); ++i) x[i] ^= key.s[i];
+}
+
+}  // namespace gf2ring::hqc

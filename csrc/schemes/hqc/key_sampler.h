@@ -1,0 +1,83 @@
+// The rejection sampler of HQC's secret vectors y and x.
+//
+// It reveals which draws it discarded, as too large or as repeats, and nothing else.
+#pragma once
+
+#include <cstring>
+
+#include "kernels/keccak/sponge.h"
+#include "kernels/sampler/fixed_weight.h"
+#include "schemes/hqc/parameters.h"
+
+namespace gf2ring::hqc {
+
+class KeySampler {
+ public:
+  KeySampler(keccak::Permutation permute, uint32_t n, size_t w, bool block_reads)
+      : stream_(keccak::kShake256, permute), n_(n), w_(w), block_reads_(block_reads) {}
+
+  // Completes a job that absorbs the seed. It reads ahead what that many vectors take at least,
+  // so that most of the stream can be computed beside other hashes.
+  keccak::Job start(keccak::Job absorb_seed, size_t vectors) {
+    absorb_seed.sponge = &stream_;
+    absorb_seed.out = ahead_;
+    absorb_seed.out_size = ahead_size_ = vectors * 3 * w_;
+    return absorb_seed;
+  }
+
+  // Returns w distinct positions, which last until the next call.
+  const uint32_t* draw_vartime(const sampler::Kernels& kernels) {
+    for (size_t count = 0; count < w_;) {
+      const size_t triples = block_reads_ ? w_ : w_ - count;
+      read(block_reads_ ? round_up(3 * triples, 8) : 3 * triples);
+      // All are stored before any is compared: a vector load would wait for a recent store.
+      const size_t end = count + triples;
+      reduce(support_ + count, triples);
+      for (size_t i = count; i < end && count < w_; ++i) {
+        const uint32_t position = support_[i];
+        const uint32_t discarded =
+            position >> 31 | kernels.contains(support_, count, position & ~kTooLarge);
+        // Public by design: the length of the stream shows it. It says nothing of the final set.
+        if (ct::declassified(discarded)) continue;
+        if (count != i) support_[count] = position;
+        ++count;
+      }
+    }
+    return support_;
+  }
+
+ private:
+  static constexpr uint32_t kTooLarge = uint32_t{1} << 31;
+
+  // The triples that were read, modulo n. Those that would be biased are marked kTooLarge.
+  void reduce(uint32_t* positions, size_t triples) const {
+    const uint32_t n = n_, limit = (uint32_t{1} << 24) / n * n;
+    // For z < 2^24 and 2^8 < n < 2^16, z * reciprocal >> 40 is z / n, without a division.
+    const uint64_t reciprocal = (uint64_t{1} << 40) / n + 1;
+    const size_t low = block_reads_ ? 2 : 0, high = 2 - low;
+    for (size_t i = 0; i < triples; ++i) {
+      const uint8_t* const b = drawn_ + 3 * i;
+      const uint32_t z = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
+      const uint32_t position = z - static_cast<uint32_t>(z * reciprocal >> 40) * n;
+      positions[i] = position | (~ct::less_mask(z, limit) & kTooLarge);
+    }
+  }
+
+  void read(size_t size) {
+    const size_t ready = smaller(size, ahead_size_ - ahead_used_);
+    std::memcpy(drawn_, ahead_ + ahead_used_, ready);
+    ahead_used_ += ready;
+    stream_.squeeze(drawn_ + ready, size - ready);
+  }
+
+  keccak::Sponge stream_;
+  uint32_t n_;
+  size_t w_;
+  bool block_reads_;
+  size_t ahead_size_ = 0, ahead_used_ = 0;
+  uint8_t ahead_[2 * 3 * kMaxWeight];
+  uint8_t drawn_[round_up(3 * kMaxWeight, 8)];
+  uint32_t support_[2 * kMaxWeight];  // those kept, then those still to be judged
+};
+
+}  // namespace gf2ring::hqc

@@ -1,0 +1,1 @@
+"""`Ring`, `Poly` and their parts."""

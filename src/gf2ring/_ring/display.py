@@ -1,0 +1,68 @@
+"""Short descriptions of elements, for the prompt and for notebooks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from gf2ring._ring.poly import Poly
+
+_TERMS = 10
+_ROWS = 6
+_STRIP_CELLS = 240
+
+
+def _terms(poly: Poly, power: str) -> str:
+    """Return one element as a sum, with its middle left out if it is long."""
+    exponents = poly.support()[::-1]
+    shown = exponents if len(exponents) <= _TERMS else [*exponents[:3], None, *exponents[-3:]]
+    names = {None: "...", 0: "1", 1: "x"}
+    return " + ".join(names.get(e) or power.format(e) for e in shown) or "0"
+
+
+def text(poly: Poly) -> str:
+    """Return the repr. Where that is short, it evaluates to the element."""
+    if poly.shape:
+        return f"<Poly batch of shape {poly.shape}, r={poly.r}>"
+    if (weight := poly.weight) <= _TERMS:
+        return f"Poly({poly.r}, support={poly.support().tolist()})"
+    return f"<Poly of weight {weight}, r={poly.r}: {_terms(poly, 'x^{}')}>"
+
+
+def _strip(poly: Poly) -> str:
+    """Return an SVG strip of the coefficients, x^0 at the left, darker where ones are denser."""
+    cells = min(poly.r, _STRIP_CELLS)
+    counts = np.bincount(poly.support() * cells // poly.r, minlength=cells)
+    marks = "".join(
+        f'<rect x="{i}" width="1" height="1" opacity="{counts[i] / counts.max():.1f}"/>'
+        for i in np.flatnonzero(counts)
+    )
+    return (
+        f'<svg width="{min(12 * cells, 2 * _STRIP_CELLS)}" height="12" viewBox="0 0 {cells} 1" '
+        'preserveAspectRatio="none" fill="currentColor" shape-rendering="crispEdges" '
+        f'style="outline:1px solid #8886">{marks}</svg>'
+    )
+
+
+def html(poly: Poly) -> str:
+    """Return the notebook display."""
+    ring = f"GF(2)[x]/(x<sup>{poly.r}</sup> &minus; 1)"
+    power = "x<sup>{}</sup>"
+    if not poly.shape:
+        return (
+            f"<div>{_terms(poly, power)}<br>{_strip(poly)}<br>"
+            f"<small>weight {poly.weight} in {ring}</small></div>"
+        )
+    flat = poly.reshape(-1)
+    rows = "".join(
+        f"<tr><td>{', '.join(map(str, np.unravel_index(i, poly.shape)))}</td><td>{a.weight}</td>"
+        f'<td style="text-align:left">{_terms(a, power)}</td></tr>'
+        for i, a in enumerate(flat[:_ROWS])
+    )
+    more = f"<tr><td colspan=3>and {len(flat) - _ROWS} more</td></tr>" * (len(flat) > _ROWS)
+    return (
+        f"<div><small>batch of shape {poly.shape} in {ring}</small><table>"
+        f"<tr><th>index</th><th>weight</th><th>element</th></tr>{rows}{more}</table></div>"
+    )

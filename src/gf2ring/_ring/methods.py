@@ -1,0 +1,46 @@
+"""The names of the algorithms, read from the native tables."""
+
+from collections.abc import Mapping
+
+from gf2ring._core import ring as _native
+from gf2ring._util.checks import choice, show
+
+_NAMES = {
+    "mul": _native.product_methods,
+    "ksquare": tuple(_native.ksquare_objections(3)),
+    "inverse": ("auto", *_native.inverse_objections(3)),
+}
+
+
+def methods(slot: str) -> tuple[str, ...]:
+    """Return the names of the algorithms for "mul", "ksquare" or "inverse".
+
+    Examples:
+        >>> methods("ksquare")
+        ('auto', 'squarings', 'table', 'computed', 'network')
+    """
+    return _NAMES[choice("slot", slot, _NAMES)]
+
+
+def objections(slot: str, r: int) -> Mapping[str, str | None]:
+    """Return, for each method of the slot, None if it applies at this r and else the reason."""
+    if slot == "ksquare":
+        return _native.ksquare_objections(r)
+    if slot == "inverse":
+        return {"auto": None, **_native.inverse_objections(r)}
+    return dict.fromkeys(_NAMES[slot])
+
+
+def method_index(slot: str, name: object, r: int) -> int:
+    """Return the place of a method in `methods(slot)`, if it applies at this r."""
+    if isinstance(name, str) and name == "auto":
+        return 0
+    reasons = objections(slot, r)
+    if not isinstance(name, str) or name not in reasons:
+        problem = f"there is no {slot} method {show(name)}"
+    elif reasons[name]:
+        problem = f"the {slot} method {name!r} {reasons[name]}"
+    else:
+        return _NAMES[slot].index(name)
+    usable = ", ".join(repr(other) for other, reason in reasons.items() if not reason)
+    raise ValueError(f"{problem}; at r={r} use one of {usable}")

@@ -1,0 +1,49 @@
+"""Powers with public exponents."""
+
+import re
+
+from gf2ring._core.ring import Ring as NativeRing
+from gf2ring._ring.words import Words
+
+_LONGEST_PLAIN_RUN = 64  # squarings; for more, a permutation is worth setting up
+
+
+def squarings_needed(r: int, order: int, k: int) -> int:
+    """Return the least j >= 0 with x^(2^j) = x^(2^k), where `order` is that of 2 mod r's odd part.
+
+    For r = 2^v r', repeated squaring is periodic after v steps.
+    """
+    v = (r & -r).bit_length() - 1
+    if k < 0 < v:
+        raise ValueError(f"a negative k needs an odd r, but r={r}: squaring has no inverse there")
+    return k if 0 <= k < v else v + (k - v) % order
+
+
+def power(native: NativeRing, r: int, base: Words, exponent: int, threads: int) -> Words:
+    """Return base^exponent for an exponent >= 1, by sliding windows."""
+    order = native.order
+    if r % 2 and exponent.bit_length() > order:
+        exponent = (exponent - 1) % ((1 << order) - 1) + 1
+
+    def squared(a: Words, k: int) -> Words:
+        if k > _LONGEST_PLAIN_RUN:
+            return native.ksquare(a, squarings_needed(r, order, k), threads)
+        return native.square(a, k, threads) if k else a
+
+    # The table of odd powers is kept only where it pays, and where it is small.
+    width = 1 if exponent.bit_count() < 16 or base.nbytes > 1 << 19 else 4
+    odd_powers = [base]
+    if width > 1:
+        square = squared(base, 1)
+        while len(odd_powers) < 1 << (width - 1):
+            odd_powers.append(native.mul(odd_powers[-1], square, threads))
+
+    digits = f"{exponent:b}"
+    windows = re.finditer("1" if width == 1 else f"1(?:[01]{{0,{width - 2}}}1)?", digits)
+    first = next(windows)
+    result, done = odd_powers[int(first[0], 2) // 2], first.end()
+    for window in windows:
+        result = squared(result, window.end() - done)
+        result = native.mul(result, odd_powers[int(window[0], 2) // 2], threads)
+        done = window.end()
+    return squared(result, len(digits) - done)

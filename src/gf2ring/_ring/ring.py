@@ -1,0 +1,239 @@
+"""Ring: the parameters of GF(2)[x]/(x^r - 1), and the constructors of its elements."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gf2ring._core.ring import Ring as NativeRing
+from gf2ring._ring import words as _words
+from gf2ring._ring.methods import method_index
+from gf2ring._ring.poly import Poly
+from gf2ring._util.backends import resolve_backend, stored_backend
+from gf2ring._util.checks import block_size, pickle_version, show, thread_count
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+_PICKLE_VERSION = 1
+
+
+class Ring:
+    """The ring GF(2)[x]/(x^r - 1), with the backend and the methods that compute in it.
+
+    Args:
+        r: Any integer from 2 to 2^22.
+        backend: One of `backends()`. None means GF2RING_BACKEND if that is set, or else the best.
+        mul: One of `methods("mul")`.
+        ksquare: One of `methods("ksquare")`.
+        threads: How many cores a large batch may use. Results do not depend on it.
+
+    Examples:
+        >>> R = Ring(11)
+        >>> R("x^12 + x^11 + x^3")
+        Poly(11, support=[0, 1, 3])
+    """
+
+    __slots__ = ("__weakref__", "_backend", "_native", "_order", "_r", "_requested", "_threads")
+
+    def __init__(
+        self,
+        r: int,
+        *,
+        backend: str | None = None,
+        mul: str = "auto",
+        ksquare: str = "auto",
+        threads: int = 1,
+    ) -> None:
+        self._r = block_size(r)
+        self._threads = thread_count(threads)
+        self._configure(backend, mul, ksquare)
+
+    def _configure(self, backend: str | None, mul: str, ksquare: str) -> None:
+        self._backend = resolve_backend(backend)
+        self._native = NativeRing(
+            self._r,
+            self._backend,
+            method_index("mul", mul, self._r),
+            method_index("ksquare", ksquare, self._r),
+        )
+        self._order = self._native.order
+        self._requested = (backend and str(backend), str(mul), str(ksquare))
+
+    @property
+    def r(self) -> int:
+        """The number of coefficients of an element."""
+        return self._r
+
+    @property
+    def backend(self) -> str:
+        """The backend that computes."""
+        return self._backend
+
+    @property
+    def zero(self) -> Poly:
+        """The element 0."""
+        return self.from_int(0)
+
+    @property
+    def one(self) -> Poly:
+        """The element 1."""
+        return self.from_int(1)
+
+    @property
+    def x(self) -> Poly:
+        """The element x."""
+        return self.from_int(2)
+
+    def __call__(self, value: object) -> Poly:
+        """Return the element that algebraic text, a polynomial, 0 or 1 stands for.
+
+        The polynomial may be a `Poly` with this r, or come from galois, python-flint or sympy.
+        Exponents are reduced modulo r. A list or another int could mean several things, and raises.
+        """
+        if isinstance(value, Poly):
+            if value.r != self._r:
+                raise ValueError(f"the element has r={value.r}, but the ring has r={self._r}")
+            return Poly._wrap(self, value._words)
+        if isinstance(value, str):
+            from gf2ring._formats import parse_algebraic
+
+            return parse_algebraic(self, value)
+        if isinstance(value, int | np.integer):
+            if value in (0, 1):
+                return self.from_int(int(value))
+            raise ValueError(
+                f"the integer {show(int(value))} is ambiguous: only 0 and 1 stand for elements. "
+                "Use R.from_int if bit i is x^i, or R.x ** n for a power of x"
+            )
+        from gf2ring._ring.interop import from_foreign
+
+        if (converted := from_foreign(self, value)) is not None:
+            return converted
+        raise TypeError(
+            f"a {type(value).__name__} is ambiguous as an element: use R.from_support for "
+            "positions, R.from_bits for coefficients, R.from_bytes or R.from_int"
+        )
+
+    def from_support(self, support: ArrayLike | Iterable[int]) -> Poly:
+        """Return the sum of x^i over distinct positions i. Leading axes make a batch.
+
+        Its timing depends on the positions.
+
+        Examples:
+            >>> Ring(11).from_support([[0, 1], [4, 9]]).shape
+            (2,)
+        """
+        return Poly._wrap(self, _words.from_support(self._native, self._r, support))
+
+    def from_bits(self, bits: ArrayLike) -> Poly:
+        """Return the element with these r coefficients, x^0 first. Leading axes make a batch."""
+        return Poly._wrap(self, _words.from_bits(self._r, bits))
+
+    def from_int(self, value: int) -> Poly:
+        """Return the element whose coefficient of x^i is bit i of `value`.
+
+        Examples:
+            >>> Ring(11).from_int(0x213)
+            Poly(11, support=[0, 1, 4, 9])
+        """
+        return Poly._wrap(self, _words.from_int(self._r, value))
+
+    def from_bytes(self, data: bytes | bytearray | memoryview | NDArray[np.uint8]) -> Poly:
+        """Return the element in ceil(r/8) little-endian bytes, as BIKE and HQC store it.
+
+        A uint8 array with leading axes makes a batch. Unused bits must be zero.
+        """
+        return Poly._wrap(self, _words.from_bytes(self._r, data))
+
+    def from_words(self, words: ArrayLike) -> Poly:
+        """Return the element in ceil(r/64) uint64 words, lowest first: the inverse of `a.words`."""
+        return Poly._wrap(self, _words.from_words(self._r, words))
+
+    def from_circulant(self, matrix: Any, first: str = "row") -> Poly:
+        """Return the element that is the first "row" or "column" of a dense or sparse circulant."""
+        from gf2ring._ring.interop import from_circulant
+
+        return from_circulant(self, matrix, first)
+
+    def random(
+        self,
+        shape: int | Sequence[int] = (),
+        *,
+        weight: int | None = None,
+        unit: bool = False,
+        seed: int | np.random.Generator | None = None,
+    ) -> Poly:
+        """Return a uniformly random element, or a batch of this shape.
+
+        Constant time up to weight 2048, except that `unit=True` reveals how many draws it dropped.
+
+        Args:
+            shape: The batch shape. A longer batch extends a shorter one with the same seed.
+            weight: The exact number of ones.
+            unit: Draw among the invertible elements alone.
+            seed: A non-negative int gives the same elements on every machine and in every
+                release. None draws from the operating system.
+
+        Examples:
+            >>> h0, h1 = Ring(12323).random(2, weight=71, seed=1)
+            >>> h0.weight
+            71
+        """
+        from gf2ring._ring.random import random_words
+
+        return Poly._wrap(self, random_words(self._native, self._r, shape, weight, unit, seed))
+
+    def parse(self, text: str, format: str | None = None) -> Poly:
+        """Return the element written in `text`. See docs/formats.md.
+
+        Without `format`, text that could mean two things raises a ValueError that names them.
+        """
+        from gf2ring._formats import parse
+
+        return parse(self, text, format)
+
+    def load(self, path: str | os.PathLike[str], format: str | None = None) -> Poly:
+        """Return the element in a text file, as `parse` reads it, or the batch in an npz file."""
+        from gf2ring._formats import load
+
+        return load(self, path, format)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Ring):
+            return NotImplemented
+        return self._r == other._r and self._requested == other._requested
+
+    def __hash__(self) -> int:
+        return hash(self._r)
+
+    def __repr__(self) -> str:
+        backend, mul, ksquare = self._requested
+        options = [
+            ("backend", backend, None),
+            ("mul", mul, "auto"),
+            ("ksquare", ksquare, "auto"),
+            ("threads", self._threads, 1),
+        ]
+        given = "".join(f", {name}={value!r}" for name, value, usual in options if value != usual)
+        return f"Ring({self._r}{given})"
+
+    def _repr_latex_(self) -> str:
+        return rf"$\mathrm{{GF}}(2)[x]/(x^{{{self._r}}} - 1)$"
+
+    def __copy__(self) -> Ring:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Ring:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ring, (self._r,), (_PICKLE_VERSION, *self._requested)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        pickle_version("Ring", state[0], _PICKLE_VERSION)
+        backend, mul, ksquare = state[1:]
+        self._configure(stored_backend(backend), mul, ksquare)

@@ -1,0 +1,279 @@
+"""Checked conversions between what users hold and the words of elements.
+
+Words are fresh C-contiguous uint64 arrays with an element along the last axis.
+"""
+
+import functools
+import math
+import os
+from collections.abc import Set, ValuesView
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._core.ring import Element
+from gf2ring._core.ring import Ring as NativeRing
+from gf2ring._util.checks import integer, show
+
+Words = NDArray[np.uint64]
+Shape = tuple[int, ...]
+
+_CHUNK = 1 << 20  # array items that are converted at once
+
+
+def word_count(r: int) -> int:
+    return (r + 63) // 64
+
+
+def byte_count(r: int) -> int:
+    return (r + 7) // 8
+
+
+@functools.cache
+def _memory_bytes() -> float:
+    try:
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    except (AttributeError, ValueError, OSError):
+        return math.inf
+
+
+def check_fits(shape: Shape, item_bytes: int) -> None:
+    """Refuse a result that is larger than memory, which some systems would grant and then kill."""
+    size = math.prod(shape) * item_bytes
+    if size > _CHUNK and size > _memory_bytes():
+        raise MemoryError(
+            f"a batch of shape {show(shape)} needs {show(size >> 30)} GiB, but this machine has "
+            f"{_memory_bytes() / 2**30:.0f} GiB; work on a part at a time"
+        )
+
+
+def batch_shape(shape: Any) -> Shape:
+    """Return an int or a sequence of ints as a shape."""
+    if isinstance(shape, tuple | list) or (isinstance(shape, np.ndarray) and shape.ndim == 1):
+        return tuple(integer("shape", length, 0) for length in shape)
+    return (integer("shape", shape, 0),)
+
+
+def zeros(r: int, shape: Shape) -> Words:
+    check_fits(shape, 8 * word_count(r))
+    return np.zeros((*shape, word_count(r)), np.uint64)
+
+
+def at(index: Any) -> str:
+    """Say where in a batch something is."""
+    index = tuple(map(int, index))
+    return f" at batch index {index[0] if len(index) == 1 else index}" if index else ""
+
+
+def _array(name: str, value: Any) -> NDArray[Any]:
+    if isinstance(value, str | bytes | bytearray):
+        raise TypeError(
+            f"'{name}' must be numbers, not {type(value).__name__}; "
+            "use R.parse for text and R.from_bytes for bytes"
+        )
+    if np.ma.is_masked(value) if hasattr(value, "mask") else False:
+        raise ValueError(f"'{name}' has masked entries; fill them first")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(
+            f"the rows of '{name}' differ in length; make each element alone, and use gf2ring.stack"
+        ) from None
+    if array.ndim == 0:
+        raise TypeError(f"'{name}' must be a sequence or an array, not {type(value).__name__}")
+    return array
+
+
+def _types_within(value: Any) -> set[type]:
+    """Return the types in nested lists, which numpy would merge into one."""
+    if not isinstance(value, list | tuple):
+        return {value.dtype.type if isinstance(value, np.ndarray) else type(value)}
+    types = set(map(type, value))
+    if not value or not isinstance(value[0], list | tuple | np.ndarray):
+        return types
+    return types.union(*map(_types_within, value))
+
+
+def from_support(native: NativeRing, r: int, support: Any) -> Words:
+    if isinstance(support, Set | ValuesView) or hasattr(support, "__next__"):
+        support = list(support)
+    array = _array("support", support)
+    # numpy would take a Poly's bits and [True, 5] for positions, and [2**63, -1] for floats.
+    types = _types_within(support)
+    if any(issubclass(kind, Element) for kind in types):
+        raise TypeError("'support' must be positions, not a Poly; use R(poly) or poly.support()")
+    if array.size and (array.dtype.kind not in "iu" or types & {bool, np.bool_}):
+        array = _integer_positions(np.asarray(support, object), r)
+    check_fits(array.shape[:-1], 8 * word_count(r))
+    words = native.from_support(np.ascontiguousarray(array, np.int64))
+    if words is not None:
+        return words
+    if (outside := np.argwhere((array < 0) | (array >= r))).size:
+        raise _outside(int(array[tuple(outside[0])]), outside[0], r)
+    ordered = np.sort(array, axis=-1)
+    index = np.argwhere(ordered[..., 1:] == ordered[..., :-1])[0]
+    raise ValueError(
+        f"position {ordered[tuple(index)]} is repeated in 'support'{at(index[:-1])}; list each "
+        "position once, since libraries disagree on whether a repeat cancels"
+    )
+
+
+def _outside(position: int, index: Any, r: int) -> ValueError:
+    return ValueError(
+        f"position {show(position)} in 'support'{at(index[:-1])} is out of range: "
+        f"with r={r} positions run from 0 to {r - 1}"
+    )
+
+
+def _integer_positions(objects: NDArray[Any], r: int) -> NDArray[np.int64]:
+    def is_integer(value: object) -> bool:
+        return hasattr(value, "__index__") and not isinstance(value, bool | np.bool_)
+
+    if others := [value for value in objects.flat if not is_integer(value)]:
+        value = next((x for x in others if isinstance(x, float) and not x.is_integer()), others[0])
+        hint = "; for coefficients use R.from_bits" if isinstance(value, bool | np.bool_) else ""
+        raise TypeError(f"positions in 'support' must be integers, but one is {show(value)}{hint}")
+    for index, value in np.ndenumerate(objects):
+        if not 0 <= value < r:
+            raise _outside(int(value), index, r)
+    return objects.astype(np.int64)
+
+
+def from_bits(r: int, bits: Any) -> Words:
+    array = _array("bits", bits)
+    if array.dtype.kind not in "biufO":
+        raise TypeError(f"'bits' must be zeros and ones, but has the type {array.dtype}")
+    if array.shape[-1] != r:
+        raise ValueError(
+            f"'bits' has {array.shape[-1]} coefficients on its last axis, but an element with "
+            f"r={r} takes {r} (x^0 first); for positions use R.from_support"
+        )
+    words = zeros(r, array.shape[:-1])
+    _pack(array, words.view(np.uint8)[..., : byte_count(r)], ())
+    return words
+
+
+def _pack(bits: NDArray[Any], out: NDArray[np.uint8], where: Shape, start: int = 0) -> None:
+    """Pack and check bits, in pieces that keep the temporary arrays small."""
+    if bits.size > _CHUNK and bits.ndim > 1:
+        if (step := _CHUNK * len(bits) // bits.size) > 1:
+            for i in range(0, len(bits), step):
+                _pack(bits[i : i + step], out[i : i + step], where, i)
+        else:
+            for i in range(len(bits)):
+                _pack(bits[i], out[i], (*where, i))
+        return
+    ones = bits == 1
+    if np.count_nonzero(ones) + np.count_nonzero(bits == 0) != bits.size:
+        index = np.argwhere(~ones & (bits != 0))[0]
+        value = bits[tuple(index)]
+        index[0] += start
+        raise ValueError(
+            f"'bits' must be zeros and ones, but has {value} as the coefficient of "
+            f"x^{index[-1]}{at((*where, *index[:-1]))}"
+        )
+    out[...] = np.packbits(ones, axis=-1, bitorder="little")
+
+
+def _check_padding(name: str, r: int, words: Words) -> Words:
+    if r % 64 and (stray := words[..., -1] >> np.uint64(r % 64)).any():
+        index = np.argwhere(stray)[0]
+        bits = int(stray[tuple(index)])
+        raise ValueError(
+            f"'{name}'{at(index)} has bit {r + (bits & -bits).bit_length() - 1} set, but an "
+            f"element with r={r} has only bits 0 to {r - 1} (x^0 in the lowest bit)"
+        )
+    return words
+
+
+def from_int(r: int, value: Any) -> Words:
+    value = integer("value", value)
+    if value < 0:
+        raise ValueError(f"'value' is negative ({show(value)}); bit i must stand for x^i")
+    if value.bit_length() > r:
+        raise ValueError(
+            f"'value' has bit {value.bit_length() - 1} set, but an element with r={r} has only "
+            f"bits 0 to {r - 1}"
+        )
+    return np.frombuffer(value.to_bytes(8 * word_count(r), "little"), np.uint64)
+
+
+def from_bytes(r: int, data: Any) -> Words:
+    if isinstance(data, np.ndarray):
+        array = data
+    elif isinstance(data, bytes | bytearray | memoryview):
+        array = np.asarray(memoryview(data))
+    else:
+        hint = "; for hexadecimal text use R.parse(text, 'hex')" if isinstance(data, str) else ""
+        raise TypeError(f"'data' must be bytes or a uint8 array, not {type(data).__name__}{hint}")
+    if array.dtype != np.uint8 or array.ndim == 0:
+        raise TypeError(
+            f"'data' must be bytes or a uint8 array with a last axis, but has the type "
+            f"{array.dtype} and the shape {array.shape}"
+        )
+    if array.shape[-1] != byte_count(r):
+        raise ValueError(
+            f"'data' has {array.shape[-1]} bytes, but an element with r={r} takes "
+            f"{byte_count(r)} (8 coefficients a byte, x^0 in the lowest bit)"
+        )
+    words = zeros(r, array.shape[:-1])
+    words.view(np.uint8)[..., : byte_count(r)] = array
+    return _check_padding("data", r, words)
+
+
+def from_words(r: int, words: Any) -> Words:
+    array = _array("words", words)
+    if isinstance(words, list | tuple):
+        objects = np.asarray(words, object)
+        values = [integer("words", value, 0, 2**64 - 1) for value in objects.flat]
+        array = np.array(values, np.uint64).reshape(objects.shape)
+    if array.dtype.kind != "u" or array.dtype.itemsize != 8:
+        raise TypeError(f"'words' must have the type uint64, not {array.dtype}")
+    if array.shape[-1] != word_count(r):
+        raise ValueError(
+            f"'words' has {array.shape[-1]} words on its last axis, but an element with r={r} "
+            f"takes {word_count(r)} (64 coefficients a word, x^0 in the lowest bit)"
+        )
+    check_fits(array.shape, 8)
+    return _check_padding("words", r, np.array(array, np.uint64, order="C"))
+
+
+def broadcast(*arrays: Words) -> tuple[Words, ...]:
+    """Return views of the words in one batch shape. Single elements are left as they are."""
+    shapes = {array.shape for array in arrays if array.ndim > 1}
+    if len(shapes) < 2:
+        return arrays
+    try:
+        shape = np.broadcast_shapes(*shapes)
+    except ValueError:
+        listed = " and ".join(str(array.shape[:-1]) for array in arrays)
+        raise ValueError(f"batches of shapes {listed} do not broadcast together") from None
+    check_fits(shape, 8)
+    return tuple(np.broadcast_to(array, shape) if array.ndim > 1 else array for array in arrays)
+
+
+def index(words: Words, key: Any) -> Words:
+    """Apply a numpy index to the batch axes."""
+    parts = key if isinstance(key, tuple) else (key,)
+    try:
+        picked = words[(*parts, slice(None))]
+    except IndexError:
+        # The same index on the batch axes alone fails with the numbers that the user knows.
+        words[..., 0][key]
+        raise
+    return np.ascontiguousarray(picked)
+
+
+def axes(axis: Any, ndim: int) -> Shape:
+    """Return None, an axis or a tuple of axes as distinct batch axes."""
+    if axis is None:
+        return tuple(range(ndim))
+    listed = [integer("axis", one) for one in (axis if isinstance(axis, tuple) else (axis,))]
+    if any(not -ndim <= one < ndim for one in listed):
+        raise getattr(np, "exceptions", np).AxisError(
+            f"axis {axis} is out of bounds for a Poly with {ndim} batch axes"
+        )
+    if len({one % ndim for one in listed}) < len(listed):
+        raise ValueError(f"'axis' repeats an axis: {axis}")
+    return tuple(one % ndim for one in listed)

@@ -1,0 +1,1 @@
+"""Checks, files and extras: what every other package may use."""
