@@ -16,7 +16,7 @@ from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import backends
 
 if _typing.TYPE_CHECKING:
-    from gf2ring import bike, experiments, explore, hqc, kat, kem, leda
+    from gf2ring import bike, experiments, explore, hqc, kat, kem, leda, mdpc
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "kat",
     "kem",
     "leda",
+    "mdpc",
     "methods",
     "stack",
 ]

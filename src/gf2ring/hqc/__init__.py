@@ -10,9 +10,10 @@ The versions have public keys and ciphertexts of the same sizes, yet do not work
 """
 
 from gf2ring.hqc._code import Code
+from gf2ring.hqc._failure_rate import failure_rate
 from gf2ring.hqc._kem import KEM, Ciphertext, PublicKey, SecretKey
 
-__all__ = ["KEM", "Ciphertext", "Code", "PublicKey", "SecretKey"]
+__all__ = ["KEM", "Ciphertext", "Code", "PublicKey", "SecretKey", "failure_rate"]
 
 # Pickles name these by their public path.
 for _public in (KEM, Ciphertext, Code, PublicKey, SecretKey):
