@@ -1,22 +1,23 @@
 // Backends, and the tables through which baseline code calls their kernels.
 //
-// A family of kernels is a struct of function pointers, declared in a header with
+// A family of kernels is a struct of function pointers, declared in kernels/NAME/NAME.h with
 //
 //   struct SquareKernels { void (*square)(...); };
 //   GF2RING_KERNEL_TABLE(SquareKernels, square_kernels)
 //
-// One file in csrc/generic includes "vec.h", writes the kernels in an unnamed namespace, and ends
+// kernels/NAME/generic.cpp includes "vec.h", writes the kernels in an unnamed namespace, and ends
 //
 //   const SquareKernels square_kernels = {square};
 //
 // all inside namespace gf2ring::GF2RING_ISA. The build compiles it once for each backend, and
 // square_kernels_for(backend) picks the table. Such a file uses no library container, no shared
-// inline function and no dynamic initialiser (see word.h).
+// inline function and no dynamic initialiser (see word.h). Code for one instruction set lies beside
+// it, in a variant such as kernels/NAME/avx2.h, which CMakeLists.txt names.
 //
 // m4_ref borrows the portable table, unless the family is declared with
-// GF2RING_KERNEL_TABLE_WITH_M4 and csrc/m4_ref defines its own. A family that is bound by
-// carry-less products is declared with GF2RING_KERNEL_TABLE_WITH_VPCLMUL, and gets a second table
-// for avx2.
+// GF2RING_KERNEL_TABLE_WITH_M4 and kernels/NAME/m4_ref.cpp defines its own. A family that is bound
+// by carry-less products is declared with GF2RING_KERNEL_TABLE_WITH_VPCLMUL, and gets a second
+// table for avx2.
 #pragma once
 
 #include "base/word.h"

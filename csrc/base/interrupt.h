@@ -26,10 +26,6 @@ class InterruptCheck {
  private:
   friend void poll_interrupt();
 
-  // The same, at every 64th turn of a loop.
-  static inline void poll_now_and_then(size_t turn) {
-    if (turn % 64 == 63) poll_interrupt();
-  }
   void (*check_)(void*);
   void* context_;
   InterruptCheck* outer_;

@@ -20,6 +20,11 @@ class Scratch {
   Word* words(size_t count);         // uninitialised
   Word* zeroed_words(size_t count);  // zero up to the next multiple of kMaxVecWords
 
+  template <class T>
+  GF2RING_INLINE T* array(size_t count) {  // uninitialised
+    return static_cast<T*>(bytes(count * sizeof(T)));
+  }
+
  private:
   Arena& arena_;
   size_t block_, offset_;

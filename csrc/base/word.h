@@ -30,7 +30,9 @@ using Word = uint64_t;
 
 constexpr size_t kWordBits = 64;
 constexpr size_t kMaxVecWords = 8;  // the widest vector of any backend
-constexpr size_t kMaxR = size_t{1} << 22;
+constexpr size_t kMaxR = size_t{1} << 28;
+// The limit for decoders and their kernels, whose positions and counters have narrow types.
+constexpr size_t kMaxDecoderR = size_t{1} << 22;
 
 static constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 static constexpr size_t round_up(size_t a, size_t b) { return ceil_div(a, b) * b; }

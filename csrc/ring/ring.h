@@ -15,7 +15,7 @@ inline const char* no_objection(size_t) { return nullptr; }
 // large tables live in the plan cache.
 class Ring {
  public:
-  // 2 <= r <= kMaxR. The methods index product_methods() and ksquare_methods(); 0 is "auto".
+  // 2 <= r <= kMaxDecoderR. The methods index product_methods() and ksquare_methods(); 0 is "auto".
   Ring(size_t r, Backend backend, size_t mul_method = 0, size_t ksquare_method = 0);
 
   size_t r() const { return r_; }

@@ -48,7 +48,8 @@ class Transposer {
         blocks_(ceil_div(words_ / kVecWords + 1, kRows)),
         columns_(reinterpret_cast<Vec*>(scratch.zeroed_words(2 * blocks_ * kRows * kVecWords))),
         window_(scratch.zeroed_words((blocks_ * kRows + 2) * kVecWords)) {
-    double_up(as_words(columns_), a, r);
+    memcpy(columns_, a, words_for(r) * sizeof(Word));
+    double_up(as_words(columns_), r);
     transpose(columns_, 2 * blocks_);
   }
 

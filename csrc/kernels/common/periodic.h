@@ -6,6 +6,20 @@
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
+// Copies the first `count` <= r bits of a string to bit r on, in place. What lay there is ignored.
+// It reads and writes up to kVecWords words beyond the copy, and leaves rubbish after its last bit.
+GF2RING_INLINE void repeat_start(Word* a, size_t r, size_t count) {
+  const size_t at = r / kWordBits, offset = r % kWordBits;
+  const Word seam = (a[at] & ((Word{1} << offset) - 1)) | a[0] << offset;
+  for (size_t i = 0, rest = words_for(r + count) - at - 1; i < rest; i += kVecWords) {
+    store(a + at + 1 + i, load_bits(a + i, kWordBits - offset));
+  }
+  a[at] = seam;
+}
+
+// Doubles an element in place: bit r + i becomes bit i.
+inline void double_up(Word* a, size_t r) { repeat_start(a, r, r); }
+
 // Returns a string whose bit i is a[i mod r], for i < bits. A vector of zeros precedes it, and
 // load_bits may start at any of those bits.
 inline const Word* repeated(Scratch& scratch, const Word* a, size_t r, size_t bits) {
@@ -15,17 +29,7 @@ inline const Word* repeated(Scratch& scratch, const Word* a, size_t r, size_t bi
   copy_padded(buffer + 1, ceil_div(length, kVecWords), a, words);
   Word* out = as_words(buffer + 1);
   // Each round appends a copy of what is there, which is a whole number of periods.
-  for (size_t have = r; have < bits; have *= 2) {
-    const size_t at = have / kWordBits, offset = have % kWordBits;
-    const size_t count = words_for(smaller(2 * have, bits)) - at;
-    const Word shared = out[at];  // the word in which the two meet
-    // Downwards, since the copy's first word is also the original's last.
-    for (size_t i = round_up(count, kVecWords); i > 0;) {
-      i -= kVecWords;
-      store(out + at + i, funnel_shl(load(out + i - 1), load(out + i), offset));
-    }
-    out[at] |= shared;
-  }
+  for (size_t have = r; have < bits; have *= 2) repeat_start(out, have, smaller(have, bits - have));
   return out;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/ct.h"
 #include "base/interrupt.h"
-#include "kernels/common/word_arrays.h"
+#include "kernels/common/periodic.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
@@ -16,15 +16,6 @@ GF2RING_INLINE unsigned lowest_bit(Word w) {
 #else
   return static_cast<unsigned>(ct::popcount(~w & (w - 1)));
 #endif
-}
-
-void repeat(Word* a, size_t r) {
-  const size_t at = r / kWordBits, offset = r % kWordBits;
-  const Word seam = (a[at] & ((Word{1} << offset) - 1)) | a[0] << offset;
-  for (size_t i = 0; i <= at; i += kVecWords) {
-    store(a + at + 1 + i, load_bits(a + i, kWordBits - offset));
-  }
-  a[at] = seam;
 }
 
 // An unaligned load of a whole line's width touches two lines, which makes it the dearest
@@ -145,7 +136,7 @@ uint32_t add_columns(Word* syndrome, const ParityChecks& h, const uint32_t* posi
   for (size_t w = 0; w < words; w += kVecWords) {
     weights = add_words(weights, popcount_words(load(syndrome + w) & load(h.ones + w)));
   }
-  repeat(syndrome, h.r);
+  double_up(syndrome, h.r);
   return static_cast<uint32_t>(sum_of_words(weights));
 }
 
@@ -290,7 +281,7 @@ size_t select_all(uint32_t* positions, uint32_t* excess, const Word* syndrome,
   const auto select = h.d < 16    ? select_with<4>
                       : h.d < 128 ? select_with<7>
                       : h.d < 512 ? select_with<9>
-                                  : select_with<bit_length(kMaxR)>;
+                                  : select_with<bit_length(kMaxDecoderR)>;
   return select(positions, excess, syndrome, h, least);
 }
 
@@ -369,6 +360,6 @@ size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, co
 
 }  // namespace
 
-const FlippingKernels flipping_kernels = {repeat, add_columns, select_all, select_among};
+const FlippingKernels flipping_kernels = {double_up, add_columns, select_all, select_among};
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -2,22 +2,11 @@
 #pragma once
 
 #include "base/ct.h"
-#include "kernels/common/word_arrays.h"
+#include "kernels/common/periodic.h"
 #include "kernels/rotation/rotation.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
-
-// out = a + a x^r, in r / 64 + words_for(r) + 1 words.
-inline void double_up(Word* out, const Word* a, size_t r) {
-  const size_t n = words_for(r);
-  const unsigned bits = r % kWordBits;
-  Word* const second = out + r / kWordBits;
-  for (size_t i = 0; i < n; ++i) out[i] = a[i];
-  second[0] = (bits ? a[n - 1] : 0) | a[0] << bits;
-  for (size_t i = 1; i < n; ++i) second[i] = a[i] << bits | a[i - 1] >> 1 >> (63 - bits);
-  second[n] = a[n - 1] >> 1 >> (63 - bits);
-}
 
 // Shifts a string down by `amount` modulo 2^(levels + 6) bits, and shows take(i, v) the vector v at
 // each word i of the first `words`. The window may be the string itself, and levels is at least 1.
@@ -55,7 +44,8 @@ class Barrel {
         levels_(bit_length(larger(r / kWordBits, 1))),
         doubled_(scratch.zeroed_words(words_ + (size_t{1} << levels_) + kMaxVecWords)),
         window_(scratch.zeroed_words(words_ + (size_t{1} << levels_) / 2 + kMaxVecWords)) {
-    double_up(doubled_, a, r);
+    memcpy(doubled_, a, words_for(r) * sizeof(Word));
+    double_up(doubled_, r);
   }
 
   // Shows take(i, v) each vector v of a x^-amount, for amount <= r, where i is its first word.
