@@ -1,8 +1,6 @@
-// gf2ring._core.bike: the decoders, the KEM, and the product by rotations.
-#include "base/parallel.h"
+// gf2ring._core.bike: the decoders and the KEM.
 #include "bindings/bike_settings.h"
 #include "mdpc/batch.h"
-#include "ring/sparse.h"
 #include "schemes/bike/kem.h"
 
 namespace gf2ring::bindings {
@@ -84,23 +82,6 @@ py::tuple decode(const BoundSettings& bound, std::string_view backend, size_t co
   return py::make_tuple(e0, e1, successes, trace);
 }
 
-Array<Word> sparse_products(const Ring& ring, size_t count, const Array<Word>& a,
-                            const Array<Word>& b, size_t threads) {
-  const Elements dense = elements_of(ring, a, count), sparse = elements_of(ring, b, count);
-  Array<Word> products({count, ring.words()});
-  Word* const out = products.mutable_data();
-  {
-    const NativeWork work;
-    parallel_for(count, 1, ring.mul_cost(), threads, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) {
-        mul_sparse(ring.backend(), ring.r(), out + i * ring.words(), dense[i], sparse[i]);
-        poll_interrupt();
-      }
-    });
-  }
-  return products;
-}
-
 const Submodule bike_module("bike", [](py::module_& m) {
   m.attr("max_threshold") = kMaxThreshold;
   m.attr("max_lifetime") = kMaxLifetime;
@@ -115,7 +96,6 @@ const Submodule bike_module("bike", [](py::module_& m) {
   m.def("kem", [](int level, std::string_view backend) {
     return make_kem(level_of(level), usable_backend(backend));
   });
-  m.def("mul_sparse", sparse_products);
 });
 
 }  // namespace

@@ -7,39 +7,20 @@
 #include "base/scratch.h"
 #include "bindings/batch.h"
 #include "bindings/element.h"
+#include "bindings/tabulate.h"
 #include "kernels/linear/linear.h"
 #include "ring/correlation.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
 #include "ring/random_element.h"
+#include "ring/sparse.h"
 #include "ring/support.h"
 
 namespace gf2ring::bindings {
 namespace {
 
-using Shape = std::vector<py::ssize_t>;
-
-constexpr size_t kScalar = 0;
 constexpr size_t kInversionGroup = 256;  // elements that share one inversion, if there are threads
 
-// An array of this shape with a row of `width` items, or else a scalar, at each index, which
-// fill(row, index) computes in about item_ns.
-template <class T, class Fill>
-Array<T> tabulate(Shape shape, size_t width, double item_ns, size_t threads, Fill fill) {
-  if (width != kScalar) shape.push_back(static_cast<py::ssize_t>(width));
-  Array<T> out(std::move(shape));
-  T* data = out.mutable_data();
-  const size_t stride = larger(width, 1), count = out.size() / stride;
-  {
-    const NativeWork work(count * item_ns);
-    parallel_for(count, 1, item_ns, threads, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) fill(data + i * stride, i);
-    });
-  }
-  return out;
-}
-
-double linear_cost(const Ring& ring) { return 20 + 0.5 * ring.words(); }
 double inverse_cost(const Ring& ring) {
   return ring.fastest_inverse().cost(ring.backend(), ring.r());
 }
@@ -60,6 +41,18 @@ Array<Word> mul(const Ring& ring, const py::array& left, const py::array& right,
   const Batch a(left, ring), b(right, ring);
   return tabulate<Word>(Batch::wider(a, b).shape(), ring.words(), ring.mul_cost(), threads,
                         [&](Word* out, size_t i) { ring.mul(out, a[i], b[i]); });
+}
+
+Array<Word> sparse_product(const Ring& ring, const py::array& left, const py::array& right,
+                           size_t threads) {
+  const Batch a(left, ring), b(right, ring);
+  // The weight is not known yet, so the estimate is for a rotation by each of r / 64 terms.
+  const double ns = ring.words() * linear_cost(ring);
+  return tabulate<Word>(Batch::wider(a, b).shape(), ring.words(), ns, threads,
+                        [&](Word* out, size_t i) {
+                          mul_sparse(ring.backend(), ring.r(), out, a[i], b[i]);
+                          poll_interrupt();
+                        });
 }
 
 Array<int64_t> correlation(const Ring& ring, const py::array& left, const py::array& right,
@@ -215,6 +208,7 @@ const Submodule ring_module("ring", [](py::module_& m) {
       .def(py::init(&make_ring))
       .def_property_readonly("order", &Ring::order)
       .def("mul", mul)
+      .def("mul_sparse", sparse_product)
       .def("square",
            [](const Ring& ring, Words a, size_t k, size_t threads) {
              return map(ring, a, k * linear_cost(ring), threads, [&](Word* y, const Word* x) {

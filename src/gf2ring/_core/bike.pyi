@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._core.kem import Kem
-from gf2ring._core.ring import Ring
 
 _Words = NDArray[np.uint64]
 _Rule = Callable[[int, NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]
@@ -34,4 +33,3 @@ class Settings:
 
 def parameters(level: int, /) -> tuple[int, int, int]: ...
 def kem(level: int, backend: str, /) -> Kem: ...
-def mul_sparse(ring: Ring, count: int, a: _Words, b: _Words, threads: int, /) -> _Words: ...

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copyreg
-import math
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -236,12 +235,8 @@ class Poly(Element):
 
     def mul_sparse(self, other: Poly) -> Poly:
         """Return `a * other` as a sum of rotations of a. Timing reveals the weight of `other`."""
-        from gf2ring._core.bike import mul_sparse
-
-        a, b = map(np.ascontiguousarray, _words.broadcast(self._words, self._argument(other)))
-        shape = max(a.shape, b.shape, key=len)
-        count = math.prod(shape[:-1])
-        return self._like(mul_sparse(self._native, count, a, b, self._ring._threads).reshape(shape))
+        a, b = _words.broadcast(self._words, self._argument(other))
+        return self._like(self._native.mul_sparse(a, b, self._ring._threads))
 
     def gcd(self, *others: Poly) -> Poly:
         """Return the gcd of x^r - 1, this element and the others. Zero stands for x^r - 1 itself.
