@@ -29,6 +29,11 @@ else()
     -fno-strict-aliasing -Wall -Wextra $<$<BOOL:${GF2RING_WERROR}>:-Werror>)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT MSVC)
+  # Lets ccache keep what uses a precompiled header.
+  target_compile_options(gf2ring_settings INTERFACE "SHELL:-Xclang -fno-pch-timestamp")
+endif()
+
 # The native library. Everything in it but the backends uses baseline instructions only.
 find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/base/*.cpp ${CSRC}/m4_ref/*.cpp
@@ -36,6 +41,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/base/*.cpp ${CSRC}/m4_ref/*.
 add_library(gf2ring_native STATIC ${sources}
   ${CSRC}/kernels/keccak/m4_ref.cpp ${CSRC}/kernels/product/m4_ref.cpp)
 target_link_libraries(gf2ring_native PUBLIC gf2ring_settings Threads::Threads)
+# Most of these files take less time to compile than the standard headers that they include.
+target_precompile_headers(gf2ring_native PRIVATE <algorithm> <array> <atomic> <bit> <chrono> <cmath>
+  <deque> <functional> <map> <memory> <mutex> <span> <string> <unordered_map> <vector>)
 if(WIN32)
   target_link_libraries(gf2ring_native PUBLIC bcrypt)
 endif()
@@ -73,6 +81,13 @@ function(add_backend name)
       GF2RING_${KERNEL}_VARIANT="kernels/${kernel}/${name}.h")
   endforeach()
   target_compile_options(gf2ring_${name} PRIVATE ${ARGN})
+  if(name STREQUAL avx2 OR (name STREQUAL avx512 AND NOT GF2RING_AVX512_STAND_INS))
+    target_precompile_headers(gf2ring_${name} PRIVATE <immintrin.h>)
+    if(name STREQUAL avx512 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+      # GCC's bug 105593 warns of its own intrinsics, and a pragma does not reach a precompiled header.
+      target_compile_options(gf2ring_${name} PRIVATE -Wno-uninitialized -Wno-maybe-uninitialized)
+    endif()
+  endif()
   target_compile_definitions(gf2ring_settings INTERFACE GF2RING_HAVE_${NAME})
   target_sources(gf2ring_native PRIVATE $<TARGET_OBJECTS:gf2ring_${name}>)
 endfunction()
@@ -115,6 +130,8 @@ if(GF2RING_PYTHON)
   find_package(pybind11 CONFIG REQUIRED)
   file(GLOB sources CONFIGURE_DEPENDS ${CSRC}/bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS ${sources})
+  # Compiled as one file, so that pybind11 is compiled once. No two may use the same private name.
+  set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(_core PRIVATE gf2ring_native)
   target_compile_definitions(_core PRIVATE
     GF2RING_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

@@ -61,9 +61,9 @@ Elements elements_of(const Ring& ring, const Array<Word>& rows, size_t count) {
   return {rows.data(), ring.words()};
 }
 
-py::tuple decode(const BoundSettings& bound, std::string_view backend, size_t count,
-                 const Array<Word>& h0, const Array<Word>& h1, const Array<Word>& syndromes,
-                 bool traced) {
+py::tuple decode_syndromes(const BoundSettings& bound, std::string_view backend, size_t count,
+                           const Array<Word>& h0, const Array<Word>& h1,
+                           const Array<Word>& syndromes, bool traced) {
   const Settings& settings = bound.settings;
   const Ring ring(settings.r, usable_backend(backend));
   Array<Word> e0({count, ring.words()}), e1({count, ring.words()});
@@ -92,7 +92,7 @@ const Submodule bike_module("bike", [](py::module_& m) {
   py::class_<BoundSettings>(m, "Settings")
       .def(py::init(&make_settings))
       .def("step_kinds", step_kinds)
-      .def("decode", decode);
+      .def("decode", decode_syndromes);
   m.def("kem", [](int level, std::string_view backend) {
     return make_kem(level_of(level), usable_backend(backend));
   });

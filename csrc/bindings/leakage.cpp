@@ -38,19 +38,19 @@ Array<int64_t> time_rows(const Array<T>& rows, size_t width, Call call) {
 }
 
 // A row holds both factors.
-Array<int64_t> mul(const Ring& ring, const Array<Word>& rows) {
+Array<int64_t> time_mul(const Ring& ring, const Array<Word>& rows) {
   std::vector<Word> out(ring.words());
   return time_rows(rows, 2 * ring.words(),
                    [&](const Word* a) { ring.mul(out.data(), a, a + ring.words()); });
 }
 
-Array<int64_t> ksquare(const Ring& ring, size_t k, const Array<Word>& rows) {
+Array<int64_t> time_ksquare(const Ring& ring, size_t k, const Array<Word>& rows) {
   std::vector<Word> out(ring.words());
   return time_rows(rows, ring.words(), [&](const Word* a) { ring.ksquare(out.data(), a, k); });
 }
 
 // `method` indexes inverse_methods(); -1 is "auto".
-Array<int64_t> inverse(const Ring& ring, int method, const Array<Word>& rows) {
+Array<int64_t> time_inverse(const Ring& ring, int method, const Array<Word>& rows) {
   if (method >= std::ssize(inverse_methods())) throw py::value_error("no such method");
   const InverseMethod& named = method < 0 ? ring.fastest_inverse() : inverse_methods()[method];
   if (named.objection(ring.r())) throw py::value_error("the method does not apply");
@@ -58,7 +58,8 @@ Array<int64_t> inverse(const Ring& ring, int method, const Array<Word>& rows) {
   return time_rows(rows, ring.words(), [&](const Word* a) { named.invert(ring, out.data(), a); });
 }
 
-Array<int64_t> decaps(const Kem& kem, const py::bytes& secret_key, const Array<uint8_t>& rows) {
+Array<int64_t> time_decaps(const Kem& kem, const py::bytes& secret_key,
+                           const Array<uint8_t>& rows) {
   if (!kem.is_secret_key_size(view(secret_key).size)) throw py::value_error("no secret key");
   const auto key = kem.prepare(view(secret_key));
   const size_t size = kem.sizes().ciphertext;
@@ -69,7 +70,8 @@ Array<int64_t> decaps(const Kem& kem, const py::bytes& secret_key, const Array<u
 }
 
 const Submodule leakage_module("leakage", [](py::module_& m) {
-  m.def("mul", mul).def("ksquare", ksquare).def("inverse", inverse).def("decaps", decaps);
+  m.def("mul", time_mul).def("ksquare", time_ksquare);
+  m.def("inverse", time_inverse).def("decaps", time_decaps);
 });
 
 }  // namespace

@@ -130,10 +130,12 @@ def add_probes(lines, traced):
 
 
 def main(command):
+    cache = ["ccache"] if shutil.which("ccache") else []
+    if "c++-header" in command:  # a precompiled header holds no code
+        return subprocess.call(cache + command)
     output = command.index("-o") + 1
     target, assembly = command[output], Path(command[output] + ".s")
     command[output], command[command.index("-c")] = str(assembly), "-S"
-    cache = ["ccache"] if shutil.which("ccache") else []
     if status := subprocess.call(cache + command):
         return status
     lines = add_probes(assembly.read_text().splitlines(), "-DGF2RING_TRACED" in command)
