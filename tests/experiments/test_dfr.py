@@ -59,6 +59,15 @@ def test_intervals_at_the_ends():
     assert (every.failures, every.low, every.high) == (10, pytest.approx(0.005**0.1), 1)
 
 
+def test_a_class_without_failures_has_a_weighted_bound():
+    row = toy(r=1301, trials=100, errors="N:3").iloc[0]
+    assert (row.failures, row.weighted_low) == (0, 0) and 0 < row.density <= 1
+    assert row.weighted_high == pytest.approx(row.density * (1 - 0.025**0.01))
+    row = toy(trials=100, keys="type2:9").iloc[0]
+    ends = np.array(binomtest(row.failures, 100).proportion_ci(0.95)) * row.density
+    assert row.density < 1e-3 and [row.weighted_low, row.weighted_high] == pytest.approx(ends)
+
+
 @pytest.mark.parametrize("workers", [1, 2, 7])
 def test_max_failures_stops_at_that_failure(workers):
     failed = experiments.failed_trials(**TOY)

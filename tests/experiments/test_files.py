@@ -2,9 +2,10 @@
 
 import csv
 import io
+import os
 import re
 import shutil
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -130,6 +131,28 @@ def test_any_name_of_a_rule(out, name):
     assert experiments.load(out).threshold.tolist() == [name]
 
 
+def test_a_very_long_name(out):
+    toy(threshold=constant(10, "é" * 30000), trials=10, out=out)
+    assert experiments.load(out).threshold.tolist() == ["é" * 30000]
+    out.write_text('"' + out.read_text().replace(",", '","').replace("\n", '"\n"')[:-1])
+    assert experiments.load(out).threshold.tolist() == ["é" * 30000]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_pipe_loads(out, encoding):
+    os.mkfifo(out)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(out.write_text, (SAMPLES / "dfr-1.csv").read_text(), encoding)
+        assert_frame_equal(experiments.load(out), experiments.load(SAMPLES / "dfr-1.csv"))
+
+
+def test_a_row_can_be_commented_out(out):
+    toy(trials=10, out=out)
+    out.write_text(out.read_text().replace("\ngf2ring", "\n#gf2ring"))
+    assert experiments.load(out).empty
+
+
 def test_a_file_torn_at_any_byte_resumes(out):
     expected = [counts(toy(trials=trials, out=out)) for trials in (4, 8)][-1]
     whole = out.read_bytes()
@@ -184,6 +207,11 @@ SPREADSHEETS = {
     "quotes": lambda text: rewritten(text, quoting=csv.QUOTE_ALL),
     "column order": lambda text: rewritten(text, lambda rows: [row[::-1] for row in rows]),
     "extra column": lambda text: rewritten(text, lambda rows: [["note", *row] for row in rows]),
+    "notes with #": lambda text: rewritten(text, lambda rows: [["# 1", *row] for row in rows]),
+    "notes of two lines": lambda text: rewritten(
+        text, lambda rows: [['a "b",\nc', *row, "d\r\n\ne"] for row in rows]
+    ),
+    "stray quotes": lambda text: '# "a\n' + text.replace("\n", ',"5 inch\n'),
     "row order": lambda text: rewritten(text, lambda rows: rows[:1] + rows[:0:-1]),
     "decimals": lambda text: rewritten(text, as_numbers("{},00".format), delimiter=";"),
     "thousands": lambda text: rewritten(text, as_numbers("{:,}".format)),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import math
+import re
 import sys
 from collections.abc import Sequence
 from itertools import chain
@@ -70,7 +71,9 @@ def _sizes(text: str) -> list[int]:
 def print_table(table: pd.DataFrame, format: str, shared: Sequence[str] = ()) -> None:
     """Print a table. For people, ``shared`` columns with a single value go in a line above it."""
     if format == "csv":
-        table.to_csv(sys.stdout, index=False, lineterminator="\n")
+        text = table.select_dtypes(exclude=["number", "bool"]).columns
+        safe = table.assign(**{name: table[name].map(_no_formula) for name in text})
+        safe.to_csv(sys.stdout, index=False, lineterminator="\n")
     elif format == "json":
         rows = [{name: _plain(v) for name, v in row.items()} for row in table.to_dict("records")]
         print(json.dumps(rows, indent=2))
@@ -84,6 +87,13 @@ def print_table(table: pd.DataFrame, format: str, shared: Sequence[str] = ()) ->
         print(table.drop(columns=same).to_string(index=False, float_format="{:.5g}".format))
 
 
+def _no_formula(value: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run, even one that splits at ``;``."""
+    if not isinstance(value, str):
+        return value
+    return re.sub(r"""(?:^|(?<=;))(?=[\s"]*[-=+@])""", "'", value)
+
+
 def _plain(value: Any) -> Any:
     """JSON has no NaN and no infinity."""
     return None if isinstance(value, float) and not math.isfinite(value) else value
@@ -94,7 +104,7 @@ def print_rates(rates: pd.DataFrame, format: str) -> None:
     from gf2ring.experiments._records import Setting
 
     if format == "table" and not (rates["density"] < 1).any():
-        rates = rates.drop(columns=["density", "weighted_dfr"])
+        rates = rates.drop(columns=["density", "weighted_dfr", "weighted_low", "weighted_high"])
     print_table(rates, format, [*Setting._fields[1:], "seed"])
 
 

@@ -99,6 +99,7 @@ def _print_estimate(estimate: pd.DataFrame, format: str) -> None:
 
 
 def _default_name(first: str) -> Path:
-    """Beside the first file, or ``plot.png`` for a pattern."""
+    """Beside the first file, or ``plot.png`` for a pattern or a pipe."""
     path = Path(first)
-    return path.with_suffix(".png") if path.exists() and path.suffix != ".png" else Path("plot.png")
+    plain = path.is_file() and not path.is_relative_to("/dev") and path.suffix != ".png"
+    return path.with_suffix(".png") if plain else Path("plot.png")

@@ -6,17 +6,19 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from gf2ring._util.checks import block_size, integer, show
+from gf2ring._util.checks import block_size, integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring.bike import Decoder, Threshold
 from gf2ring.experiments._arguments import sizes_of
+from gf2ring.experiments._driver import shard_range
 from gf2ring.experiments._executors import check_executor, open_pool
+from gf2ring.experiments._intervals import check_confidence
 from gf2ring.experiments._reader import Row
 from gf2ring.experiments._records import DFR_FORMAT, Chunk, Indices, Record, Setting
 from gf2ring.experiments._run import Job, run
 from gf2ring.experiments._streams import Keys, make_stream
-from gf2ring.experiments._summary import Counts, check_confidence, summary
+from gf2ring.experiments._summary import Counts, summary
 from gf2ring.experiments._tally import Tally
 from gf2ring.experiments._writer import resume
 
@@ -173,17 +175,9 @@ def _simulate(
 
 def _part(trials: int, shard: tuple[int, int] | None, max_failures: int | None) -> tuple[int, int]:
     """Return the range of trials that a shard runs."""
-    if shard is None:
-        return 0, trials
-    if max_failures is not None:
+    if shard is not None and max_failures is not None:
         raise ValueError(
             "'shard' does not combine with 'max_failures', since no shard knows of the failures "
             "before its own. Drop one of them."
         )
-    try:
-        k, n = shard
-    except (TypeError, ValueError):
-        raise TypeError(f"'shard' must be a pair (k, n), but is {show(shard)}.") from None
-    n = integer("n of shard=(k, n)", n, 1)
-    k = integer("k of shard=(k, n)", k, 0, n - 1)
-    return k * trials // n, (k + 1) * trials // n
+    return shard_range(trials, shard)

@@ -11,8 +11,8 @@ import numpy as np
 
 from gf2ring._util.extras import require
 from gf2ring.experiments._arguments import sizes_of
+from gf2ring.experiments._intervals import check_confidence, clopper_pearson
 from gf2ring.experiments._records import Setting
-from gf2ring.experiments._summary import check_confidence, clopper_pearson
 
 if TYPE_CHECKING:
     import pandas as pd

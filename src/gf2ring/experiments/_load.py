@@ -6,20 +6,32 @@ import glob
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
-from gf2ring.experiments._reader import Reader, Row
+from gf2ring.experiments._intervals import check_confidence
+from gf2ring.experiments._reader import Format, Reader, Row
 from gf2ring.experiments._records import DFR_FORMAT, Record, Setting
-from gf2ring.experiments._summary import Counts, check_confidence, summary
+from gf2ring.experiments._summary import Counts, summary
 from gf2ring.experiments._tally import Tally
-from gf2ring.experiments._timing import TIMING_FORMAT, timing_table
+from gf2ring.experiments._timing import Timings
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Merger(Protocol):
+    """Turns the rows of one kind of result file into a table."""
+
+    formats: ClassVar[Sequence[Format]]  # oldest first
+
+    def add(self, row: Row) -> None: ...
+
+    def table(self, confidence: float) -> pd.DataFrame: ...
 
 
 def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.DataFrame:
@@ -41,23 +53,19 @@ def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.Da
     """
     require("experiments.load", "pandas", "scipy")
     check_confidence(confidence)
-    rates = _Rates()
-    timings: list[Row] = []
-    formats = [DFR_FORMAT, TIMING_FORMAT]
+    formats = [form for kind in _KINDS for form in kind.formats]
+    merger: Merger | None = None
     for path in _expand(paths):
         reader = Reader(path, formats)
-        for row in reader:
-            if reader.format is DFR_FORMAT:
-                rates.add(Record.from_row(row))
-            else:
-                timings.append(row)
-        if reader.format is not None:
-            formats = [reader.format]
-    if formats == [TIMING_FORMAT]:
-        return timing_table(timings)
-    for message in rates.gaps():
-        warnings.warn(message, stacklevel=2)
-    return summary(rates.pooled(), confidence)
+        rows = iter(reader)
+        first = list(islice(rows, 1))  # by now the header is read
+        if merger is None and reader.format is not None:
+            kind = next(kind for kind in _KINDS if reader.format in kind.formats)
+            merger, formats = kind(), list(kind.formats)
+        for row in chain(first, rows):
+            assert merger is not None
+            merger.add(row)
+    return (merger or _KINDS[0]()).table(confidence)
 
 
 def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
@@ -81,14 +89,22 @@ def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
 class _Rates:
     """The tallies of every setting and seed in some files."""
 
+    formats: ClassVar[Sequence[Format]] = (DFR_FORMAT,)
+
     def __init__(self) -> None:
         self._tallies: dict[Setting, dict[int, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self._sharded: dict[tuple[Setting, int], int] = defaultdict(int)
 
-    def add(self, record: Record) -> None:
+    def add(self, row: Row) -> None:
+        record = Record.from_row(row)
         self._tallies[record.setting][record.seed].add(record.chunk)
         run = record.setting, record.seed
         self._sharded[run] = max(self._sharded[run], record.sharded or 0)
+
+    def table(self, confidence: float) -> pd.DataFrame:
+        for message in self.gaps():
+            warnings.warn(message, stacklevel=3)
+        return summary(self.pooled(), confidence)
 
     def gaps(self) -> Iterable[str]:
         for (setting, seed), sharded in self._sharded.items():
@@ -107,3 +123,6 @@ class _Rates:
             trials = sum(tally.trials for tally in tallies)
             failures = sum(tally.failures for tally in tallies)
             yield Counts(setting, seeds if seeds[1:] else seeds[0], trials, failures)
+
+
+_KINDS: list[type[Merger]] = [_Rates, Timings]

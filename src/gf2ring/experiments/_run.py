@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 
 from gf2ring.bike import Decoder
+from gf2ring.experiments._driver import Task, drive
 from gf2ring.experiments._executors import Pool
 from gf2ring.experiments._progress import progress_bar
 from gf2ring.experiments._records import LARGEST_CHUNK, Chunk, Setting
@@ -19,8 +19,6 @@ from gf2ring.experiments._tally import Tally
 # short runs use every core, to a fraction of a second, so that little is lost in a crash.
 _LEAST_WORK, _MOST_WORK = 1 << 31, 1 << 37
 _GROWTH = 32  # a chunk is at most this fraction of the trials before it
-_CHUNKS_PER_WORKER = 3
-_POLL_SECONDS = 0.2  # an endless wait would be deaf to Ctrl-C on Windows
 
 
 @dataclass
@@ -76,37 +74,22 @@ def run(
     failure is ever saved.
     """
     ordered = any(job.max_failures is not None for job in jobs)
-    todo = ((job, *span) for job in jobs for span in job.missing_chunks())
-    running: dict[Future[Chunk], Job] = {}
     done = sum(job.tally.trials for job in jobs)
     total = done + sum(job.expected_work() for job in jobs)
 
-    def collect(future: Future[Chunk]) -> None:
-        job = running.pop(future)
+    def collect(job: Job, result: Chunk) -> None:
         expected = job.expected_work()
-        chunk = job.add(future.result())
+        chunk = job.add(result)
         if trials := chunk.stop - chunk.start:
             save(job, chunk)
         bar.total = (bar.total or 0) + trials + job.expected_work() - expected
         bar.set_postfix_str(f"r={job.setting.r}, failures={job.counts()[1]}", refresh=False)
         bar.update(trials)
 
+    tasks = (
+        Task(simulate, (job.decoder, job.stream, *span), partial(collect, job))
+        for job in jobs
+        for span in job.missing_chunks()
+    )
     with progress_bar(total, done, "trials", progress) as bar:
-        try:
-            while True:
-                room = max(0, _CHUNKS_PER_WORKER * pool.workers() - len(running))
-                for job, start, stop in islice(todo, room):
-                    task = (job.decoder, job.stream, start, stop, pool.cancelled)
-                    running[pool.executor.submit(simulate, *task)] = job
-                if not running:
-                    return
-                awaited = list(islice(running, 1 if ordered else None))
-                finished = wait(awaited, _POLL_SECONDS, FIRST_COMPLETED).done
-                for future in filter(finished.__contains__, awaited):
-                    collect(future)
-        except BaseException:
-            for future in list(running):
-                succeeded = not future.cancel() and future.done() and not future.exception()
-                if succeeded and not ordered:
-                    collect(future)
-            raise
+        drive(pool, partial(next, tasks, None), ordered=ordered)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from statistics import median
 from timeit import Timer
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import gf2ring
 from gf2ring._util.backends import resolve_backend
@@ -155,6 +155,21 @@ def _measure(cases: Sequence[_Case]) -> Iterable[Row]:
             times.append(1e9 * timer.timeit(count) / count)
     for case, times in zip(cases, slices, strict=True):
         yield {**case._asdict(), "best_ns": round(min(times)), "median_ns": round(median(times))}
+
+
+class Timings:
+    """Merges the rows of files for `load`."""
+
+    formats: ClassVar[Sequence[Format]] = (TIMING_FORMAT,)
+
+    def __init__(self) -> None:
+        self._rows: list[Row] = []
+
+    def add(self, row: Row) -> None:
+        self._rows.append(row)
+
+    def table(self, confidence: float) -> pd.DataFrame:
+        return timing_table(self._rows)
 
 
 def timing_table(rows: Iterable[Row]) -> pd.DataFrame:
