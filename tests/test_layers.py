@@ -82,6 +82,7 @@ def test_a_planted_include_is_refused(source, header):
 
 def test_imports_point_down():
     """The contracts are in .importlinter."""
-    lint = "from importlinter.cli import lint_imports_command as main; main(['--no-cache', '--no-logo'])"
-    done = subprocess.run([sys.executable, "-c", lint], cwd=ROOT, capture_output=True)
+    lint = "from importlinter.cli import lint_imports_command as main; main()"
+    command = [sys.executable, "-c", lint, "--no-cache", "--no-logo"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
