@@ -59,10 +59,22 @@ py::tuple key_parts(const PreparedKey& prepared) {
                         to_bytes({key.sigma, kem.level().k}));
 }
 
+std::unique_ptr<hqc::Code> create_code(size_t k, size_t n1, size_t copies, std::string_view name,
+                                       std::string_view backend) {
+  const bool fits =
+      1 <= k && k <= n1 && n1 <= hqc::kMaxN1 && 1 <= copies && copies <= hqc::kMaxCopies;
+  for (const hqc::Version& version : hqc::kVersions) {
+    if (!fits || version.name != name) continue;
+    return std::make_unique<hqc::Code>(hqc::Level{0, 0, k, n1, copies}, version,
+                                       usable_backend(backend));
+  }
+  throw py::value_error("there is no such code");
+}
+
 // Fills each row of a new array by convert(row out, row in, room for a codeword).
 template <class Convert>
-Array<uint8_t> map_rows(const Hqc& kem, const Array<uint8_t>& in, size_t in_size, size_t out_size,
-                        Convert convert) {
+Array<uint8_t> map_rows(const hqc::Code& code, const Array<uint8_t>& in, size_t in_size,
+                        size_t out_size, Convert convert) {
   require_sizes(in.ndim() == 2 && static_cast<size_t>(in.shape(1)) == in_size);
   const auto count = static_cast<size_t>(in.shape(0));
   Array<uint8_t> out({count, out_size});
@@ -72,7 +84,7 @@ Array<uint8_t> map_rows(const Hqc& kem, const Array<uint8_t>& in, size_t in_size
     const NativeWork native(3e3 * static_cast<double>(count));
     const WipeScratch wipe;
     Scratch scratch;
-    Word* const words = scratch.words(kem.level().code_words());
+    Word* const words = scratch.words(code.level().code_words());
     for (size_t i = 0; i < count; ++i, poll_interrupt()) {
       convert(target + i * out_size, source + i * in_size, words);
     }
@@ -80,24 +92,22 @@ Array<uint8_t> map_rows(const Hqc& kem, const Array<uint8_t>& in, size_t in_size
   return out;
 }
 
-Array<uint8_t> encode(const Kem& any_kem, const Array<uint8_t>& messages) {
-  const Hqc& kem = as_hqc(any_kem);
-  const size_t size = 8 * kem.level().code_words();
-  return map_rows(kem, messages, kem.level().k, size,
+Array<uint8_t> encode_messages(const hqc::Code& code, const Array<uint8_t>& messages) {
+  const size_t size = 8 * code.level().code_words();
+  return map_rows(code, messages, code.level().k, size,
                   [&](uint8_t* out, const uint8_t* in, Word* words) {
                     std::memset(words, 0, size);
-                    kem.code().add_codeword(words, in);
+                    code.add_codeword(words, in);
                     std::memcpy(out, words, size);
                   });
 }
 
-Array<uint8_t> decode(const Kem& any_kem, const Array<uint8_t>& received) {
-  const Hqc& kem = as_hqc(any_kem);
-  const size_t size = 8 * kem.level().code_words();
-  return map_rows(kem, received, size, kem.level().k,
+Array<uint8_t> decode_words(const hqc::Code& code, const Array<uint8_t>& received) {
+  const size_t size = 8 * code.level().code_words();
+  return map_rows(code, received, size, code.level().k,
                   [&](uint8_t* out, const uint8_t* in, Word* words) {
                     std::memcpy(words, in, size);
-                    kem.code().decode(out, words);
+                    code.decode(out, words);
                   });
 }
 
@@ -107,8 +117,10 @@ const Submodule hqc_module("hqc", [](py::module_& m) {
   m.def("parameters", parameters);
   m.def("expand_public_key", expand_public_key);
   m.def("key_parts", key_parts);
-  m.def("encode", encode);
-  m.def("decode", decode);
+  py::class_<hqc::Code>(m, "Code")
+      .def(py::init(&create_code))
+      .def("encode", encode_messages)
+      .def("decode", decode_words);
 });
 
 }  // namespace

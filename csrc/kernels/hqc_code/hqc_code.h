@@ -7,28 +7,28 @@
 
 namespace gf2ring::hqc {
 
-constexpr size_t kMaxK = 32;
-constexpr size_t kMaxN1 = 90;
-constexpr size_t kMaxDelta = 29;
-constexpr size_t kMaxCopies = 5;
+constexpr size_t kMaxN1 = 255;      // the nonzero elements of GF(256)
+constexpr size_t kMaxCopies = 255;  // a block's length must fit in 15 bits
 
-// Public constants of the Reed-Solomon code, modulo 0x11B with the generator a = 3. A row holds an
-// element in each byte. Symbols 2 delta and up are the message.
-struct ReedSolomon {
-  static constexpr size_t kRow = 64;
-
-  size_t k, n1, delta;
-  alignas(64) uint8_t parity[kMaxK][kRow];          // [i]: Z^(2 delta + i) mod the generator
-  alignas(64) uint8_t powers[kMaxN1][kRow];         // [i][j] = a^(i (j + 1)), for j < 2 delta
-  alignas(64) uint8_t points[kMaxDelta + 1][kRow];  // [j][i] = z^j, where z = a^-(2 delta + i)
-  alignas(64) uint8_t forney[kRow];                 // [i] = z^(2 delta + 1)
+// Rows of elements of GF(256), one in each byte, padded with zeros to a multiple of kRowUnit.
+constexpr size_t kRowUnit = 64;
+struct FieldTable {
+  const uint8_t* data;
+  size_t stride;
 };
 
-// Buffers of symbols have this size, whatever the level.
-constexpr size_t kSymbolBuffer = 128;
+// Public constants of the Reed-Solomon code, modulo 0x11B with the generator a = 3. The first
+// c = n1 - k symbols are parity, and the rest are the message. delta is c / 2, rounded down.
+struct ReedSolomon {
+  size_t k, n1, delta;
+  FieldTable parity;      // row i < k: Z^(c + i) mod the generator
+  FieldTable powers;      // row i < n1, entry j < 2 delta: a^(i (j + 1))
+  FieldTable points;      // row j <= delta, entry i < k: z^j, where z = a^-(c + i)
+  const uint8_t* forney;  // entry i < k: z^(2 delta + 1)
+};
 
 struct CodeKernels {
-  // Writes a row of parity symbols, of which the first 2 delta count.
+  // Writes a row of parity symbols, of which the first n1 - k count.
   void (*parity)(uint8_t* out, const uint8_t* message, const ReedSolomon& code);
   // Writes a row of errors, of which the first k are those of the message symbols. With more than
   // delta errors in all, the row is meaningless.

@@ -12,6 +12,7 @@ namespace gf2ring::GF2RING_ISA {
 namespace {
 
 constexpr size_t kFields = 4 * kVecWords;
+constexpr size_t kNibbleCopies = 15;  // as many as a nibble can count
 
 GF2RING_INLINE Vec every_field(Word value) { return broadcast(value * 0x0001000100010001); }
 
@@ -53,13 +54,10 @@ GF2RING_INLINE void transpose_fields(Vec (&a)[4]) {
   exchange(a[1], a[3], 32, 0x00000000FFFFFFFF);
 }
 
-// Bit j = 16 u + 4 t + s of a block has its ones, over all copies, counted in nibble t of
-// counts[4 u + s]. Field f of word i is block f * kVecWords + i.
-inline void count_ones(Vec* counts, Word* columns, const Word* blocks, size_t block_count,
-                       size_t copies) {
-  for (size_t block = 0; block < block_count; ++block) {
-    for (size_t i = 0; i < 2 * copies; ++i) columns[i * kFields + block] = *blocks++;
-  }
+// Bit j = 16 u + 4 t + s of a block has its ones, over at most kNibbleCopies copies, counted in
+// nibble t of counts[4 u + s]. Word i of block b is columns[i * kFields + b]. In the result, field
+// f of word i is block f * kVecWords + i.
+inline void count_ones(Vec* counts, const Word* columns, size_t copies) {
   for (size_t half = 0; half < 2; ++half) {
     Vec sums[16];
     GF2RING_UNROLL
@@ -79,8 +77,8 @@ inline void count_ones(Vec* counts, Word* columns, const Word* blocks, size_t bl
   }
 }
 
-// The transform over the high three bits of j.
-inline void transform_high_bits(Vec* spectrum, const Vec* counts) {
+// The transform over the high three bits of j. It is linear, so further counts may be added.
+inline void transform_high_bits(Vec* spectrum, const Vec* counts, bool add) {
   for (unsigned low = 0; low < 16; ++low) {
     Vec a[8];
     GF2RING_UNROLL
@@ -88,7 +86,9 @@ inline void transform_high_bits(Vec* spectrum, const Vec* counts) {
       a[u] = shr(counts[4 * u + low % 4], low / 4 * 4) & every_field(15);
     walsh_hadamard(a);
     GF2RING_UNROLL
-    for (size_t u = 0; u < 8; ++u) spectrum[16 * u + low] = a[u];
+    for (size_t u = 0; u < 8; ++u) {
+      spectrum[16 * u + low] = add ? add_words(spectrum[16 * u + low], a[u]) : a[u];
+    }
   }
 }
 
@@ -125,8 +125,13 @@ inline void decode_blocks(uint8_t* symbols, const Word* blocks, size_t n1, size_
   Vec* const nearest = vectors(scratch, 1);
   for (size_t first = 0; first < n1; first += kFields) {
     const size_t count = smaller(n1 - first, kFields);
-    count_ones(counts, columns, blocks + 2 * copies * first, count, copies);
-    transform_high_bits(spectrum, counts);
+    for (size_t block = 0; block < count; ++block) {
+      for (size_t i = 0; i < 2 * copies; ++i) columns[i * kFields + block] = *blocks++;
+    }
+    for (size_t copy = 0; copy < copies; copy += kNibbleCopies) {
+      count_ones(counts, columns + 2 * copy * kFields, smaller(copies - copy, kNibbleCopies));
+      transform_high_bits(spectrum, counts, copy > 0);
+    }
     *nearest = nearest_symbols(spectrum, copies);
     for (size_t i = 0; i < count; ++i) {
       symbols[first + i] =

@@ -50,18 +50,20 @@ GF2RING_INLINE Vec nonzero_byte_masks(Vec a) {
   return byte_masks(shr(add_words(a & every_byte(0x7F), every_byte(0x7F)) | a, 7));
 }
 
-// The sum of weights[i] * rows[i] over i = 0, step, ... below `end`, for the vector at `column`.
-inline Vec combine(const uint8_t* weights, const uint8_t (*rows)[ReedSolomon::kRow], size_t end,
-                   size_t step, size_t column) {
+// The sum of weights[i] times row i, over i = first, first + step, ... below `end`, for the vector
+// at `column`.
+inline Vec combine(const uint8_t* weights, hqc::FieldTable rows, size_t column, size_t end,
+                   size_t first = 0, size_t step = 1) {
   Vec sum = zero();
-  for (size_t i = 0; i < end; i += step)
-    sum ^= field_mul(load(rows[i] + column), every_byte(weights[i]));
+  for (size_t i = first; i < end; i += step) {
+    sum ^= field_mul(load(rows.data + i * rows.stride + column), every_byte(weights[i]));
+  }
   return sum;
 }
 
 inline void parity(uint8_t* out, const uint8_t* message, const ReedSolomon& code) {
-  for (size_t j = 0; j < 2 * code.delta; j += kVecBytes) {
-    store(out + j, combine(message, code.parity, code.k, 1, j));
+  for (size_t j = 0; j < code.n1 - code.k; j += kVecBytes) {
+    store(out + j, combine(message, code.parity, j, code.k));
   }
 }
 
@@ -93,7 +95,7 @@ inline void find_errors(uint8_t* out, const uint8_t* symbols, const ReedSolomon&
   uint8_t* const evaluator = reinterpret_cast<uint8_t*>(state);
   const uint8_t* const locator = evaluator + delta;
   for (size_t j = 0; j < 2 * delta; j += kVecBytes) {
-    store(evaluator + j, combine(symbols, code.powers, code.n1, 1, j));
+    store(evaluator + j, combine(symbols, code.powers, j, code.n1));
   }
   evaluator[3 * delta] = 1;
   solve_key_equation(state, vectors(scratch, count), count, delta);
@@ -101,10 +103,10 @@ inline void find_errors(uint8_t* out, const uint8_t* symbols, const ReedSolomon&
   // Forney's formula, at the message's positions alone. The odd terms of the locator are z times
   // its derivative.
   for (size_t i = 0; i < code.k; i += kVecBytes) {
-    const Vec even = combine(locator, code.points, delta + 1, 2, i);
-    const Vec odd = combine(locator + 1, code.points + 1, delta, 2, i);
+    const Vec even = combine(locator, code.points, i, delta + 1, 0, 2);
+    const Vec odd = combine(locator, code.points, i, delta + 1, 1, 2);
     const Vec numerator =
-        field_mul(combine(evaluator, code.points, delta, 1, i), load(code.forney + i));
+        field_mul(combine(evaluator, code.points, i, delta), load(code.forney + i));
     store(out + i,
           andnot(nonzero_byte_masks(even ^ odd), field_mul(numerator, field_inverse(odd))));
   }

@@ -18,6 +18,7 @@ struct Level {
 
 constexpr Level kLevels[] = {{1, 17669, 16, 46, 3}, {3, 35851, 24, 56, 5}, {5, 57637, 32, 90, 5}};
 
+constexpr size_t kMaxK = 32;
 constexpr size_t kMaxWeight = 150;
 
 struct Version {
