@@ -15,6 +15,7 @@ constexpr InverseMethod kMethods[] = {
     {"kobayashi", false, no_objection, invert_kobayashi_vartime, nullptr},
     {"blinded", false, no_objection, invert_blinded_vartime, nullptr},
     {"subfield", true, subfield_objection, invert_subfield, subfield_cost},
+    {"fermat_bp", true, fermat_objection, invert_fermat_bp, nullptr},
 };
 
 }  // namespace
