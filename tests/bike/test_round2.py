@@ -1,3 +1,5 @@
+import hashlib
+
 import galois
 import pytest
 
@@ -64,3 +66,14 @@ def test_seeds(backend):
 def test_bad_parameters(arguments, message):
     with pytest.raises(ValueError, match=message):
         bike.round2_keygen(*arguments)
+
+
+def test_a_seed_expands_as_documented(backend):
+    def drawn(name, shape, **options):
+        digest = hashlib.shake_256(f"gf2ring/BIKE-3-CCA/15/{name}/ff".encode()).digest(32)
+        return Ring(947).random(shape, seed=int.from_bytes(digest, "little"), **options)
+
+    keys = bike.round2_keygen("BIKE-3", 947, 15, cca=True, seed=255, backend=backend)
+    assert (keys.secret == drawn("h", 2, weight=15)).all()
+    assert (keys.sigma == drawn("sigma", 3)).all()
+    assert keys.public[1] + drawn("g", ()) in (0, 1)

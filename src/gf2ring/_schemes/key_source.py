@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import os
 from typing import Any
 
+from gf2ring._core import key_blocks as _native
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
+from gf2ring._util.backends import resolve_backend
 from gf2ring._util.checks import block_size, integer
 
 
@@ -18,18 +21,32 @@ class KeySource:
     of SHAKE256 over the text ``gf2ring/<label>/<name>/<seed in hexadecimal>``.
     """
 
-    def __init__(self, ring: Ring, label: str, seed: int | None) -> None:
-        self._ring = ring
+    __slots__ = ("_label", "_ring", "_seed")
+
+    def __init__(self, r: int, backend: str | None, label: str, seed: int | None) -> None:
+        self._ring = _shared_ring(r, backend, resolve_backend(backend))
         self._label = label
         self._seed = None if seed is None else integer("seed", seed, 0)
 
-    def draw(self, name: str, shape: int | tuple[()] = (), weight: int | None = None) -> Poly:
-        """Return elements that are independent of those of any other name."""
-        seed = None
-        if self._seed is not None:
+    def draw(self, name: str, count: int, weight: int = 0) -> Poly:
+        """Return up to 4 elements, independent of any other name's. Weight 0 means uniform."""
+        if self._seed is None:
+            seed = os.urandom(32)
+        else:
             text = f"gf2ring/{self._label}/{name}/{self._seed:x}"
-            seed = int.from_bytes(hashlib.shake_256(text.encode()).digest(32), "little")
-        return self._ring.random(shape, weight=weight, seed=seed)
+            seed = hashlib.shake_256(text.encode()).digest(32).rstrip(b"\0")
+        return Poly._wrap(self._ring, _native.draw(self._ring._native, count, weight, seed))
+
+
+def quotients(blocks: Poly, divisor: int) -> Poly:
+    """Return the other blocks, each divided by ``blocks[divisor]``, which must be a unit."""
+    return Poly._wrap(blocks._ring, _native.divide(blocks._native, blocks._words, divisor))
+
+
+@functools.lru_cache(maxsize=64)
+def _shared_ring(r: int, backend: str | None, resolved: str) -> Ring:
+    """Planning a ring's product and inverse takes longer than making a key."""
+    return Ring(r, backend=backend)
 
 
 def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple[int, int]:

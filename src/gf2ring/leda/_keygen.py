@@ -8,9 +8,11 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from gf2ring._ring.poly import Poly
-from gf2ring._ring.ring import Ring
-from gf2ring._schemes.key_source import KeySource, key_shape
+from gf2ring._schemes.key_source import KeySource, key_shape, quotients
 from gf2ring._util.checks import integer
+from gf2ring.leda._key_test import overlap_bounds
+
+_MAX_ATTEMPTS = 1000
 
 
 class Keys(NamedTuple):
@@ -25,18 +27,31 @@ class Keys(NamedTuple):
         return f"<LEDAcrypt keys: p={self.secret.r}, n0={len(self.secret)}>"
 
 
-def keygen(p: int, n0: int, v: int, seed: int | None = None, *, backend: str | None = None) -> Keys:
+def keygen(
+    p: int,
+    n0: int,
+    v: int,
+    seed: int | None = None,
+    *,
+    tau: int | None = None,
+    backend: str | None = None,
+) -> Keys:
     """Generate a LEDAcrypt key.
 
-    This does not reproduce official key bytes, and it leaves out the decoding test on which the
-    failure rates of long-term keys depend.
+    This does not reproduce official key bytes; `reference.LEDA` does.
 
     Args:
         p: A prime modulo which 2 is primitive. `PRESETS` has the published ones.
         n0: The number of blocks: 2, 3 or 4.
         v: The odd weight of each secret block.
         seed: A non-negative int, for a key that can be repeated. None draws from the OS.
+        tau: If given, keys are drawn until one passes the test on which the failure rates of
+            long-term keys depend: that one iteration corrects any `tau` errors. The test is
+            **variable-time**. A preset has its own `tau`.
         backend: As for `Ring`.
+
+    Raises:
+        ValueError: If none of 1000 keys passes the test.
 
     Examples:
         >>> keys = keygen(8237, 3, 79, seed=1)
@@ -45,8 +60,21 @@ def keygen(p: int, n0: int, v: int, seed: int | None = None, *, backend: str | N
     """
     p, v = key_shape("p", p, "v", v)
     n0 = integer("n0", n0, 2, 4)
-    secret = KeySource(Ring(p, backend=backend), f"LEDAcrypt/{n0}/{v}", seed).draw("h", n0, v)
-    return Keys(secret[:-1] * secret[-1].inverse(), secret)
+    source = KeySource(p, backend, f"LEDAcrypt/{n0}/{v}", seed)
+    secret = source.draw("h", n0, v) if tau is None else _tested_blocks(source, n0, v, tau)
+    return Keys(quotients(secret, n0 - 1), secret)
+
+
+def _tested_blocks(source: KeySource, n0: int, v: int, tau: int) -> Poly:
+    tau = integer("tau", tau, 1, v)
+    for attempt in range(_MAX_ATTEMPTS):
+        blocks = source.draw(f"h{attempt or ''}", n0, v)
+        if sum(overlap_bounds(blocks, tau)) < v:
+            return blocks
+    raise ValueError(
+        f"none of {_MAX_ATTEMPTS} keys passes the test with tau={tau} at p={blocks.r}, n0={n0} and "
+        f"v={v}; lower 'tau', or raise 'p'"
+    )
 
 
 @dataclass(frozen=True)
@@ -59,9 +87,23 @@ class Preset:
     v: int
     t: int
 
-    def keygen(self, seed: int | None = None, *, backend: str | None = None) -> Keys:
-        """Call `keygen` with these parameters."""
-        return keygen(self.p, self.n0, self.v, seed, backend=backend)
+    @property
+    def tau(self) -> int | None:
+        """The errors that a long-term key must be sure to correct; None for any other set."""
+        return _TAUS.get((self.n0, self.p, self.v))
+
+    def keygen(
+        self, seed: int | None = None, *, test: bool = False, backend: str | None = None
+    ) -> Keys:
+        """Call `keygen` with these parameters, and with `tau` if `test` is true."""
+        if test and self.tau is None:
+            raise ValueError(
+                "only the published long-term sets have a key test; for another, call "
+                "leda.keygen with a 'tau' of your own"
+            )
+        return keygen(
+            self.p, self.n0, self.v, seed, tau=self.tau if test else None, backend=backend
+        )
 
 
 # (p, v, t) for ephemeral keys, for a failure rate of 2^-64, and for one as low as the category's.
@@ -75,6 +117,23 @@ _PUBLISHED = {
     (5, 2): ((35339, 137, 263), (61717, 137, 261), (83579, 135, 260)),
     (5, 3): ((25603, 155, 166), (42677, 153, 165), (58171, 153, 165)),
     (5, 4): ((21611, 163, 132), (35507, 163, 131), (48371, 161, 131)),
+}
+# tau for the two long-term sets of each row above.
+_PUBLISHED_TAUS = (
+    (10, 11),
+    (9, 10),
+    (8, 9),
+    (13, 15),
+    (11, 13),
+    (11, 12),
+    (17, 18),
+    (14, 16),
+    (13, 15),
+)
+_TAUS = {
+    (n0, p, v): tau
+    for ((_, n0), sets), taus in zip(_PUBLISHED.items(), _PUBLISHED_TAUS, strict=True)
+    for (p, v, _), tau in zip(sets[1:], taus, strict=True)
 }
 _SECURITY_BITS = {1: 128, 3: 192, 5: 256}
 
