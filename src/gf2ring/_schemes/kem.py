@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -52,6 +52,8 @@ class BaseKEM(Variant, Generic[Key]):
     """A KEM. A subclass sets `_scheme`, `_versions`, `_key_class` and `_create`."""
 
     _key_class: ClassVar[type[BaseSecretKey]]
+    # What a key is, by its field of Sizes and its length, if it is of a version that is not native.
+    _older_keys: ClassVar[Mapping[tuple[str, int], str]] = {}
 
     def __init__(
         self, level: int, *, version: str, backend: str | None = None, threads: int = 1
@@ -262,6 +264,8 @@ class BaseKEM(Variant, Generic[Key]):
             for other in Sizes._fields[:4]
             if _fits(self._native, self._sizes, other, length)
         ]
+        if older := self._older_keys.get((field, length)):
+            fits.append(older)
         return f". That length fits {'; or '.join(fits)}" if fits else ""
 
 

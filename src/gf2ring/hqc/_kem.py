@@ -10,6 +10,12 @@ from gf2ring._schemes.kem import BaseKEM, BaseSecretKey
 from gf2ring._util.byte_rows import BytesLike, one_string
 from gf2ring.hqc._code import Code
 
+_OLDER_KEYS = {
+    (field, size): f"level {level}, version '2023-04' or '2024-10', which reference.HQC has"
+    for field, sizes in (("public_key", (2249, 4522, 7245)), ("secret_key", (2305, 4586, 7317)))
+    for level, size in zip((1, 3, 5), sizes, strict=True)
+} | {("secret_key", 2289): "level 1 of a version before '2023-04', which gf2ring does not have"}
+
 
 class PublicKey(NamedTuple):
     """A public key, opened up: ``s = x + h * y``, with `h` expanded from `seed`."""
@@ -76,6 +82,7 @@ class KEM(BaseKEM[SecretKey]):
     _scheme = "HQC"
     _versions = _native.versions()
     _key_class = SecretKey
+    _older_keys = _OLDER_KEYS
     _create = staticmethod(_native.create)
 
     @functools.cached_property
