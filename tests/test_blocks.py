@@ -5,8 +5,8 @@ import pytest
 import scipy.linalg
 import scipy.sparse
 
+import gf2ring._ring.blocks
 from gf2ring import Ring
-from gf2ring._ring import blocks as _blocks
 
 R = Ring(13)
 
@@ -41,7 +41,7 @@ def test_stack_of_circulants():
 
 @pytest.mark.parametrize("pending_bytes", [1, 1 << 21])
 def test_product_of_matrices(monkeypatch, pending_bytes):
-    monkeypatch.setattr(_blocks, "_PENDING_BYTES", pending_bytes)
+    monkeypatch.setattr(gf2ring._ring.blocks, "_PENDING_BYTES", pending_bytes)
     a, b = R.random((2, 3), seed=1), R.random((3, 4), seed=2)
     assert np.array_equal(expand(a @ b), expand(a) @ expand(b) % 2)
 

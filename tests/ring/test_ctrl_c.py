@@ -2,6 +2,7 @@
 
 import signal
 
+import numpy as np
 import pytest
 
 from gf2ring import Ring
@@ -51,3 +52,14 @@ def test_schoolbook(backend):
 def test_squarings(backend):
     a = dense(backend, ksquare="squarings")
     assert_stops(lambda: a.ksquare(-1))
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("method", ["circulant", "block_circulant"])
+def test_matrices(method, sparse):
+    a = Ring(40973).random(weight=4001, seed=1)
+    assert_stops(lambda: getattr(a, method)(sparse=sparse))
+
+
+def test_checking_a_matrix():
+    assert_stops(lambda: Ring(99991).from_circulant(np.broadcast_to(np.uint8(1), (99991, 99991))))

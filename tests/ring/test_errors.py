@@ -124,3 +124,28 @@ def test_the_environment_sets_the_default_backend(monkeypatch):
         Ring(11)
     monkeypatch.delenv("GF2RING_BACKEND")
     assert Ring(11).backend == gf2ring.backends()[0] != "m4_ref"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a << 3", r"a\.shift\(k\)"),
+        ("a >> 3", r"a\.shift\(k\)"),
+        ("1 << a", r"a\.shift\(k\)"),
+        ("a | a", "terms of either"),
+        ("~a", r"inverse\(\)"),
+        ("three[a]", "no index"),
+        ("three[[a]]", "no index"),
+        ("three[None, [a, a]]", "no index"),
+        ("three[..., three]", "no index"),
+    ],
+)
+def test_what_works_for_integers_alone(text, message):
+    with pytest.raises(TypeError, match=message):
+        eval(text, {"a": Ring(3).one, "three": Ring(3).random(3, seed=1)})
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_a_matrix_larger_than_memory(sparse):
+    with pytest.raises(MemoryError, match="matrix"):
+        Ring(2**22).random(seed=1).circulant(sparse=sparse)

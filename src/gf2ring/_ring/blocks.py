@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._ring.positions import flat_supports
+from gf2ring._ring.words import check_fits, pieces
 from gf2ring._util.checks import choice
 from gf2ring._util.extras import require
 
 if TYPE_CHECKING:
+    from gf2ring._ring.arithmetic import Arithmetic
     from gf2ring._ring.poly import Poly
+
+_Batch = TypeVar("_Batch", bound="Arithmetic")
 
 FIRST = ("row", "column")
 # The products that wait to be summed take about this much, or as much as the result.
 _PENDING_BYTES = 1 << 21
 
 
-def matmul(a: Poly, b: Poly) -> Poly:
+def matmul(a: _Batch, b: _Batch) -> _Batch:
     """Return `a @ b`, with numpy's rules for vectors and for stacks of matrices."""
     if not a.shape or not b.shape:
         raise ValueError(
@@ -35,22 +40,16 @@ def matmul(a: Poly, b: Poly) -> Poly:
             f"but the shapes are {a.shape} and {b.shape}"
         )
     stack = np.broadcast_shapes(tuple(left_stack), tuple(right_stack))
-    result_bytes = math.prod(stack) * rows * columns * 8 * a.words.shape[-1]
+    result_bytes = math.prod(stack) * rows * columns * 8 * a._words.shape[-1]
     step = max(1, _PENDING_BYTES // max(1, result_bytes))
 
-    def part(k: int) -> Poly:
+    def part(k: int) -> _Batch:
         return (left[..., :, k : k + step, None] * right[..., None, k : k + step, :]).sum(-2)
 
     total = part(0)
     for k in range(step, inner, step):
         total = total + part(k)
     return total.reshape((*stack, *a.shape[-2:-1], *(b.shape[-1:] if len(b.shape) > 1 else ())))
-
-
-def transpose(poly: Poly) -> Poly:
-    """Reverse the batch axes, and leave each element as it is."""
-    axes = len(poly.shape)
-    return poly.ring.from_words(poly.words.transpose(*reversed(range(axes)), axes))
 
 
 def circulant_view(bits: NDArray[Any], first: str) -> NDArray[Any]:
@@ -61,11 +60,24 @@ def circulant_view(bits: NDArray[Any], first: str) -> NDArray[Any]:
     return by_row if first == "row" else by_row.swapaxes(-1, -2)
 
 
+def _filled(view: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Return a copy, which Ctrl-C can stop."""
+    matrix = np.empty(view.shape, np.uint8)
+    for piece in pieces(view.shape):
+        matrix[piece] = view[piece]
+    return matrix
+
+
+def _check_dense_fits(poly: Poly) -> None:
+    check_fits((*poly.shape, poly.r, poly.r), 1, "a dense matrix", "pass sparse=True")
+
+
 def circulant(poly: Poly, first: str = "row", sparse: bool = False) -> Any:
     """Return the r by r matrix whose first row, or column, is the element; for a batch, a stack."""
     choice("first", first, FIRST)
     if not sparse:
-        return circulant_view(poly.bits(), first).copy()
+        _check_dense_fits(poly)
+        return _filled(circulant_view(poly.bits(), first))
     if poly.shape:
         raise ValueError(
             f"a sparse circulant takes one element, but this is a batch of shape {poly.shape}; "
@@ -83,8 +95,9 @@ def block_circulant(poly: Poly, first: str = "row", sparse: bool = False) -> Any
     blocks = poly.reshape((rows, columns))
     if sparse:
         return _sparse_matrix(blocks if first == "row" else blocks.conjugate())
+    _check_dense_fits(blocks)
     view = circulant_view(blocks.bits(), first)
-    return view.swapaxes(1, 2).copy().reshape(rows * r, columns * r)
+    return _filled(view.swapaxes(1, 2)).reshape(rows * r, columns * r)
 
 
 def _sparse_matrix(blocks: Poly) -> Any:
@@ -93,7 +106,20 @@ def _sparse_matrix(blocks: Poly) -> Any:
     import scipy.sparse
 
     r, (rows, columns) = blocks.r, blocks.shape
-    row, column, position = np.nonzero(blocks.bits())
-    shift = np.arange(r)[:, None]
-    i, j = (row * r + shift).ravel(), (column * r + (position + shift) % r).ravel()
-    return scipy.sparse.csr_array((np.ones(i.size, np.uint8), (i, j)), (rows * r, columns * r))
+    count = r * int(blocks.weight.sum())
+    index_type = np.int32 if max(count, rows * r, columns * r) < 2**31 else np.int64
+    check_fits((count,), 1 + np.dtype(index_type).itemsize, "a sparse matrix's list of entries")
+    positions, bounds = flat_supports(blocks._native, blocks._words)
+    first_columns = np.repeat(np.tile(np.arange(columns) * r, rows), np.diff(bounds))
+    indices, starts = np.empty(count, index_type), np.zeros(rows * r + 1, index_type)
+    for row in range(rows):
+        low, high = int(bounds[row * columns]), int(bounds[(row + 1) * columns])
+        band = indices[r * low : r * high].reshape(r, high - low)
+        step = max(1, _PENDING_BYTES // max(8, 8 * (high - low)))
+        for start in range(0, r, step):
+            shifts = np.arange(start, min(start + step, r))[:, None]
+            moved = first_columns[low:high] + (positions[low:high] + shifts) % r
+            band[start : start + step] = np.sort(moved, axis=1)
+        starts[row * r + 1 : (row + 1) * r + 1] = r * low + (high - low) * np.arange(1, r + 1)
+    ones = np.ones(count, np.uint8)
+    return scipy.sparse.csr_array((ones, indices, starts), (rows * r, columns * r))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,13 +17,18 @@ _STRIP_CELLS = 240
 
 def _terms(poly: Poly, power: str) -> str:
     """Return one element as a sum, with its middle left out if it is long."""
-    exponents = poly.support()[::-1]
+    words = poly.words
+    used = np.flatnonzero(words)
+    if len(used) > 2 * _TERMS:  # the words between these hold no term that is shown
+        used = np.concatenate([used[:_TERMS], used[-_TERMS:]])
+    bits = np.unpackbits(words[used].view(np.uint8), bitorder="little")
+    exponents = (64 * used[:, None] + np.arange(64)).ravel()[bits == 1][::-1].tolist()
     shown = exponents if len(exponents) <= _TERMS else [*exponents[:3], None, *exponents[-3:]]
     names = {None: "...", 0: "1", 1: "x"}
     return " + ".join(names.get(e) or power.format(e) for e in shown) or "0"
 
 
-def text(poly: Poly) -> str:
+def describe(poly: Poly) -> str:
     """Return the repr. Where that is short, it evaluates to the element."""
     if poly.shape:
         return f"<Poly batch of shape {poly.shape}, r={poly.r}>"
@@ -31,10 +37,16 @@ def text(poly: Poly) -> str:
     return f"<Poly of weight {weight}, r={poly.r}: {_terms(poly, 'x^{}')}>"
 
 
+def _ones_between(poly: Poly, start: int, stop: int) -> int:
+    part = int.from_bytes(poly.words[start // 64 : stop // 64 + 1].tobytes(), "little")
+    return (part >> start % 64 & (1 << stop - start) - 1).bit_count()
+
+
 def _strip(poly: Poly) -> str:
     """Return an SVG strip of the coefficients, x^0 at the left, darker where ones are denser."""
     cells = min(poly.r, _STRIP_CELLS)
-    counts = np.bincount(poly.support() * cells // poly.r, minlength=cells)
+    edges = [-(-i * poly.r // cells) for i in range(cells + 1)]
+    counts = np.array([_ones_between(poly, *cell) for cell in itertools.pairwise(edges)])
     marks = "".join(
         f'<rect x="{i}" width="1" height="1" opacity="{counts[i] / counts.max():.1f}"/>'
         for i in np.flatnonzero(counts)
@@ -46,7 +58,7 @@ def _strip(poly: Poly) -> str:
     )
 
 
-def html(poly: Poly) -> str:
+def describe_in_html(poly: Poly) -> str:
     """Return the notebook display."""
     ring = f"GF(2)[x]/(x<sup>{poly.r}</sup> &minus; 1)"
     power = "x<sup>{}</sup>"

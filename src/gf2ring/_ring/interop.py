@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._ring.blocks import FIRST, circulant_view
+from gf2ring._ring.words import byte_count, pieces
 from gf2ring._util.checks import choice, show
 from gf2ring._util.extras import require
 
@@ -32,10 +33,11 @@ def from_foreign(ring: Ring, value: Any) -> Poly | None:
 
 def _from_terms(ring: Ring, terms: Iterable[tuple[Any, Any]]) -> Poly:
     """Sum pairs of a degree and an integer coefficient."""
-    bits = bytearray(ring.r)
+    data = bytearray(byte_count(ring.r))
     for degree, coefficient in terms:
-        bits[int(degree) % ring.r] ^= int(coefficient) & 1
-    return ring.from_bits(np.frombuffer(bits, np.uint8))
+        byte, bit = divmod(int(degree) % ring.r, 8)
+        data[byte] ^= (int(coefficient) & 1) << bit
+    return ring.from_bytes(data)
 
 
 def _check_binary(is_binary: bool, domain: object) -> None:
@@ -144,12 +146,14 @@ def _first_rows(ring: Ring, matrix: NDArray[Any], grid: tuple[int, int]) -> Poly
     r = ring.r
     blocks = matrix.reshape(*matrix.shape[:-2], grid[0], r, grid[1], r)
     rows = ring.from_bits(blocks[..., 0, :, :])
-    wrong = blocks != circulant_view(rows.bits(), "row").swapaxes(-3, -2)
-    if wrong.any():
-        entry = tuple(map(int, np.unravel_index(wrong.argmax(), matrix.shape)))
-        raise ValueError(
-            f"'matrix' is not circulant: entry {entry} differs from the first row of its block"
-        )
+    expected = circulant_view(rows.bits(), "row").swapaxes(-3, -2)
+    for piece in pieces(blocks.shape):
+        if (wrong := blocks[piece] != expected[piece]).any():
+            *stack, row, i, column, j = (np.argwhere(wrong)[0] + [s.start for s in piece]).tolist()
+            entry = (*stack, row * r + i, column * r + j)
+            raise ValueError(
+                f"'matrix' is not circulant: entry {entry} differs from the first row of its block"
+            )
     return rows
 
 

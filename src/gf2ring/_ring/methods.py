@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from gf2ring._core import ring as _native
+from gf2ring._core.ring import inverse_objections, ksquare_objections, product_methods
 from gf2ring._util.checks import choice, show
 
 _NAMES = {
-    "mul": _native.product_methods,
-    "ksquare": tuple(_native.ksquare_objections(3)),
-    "inverse": ("auto", *_native.inverse_objections(3)),
+    "mul": product_methods,
+    "ksquare": tuple(ksquare_objections(3)),
+    "inverse": ("auto", *inverse_objections(3)),
 }
 
 
@@ -25,9 +25,9 @@ def methods(slot: str) -> tuple[str, ...]:
 def objections(slot: str, r: int) -> Mapping[str, str | None]:
     """Return, for each method of the slot, None if it applies at this r and else the reason."""
     if slot == "ksquare":
-        return _native.ksquare_objections(r)
+        return ksquare_objections(r)
     if slot == "inverse":
-        return {"auto": None, **_native.inverse_objections(r)}
+        return {"auto": None, **inverse_objections(r)}
     return dict.fromkeys(_NAMES[slot])
 
 

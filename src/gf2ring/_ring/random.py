@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
-from gf2ring._ring import words as _words
-from gf2ring._ring.words import Words
+from gf2ring._ring.words import Words, batch_shape, zeros
 from gf2ring._util.checks import integer
 
 _CHUNK_BYTES = 1 << 19
@@ -35,7 +34,7 @@ def random_words(
         weight = integer("weight", weight, 0, r)
         if unit and (weight % 2 == 0 or weight == r):
             raise ValueError(f"no unit has weight {weight}: a unit's weight is odd and below r={r}")
-    words = _words.zeros(r, _words.batch_shape(shape))
+    words = zeros(r, batch_shape(shape))
     rows = words.reshape(-1, words.shape[-1])
     tail = _seed_bytes(seed)
     head = b"gf2ring.random" + struct.pack("<QQ?", r, 0 if weight is None else weight + 1, unit)

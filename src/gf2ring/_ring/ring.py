@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
-from gf2ring._ring import words as _words
+from gf2ring._ring.factors import factors
 from gf2ring._ring.methods import method_index
 from gf2ring._ring.poly import Poly
+from gf2ring._ring.positions import from_shifts, from_support, from_supports
+from gf2ring._ring.words import batch_shape, from_bits, from_bytes, from_int, from_words, zeros
 from gf2ring._util.backends import resolve_backend, stored_backend
 from gf2ring._util.checks import block_size, pickle_version, show, thread_count
 
@@ -127,11 +129,37 @@ class Ring:
             >>> Ring(11).from_support([[0, 1], [4, 9]]).shape
             (2,)
         """
-        return Poly._wrap(self, _words.from_support(self._native, self._r, support))
+        return Poly._wrap(self, from_support(self._native, self._r, support))
+
+    def from_supports(self, lists: Iterable[Any]) -> Poly:
+        """Return a batch from supports of any weights: the inverse of `a.supports()`.
+
+        The lists around the supports give the batch shape. Its timing depends on the positions.
+
+        Examples:
+            >>> Ring(11).from_supports([[0, 1], [], [4, 9, 10]]).weight.tolist()
+            [2, 0, 3]
+        """
+        return Poly._wrap(self, from_supports(self._native, self._r, lists))
+
+    def from_shifts(self, matrix: ArrayLike) -> Poly:
+        """Return x^k for each entry k, and 0 for -1, as quasi-cyclic LDPC codes are tabulated.
+
+        Entries are reduced modulo r. Its timing depends on them.
+
+        Examples:
+            >>> Ring(7).from_shifts([[4, -1, 0], [-1, 2, 5]]).degree.tolist()
+            [[4, -1, 0], [-1, 2, 5]]
+        """
+        return Poly._wrap(self, from_shifts(self._r, matrix))
+
+    def zeros(self, shape: int | Sequence[int]) -> Poly:
+        """Return a batch of zeros."""
+        return Poly._wrap(self, zeros(self._r, batch_shape(shape)))
 
     def from_bits(self, bits: ArrayLike) -> Poly:
         """Return the element with these r coefficients, x^0 first. Leading axes make a batch."""
-        return Poly._wrap(self, _words.from_bits(self._r, bits))
+        return Poly._wrap(self, from_bits(self._r, bits))
 
     def from_int(self, value: int) -> Poly:
         """Return the element whose coefficient of x^i is bit i of `value`.
@@ -140,24 +168,36 @@ class Ring:
             >>> Ring(11).from_int(0x213)
             Poly(11, support=[0, 1, 4, 9])
         """
-        return Poly._wrap(self, _words.from_int(self._r, value))
+        return Poly._wrap(self, from_int(self._r, value))
 
     def from_bytes(self, data: bytes | bytearray | memoryview | NDArray[np.uint8]) -> Poly:
         """Return the element in ceil(r/8) little-endian bytes, as BIKE and HQC store it.
 
         A uint8 array with leading axes makes a batch. Unused bits must be zero.
         """
-        return Poly._wrap(self, _words.from_bytes(self._r, data))
+        return Poly._wrap(self, from_bytes(self._r, data))
 
     def from_words(self, words: ArrayLike) -> Poly:
         """Return the element in ceil(r/64) uint64 words, lowest first: the inverse of `a.words`."""
-        return Poly._wrap(self, _words.from_words(self._r, words))
+        return Poly._wrap(self, from_words(self._r, words))
 
     def from_circulant(self, matrix: Any, first: str = "row") -> Poly:
         """Return the element that is the first "row" or "column" of a dense or sparse circulant."""
         from gf2ring._ring.interop import from_circulant
 
         return from_circulant(self, matrix, first)
+
+    def factors(self) -> list[tuple[Poly, int]]:
+        """Return each irreducible factor of x^r - 1 with its multiplicity, by rising `int(factor)`.
+
+        Raises:
+            ValueError: If r is above 2^18.
+
+        Examples:
+            >>> Ring(12).factors()
+            [(Poly(12, support=[0, 1]), 4), (Poly(12, support=[0, 1, 2]), 4)]
+        """
+        return factors(self)
 
     def random(
         self,

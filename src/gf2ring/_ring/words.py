@@ -4,16 +4,16 @@ Words are fresh C-contiguous uint64 arrays with an element along the last axis.
 """
 
 import functools
+import itertools
 import math
 import os
-from collections.abc import Set, ValuesView
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._core.ring import Element
-from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._util.checks import integer, show
 
 Words = NDArray[np.uint64]
@@ -38,13 +38,15 @@ def _memory_bytes() -> float:
         return math.inf
 
 
-def check_fits(shape: Shape, item_bytes: int) -> None:
+def check_fits(
+    shape: Shape, item_bytes: int, what: str = "a batch", advice: str = "work on a part at a time"
+) -> None:
     """Refuse a result that is larger than memory, which some systems would grant and then kill."""
     size = math.prod(shape) * item_bytes
     if size > _CHUNK and size > _memory_bytes():
         raise MemoryError(
-            f"a batch of shape {show(shape)} needs {show(size >> 30)} GiB, but this machine has "
-            f"{_memory_bytes() / 2**30:.0f} GiB; work on a part at a time"
+            f"{what} of shape {show(shape)} needs {show(size >> 30)} GiB, but this machine has "
+            f"{_memory_bytes() / 2**30:.0f} GiB; {advice}"
         )
 
 
@@ -66,7 +68,7 @@ def at(index: Any) -> str:
     return f" at batch index {index[0] if len(index) == 1 else index}" if index else ""
 
 
-def _array(name: str, value: Any) -> NDArray[Any]:
+def as_array(name: str, value: Any, scalar: bool = False) -> NDArray[Any]:
     if isinstance(value, str | bytes | bytearray):
         raise TypeError(
             f"'{name}' must be numbers, not {type(value).__name__}; "
@@ -78,70 +80,49 @@ def _array(name: str, value: Any) -> NDArray[Any]:
         array = np.asarray(value)
     except ValueError:
         raise ValueError(
-            f"the rows of '{name}' differ in length; make each element alone, and use gf2ring.stack"
+            f"the rows of '{name}' differ in length"
+            + "; for unequal weights use R.from_supports" * (name == "support")
         ) from None
-    if array.ndim == 0:
+    if array.ndim == 0 and not scalar:
         raise TypeError(f"'{name}' must be a sequence or an array, not {type(value).__name__}")
     return array
 
 
-def _types_within(value: Any) -> set[type]:
+def types_within(value: Any) -> set[type]:
     """Return the types in nested lists, which numpy would merge into one."""
     if not isinstance(value, list | tuple):
         return {value.dtype.type if isinstance(value, np.ndarray) else type(value)}
     types = set(map(type, value))
     if not value or not isinstance(value[0], list | tuple | np.ndarray):
         return types
-    return types.union(*map(_types_within, value))
+    return types.union(*map(types_within, value))
 
 
-def from_support(native: NativeRing, r: int, support: Any) -> Words:
-    if isinstance(support, Set | ValuesView) or hasattr(support, "__next__"):
-        support = list(support)
-    array = _array("support", support)
-    # numpy would take a Poly's bits and [True, 5] for positions, and [2**63, -1] for floats.
-    types = _types_within(support)
-    if any(issubclass(kind, Element) for kind in types):
-        raise TypeError("'support' must be positions, not a Poly; use R(poly) or poly.support()")
-    if array.size and (array.dtype.kind not in "iu" or types & {bool, np.bool_}):
-        array = _integer_positions(np.asarray(support, object), r)
-    check_fits(array.shape[:-1], 8 * word_count(r))
-    words = native.from_support(np.ascontiguousarray(array, np.int64))
-    if words is not None:
-        return words
-    if (outside := np.argwhere((array < 0) | (array >= r))).size:
-        raise _outside(int(array[tuple(outside[0])]), outside[0], r)
-    ordered = np.sort(array, axis=-1)
-    index = np.argwhere(ordered[..., 1:] == ordered[..., :-1])[0]
-    raise ValueError(
-        f"position {ordered[tuple(index)]} is repeated in 'support'{at(index[:-1])}; list each "
-        "position once, since libraries disagree on whether a repeat cancels"
+def holds_element(value: Any) -> bool:
+    """Return whether numpy, given this, would unpack a Poly into its coefficients."""
+    if isinstance(value, tuple):
+        return any(map(holds_element, value))
+    return any(issubclass(kind, Element) for kind in types_within(value))
+
+
+def pieces(shape: Shape) -> Iterator[tuple[slice, ...]]:
+    """Yield indices that cover an array in C order, in parts small enough for a prompt Ctrl-C."""
+    if 0 in shape:
+        return
+    steps, room = [], _CHUNK
+    for length in reversed(shape):
+        steps.append(max(1, room))
+        room //= length
+    yield from itertools.product(
+        *(
+            [slice(start, min(start + step, length)) for start in range(0, length, step)]
+            for length, step in zip(shape, reversed(steps), strict=True)
+        )
     )
-
-
-def _outside(position: int, index: Any, r: int) -> ValueError:
-    return ValueError(
-        f"position {show(position)} in 'support'{at(index[:-1])} is out of range: "
-        f"with r={r} positions run from 0 to {r - 1}"
-    )
-
-
-def _integer_positions(objects: NDArray[Any], r: int) -> NDArray[np.int64]:
-    def is_integer(value: object) -> bool:
-        return hasattr(value, "__index__") and not isinstance(value, bool | np.bool_)
-
-    if others := [value for value in objects.flat if not is_integer(value)]:
-        value = next((x for x in others if isinstance(x, float) and not x.is_integer()), others[0])
-        hint = "; for coefficients use R.from_bits" if isinstance(value, bool | np.bool_) else ""
-        raise TypeError(f"positions in 'support' must be integers, but one is {show(value)}{hint}")
-    for index, value in np.ndenumerate(objects):
-        if not 0 <= value < r:
-            raise _outside(int(value), index, r)
-    return objects.astype(np.int64)
 
 
 def from_bits(r: int, bits: Any) -> Words:
-    array = _array("bits", bits)
+    array = as_array("bits", bits)
     if array.dtype.kind not in "biufO":
         raise TypeError(f"'bits' must be zeros and ones, but has the type {array.dtype}")
     if array.shape[-1] != r:
@@ -150,30 +131,19 @@ def from_bits(r: int, bits: Any) -> Words:
             f"r={r} takes {r} (x^0 first); for positions use R.from_support"
         )
     words = zeros(r, array.shape[:-1])
-    _pack(array, words.view(np.uint8)[..., : byte_count(r)], ())
+    packed = words.view(np.uint8)
+    for piece in pieces(array.shape):
+        part, last = array[piece], piece[-1]
+        ones = part == 1
+        if np.count_nonzero(ones) + np.count_nonzero(part == 0) != part.size:
+            index = np.argwhere(~ones & (part != 0))[0] + [axis.start for axis in piece]
+            raise ValueError(
+                f"'bits' must be zeros and ones, but has {array[tuple(index)]} as the coefficient "
+                f"of x^{index[-1]}{at(index[:-1])}"
+            )
+        place = (*piece[:-1], slice(last.start // 8, byte_count(last.stop)))
+        packed[place] = np.packbits(ones, axis=-1, bitorder="little")
     return words
-
-
-def _pack(bits: NDArray[Any], out: NDArray[np.uint8], where: Shape, start: int = 0) -> None:
-    """Pack and check bits, in pieces that keep the temporary arrays small."""
-    if bits.size > _CHUNK and bits.ndim > 1:
-        if (step := _CHUNK * len(bits) // bits.size) > 1:
-            for i in range(0, len(bits), step):
-                _pack(bits[i : i + step], out[i : i + step], where, i)
-        else:
-            for i in range(len(bits)):
-                _pack(bits[i], out[i], (*where, i))
-        return
-    ones = bits == 1
-    if np.count_nonzero(ones) + np.count_nonzero(bits == 0) != bits.size:
-        index = np.argwhere(~ones & (bits != 0))[0]
-        value = bits[tuple(index)]
-        index[0] += start
-        raise ValueError(
-            f"'bits' must be zeros and ones, but has {value} as the coefficient of "
-            f"x^{index[-1]}{at((*where, *index[:-1]))}"
-        )
-    out[...] = np.packbits(ones, axis=-1, bitorder="little")
 
 
 def _check_padding(name: str, r: int, words: Words) -> Words:
@@ -223,7 +193,7 @@ def from_bytes(r: int, data: Any) -> Words:
 
 
 def from_words(r: int, words: Any) -> Words:
-    array = _array("words", words)
+    array = as_array("words", words)
     if isinstance(words, list | tuple):
         objects = np.asarray(words, object)
         values = [integer("words", value, 0, 2**64 - 1) for value in objects.flat]

@@ -1,0 +1,95 @@
+"""The irreducible factors of x^r - 1.
+
+For r = 2^v n with n odd, x^r - 1 is (x^n - 1)^(2^v), and x^n - 1 is the product of the cyclotomic
+polynomials of the divisors d of n. Each of those splits into factors of one degree m, the order of
+2 modulo d: one for each coset {k, 2k, 4k, ...} of the k that are coprime to d.
+
+In the ring modulo x^d - 1, take a word of a minimal cyclic code. Its coefficients obey the
+recurrence of one such factor, and reading every k-th of them gives that of another.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from gf2ring._ring.poly import Poly
+    from gf2ring._ring.ring import Ring
+
+MAX_FACTORED_R = 2**18  # at 2^18 - 1, the factors take 480 MB as elements
+_MAX_RECURRENCE = 1024  # a longer one is found sooner by the ring's gcd
+
+
+def factors(ring: Ring) -> list[tuple[Poly, int]]:
+    r = ring.r
+    if r > MAX_FACTORED_R:
+        raise ValueError(
+            f"factors() works up to r = 2^18 = {MAX_FACTORED_R}, but r={r}; "
+            "a.gcd() and a.cofactor() find divisors of x^r - 1 past that"
+        )
+    multiplicity = r & -r
+    odd = r // multiplicity
+    divisors = [d for d in range(3, odd + 1, 2) if odd % d == 0]
+    found = [0b11]
+    for d in divisors:
+        found += _cyclotomic_factors(d, [e for e in divisors if e < d and d % e == 0], ring.backend)
+    return [(ring.from_int(factor), multiplicity) for factor in sorted(found)]
+
+
+def _coset_leaders(d: int, order: int) -> NDArray[np.int64]:
+    """Return, for each k below d, the least of k, 2k, 4k, ... modulo d."""
+    leaders = np.arange(d, dtype=np.int64)
+    jump = 2 * leaders % d
+    for _ in range(order.bit_length()):
+        leaders, jump = np.minimum(leaders, leaders[jump]), jump[jump]
+    return leaders
+
+
+def _cyclotomic_factors(d: int, proper_divisors: list[int], backend: str) -> list[int]:
+    from gf2ring._ring.ring import Ring
+
+    ring = Ring(d, backend=backend)
+    m = ring._order
+    leaders = _coset_leaders(d, m)
+    steps = [k for k in np.unique(leaders).tolist() if math.gcd(k, d) == 1]
+    # The product of the x^e - 1 vanishes at just those roots of x^d - 1 whose order is below d.
+    word = ring.from_support([0, 1])
+    for e in proper_divisors:
+        word += word.shift(e)
+    word = _minimal_word(word, leaders, m)
+    if m > _MAX_RECURRENCE:
+        return [int(word.substitute(k).cofactor()) for k in steps]
+    bits, span = word.bits(), np.arange(2 * m, dtype=np.int64)
+    sequences = (np.packbits(bits[span * k % d], bitorder="little").tobytes() for k in steps)
+    return [_recurrence(int.from_bytes(sequence, "little"), m) for sequence in sequences]
+
+
+def _minimal_word(word: Poly, leaders: NDArray[np.int64], m: int) -> Poly:
+    """Return a nonzero multiple of `word` that generates a code of dimension m.
+
+    An element whose coefficients are constant on each coset is 0 or 1 modulo each factor. A random
+    one thus removes each factor from the check polynomial with a chance of a half.
+    """
+    ring, generator = word.ring, np.random.default_rng(0)
+    while word.gcd().degree < ring.r - m:
+        idempotent = ring.from_bits(generator.integers(2, size=ring.r, dtype=np.uint8)[leaders])
+        word = word * idempotent or word
+    return word
+
+
+def _recurrence(series: int, m: int) -> int:
+    """Return the denominator, of degree m, of a fraction whose power series starts with 2m terms.
+
+    This is Euclid's algorithm on x^(2m) and the series, stopped half way. Bit i stands for x^i.
+    """
+    a, b, u, v = 1 << 2 * m, series, 0, 1
+    while b.bit_length() > m:
+        while (distance := a.bit_length() - b.bit_length()) >= 0:
+            a ^= b << distance
+            u ^= v << distance
+        a, b, u, v = b, a, v, u
+    return v

@@ -1,0 +1,109 @@
+"""numpy's functions for shape and selection, on the batch axes.
+
+Such a function only moves the items of an array. So it is given arrays whose items are whole
+elements, as opaque bytes, and zero bytes are the element 0.
+"""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._ring.operand import Operand
+from gf2ring._ring.words import Words, check_fits, holds_element
+
+_OF_ONE_BATCH = """
+    shape ndim size copy reshape ravel squeeze expand_dims transpose swapaxes moveaxis rollaxis
+    matrix_transpose broadcast_to resize repeat tile flip fliplr flipud roll rot90 take
+    take_along_axis delete split array_split hsplit vsplit dsplit unstack diag diagflat diagonal
+    tril triu zeros_like unique
+"""
+_OF_SEVERAL = "atleast_1d atleast_2d atleast_3d broadcast_arrays meshgrid"
+_FIRST: Container[int | str] = {0, "a", "A", "m", "v", "x", "ar", "arr", "ary", "array"}
+
+# For each function, the parameters that hold elements, by position and by name. Any other is a
+# shape, an index or a condition.
+_ARRAYS: dict[str, Container[int | str]] = {
+    **dict.fromkeys(_OF_ONE_BATCH.split(), _FIRST),
+    **dict.fromkeys(_OF_SEVERAL.split(), range(256)),
+    "array_equal": {0, 1, "a1", "a2"},
+    "append": {0, 1, "arr", "values"},
+    "insert": {0, 2, "arr", "values"},
+    "compress": {1, "a"},
+    "extract": {1, "arr"},
+    "where": {1, 2},
+    "isin": {0, 1, "element", "test_elements"},
+}
+# The parameters that hold a list of batches.
+_LISTS: dict[str, Container[int | str]] = {
+    **dict.fromkeys(("concatenate", "stack", "block"), (0, "arrays")),
+    **dict.fromkeys(("hstack", "vstack", "dstack", "column_stack"), (0, "tup")),
+    "choose": {1, "choices"},
+}
+# Given one element, the caller of one of these is likely to mean its coefficients.
+_NEED_A_BATCH = {"flip", "roll", "take", "delete", "insert", "compress", "extract", "unique"}
+_INSTEAD = {
+    "flip": "a.conjugate().shift(-1) reverses the coefficients, ",
+    "roll": "a.shift(k) rotates the coefficients, ",
+    "take": "a.coefficient(i) reads coefficients, ",
+}
+
+
+def _as_items(words: Words, ordered: bool) -> NDArray[np.void]:
+    """With `ordered`, the highest byte comes first, so that items sort as the integers do."""
+    data = np.ascontiguousarray(words.view(np.uint8)[..., ::-1]) if ordered else words
+    return data.view(f"V{8 * words.shape[-1]}")[..., 0]
+
+
+def _as_words(items: NDArray[np.void], ordered: bool) -> Words:
+    check_fits(items.shape, items.itemsize)
+    data = np.ascontiguousarray(items[..., None]).view(np.uint8)
+    return np.ascontiguousarray(data[..., ::-1] if ordered else data).view(np.uint64)
+
+
+def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    """Call a numpy function, whose first Poly is `first`, on elements in place of numbers."""
+    name = function.__name__
+    places = _ARRAYS.get(name) or _LISTS.get(name)
+    if not places or function is not getattr(np, name, None):
+        raise TypeError(
+            f"numpy.{name} would mistake coefficients for elements: pass a.bits() for the "
+            "coefficients. For elements there are a.sum, a.prod, @, and numpy's functions for "
+            "shape and selection"
+        )
+    if name in _NEED_A_BATCH and not first.shape:
+        raise TypeError(
+            f"numpy.{name} acts on the elements of a batch, but this is one element: "
+            f"{_INSTEAD.get(name, '')}a.bits() gives the coefficients as an array"
+        )
+    ordered = name == "unique"
+
+    def items(value: Any) -> Any:
+        if isinstance(value, list | tuple) and holds_element(value):
+            return [items(part) for part in value]
+        return _as_items(first._argument(value), ordered)
+
+    def convert(place: int | str, value: Any) -> Any:
+        if place not in places:
+            if holds_element(value):
+                raise TypeError(
+                    f"numpy.{name} needs numbers, not a Poly, as its argument {place!r}; "
+                    "for a condition, compare: a != 0"
+                )
+            if place in ("out", "dtype") and value is not None:
+                raise TypeError(f"numpy.{name} takes no '{place}' with a Poly")
+            return value
+        if name in _LISTS and isinstance(value, list | tuple):
+            return [items(part) for part in value]
+        return np.asarray(items(value))
+
+    def restore(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return type(value)(map(restore, value))
+        if isinstance(value, np.ndarray | np.void) and value.dtype.kind == "V":
+            return first._like(_as_words(np.asarray(value), ordered))
+        return value
+
+    converted = {key: convert(key, value) for key, value in kwargs.items()}
+    return restore(function(*map(convert, range(len(args)), args), **converted))
