@@ -84,7 +84,7 @@ function(add_backend name)
   if(name STREQUAL avx2 OR (name STREQUAL avx512 AND NOT GF2RING_AVX512_STAND_INS))
     target_precompile_headers(gf2ring_${name} PRIVATE <immintrin.h>)
     if(name STREQUAL avx512 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-      # GCC's bug 105593 warns of its own intrinsics, and a pragma does not reach a precompiled header.
+      # GCC 12 warns about its own intrinsics, and no pragma reaches a precompiled header.
       target_compile_options(gf2ring_${name} PRIVATE -Wno-uninitialized -Wno-maybe-uninitialized)
     endif()
   endif()
@@ -110,6 +110,11 @@ if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     add_backend(avx512 /arch:AVX512)
   else()
     set(avx2 -mavx2 -mpclmul -mbmi -mbmi2 -mpopcnt)
+    if((WIN32 OR CYGWIN) AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+      # GCC spills wide vectors with aligned moves, to a stack that it does not align on Windows
+      # (its bug 54412). An assembler without this option, before 2.38, leaves these backends out.
+      list(APPEND avx2 -Wa,-muse-unaligned-vector-move)
+    endif()
     add_backend(avx2 ${avx2})
     add_backend(avx2_vpclmul ${avx2} -mvpclmulqdq)
     if(GF2RING_AVX512_STAND_INS)

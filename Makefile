@@ -4,18 +4,22 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PY := $(BIN)/python
 
-SOURCES := pyproject.toml CMakeLists.txt $(shell find csrc src -type f ! -name '*.pyc' ! -name '*.so')
+export PATH := $(PATH):$(abspath $(BIN))
+
 CXX_FILES := $(shell find csrc tests -name '*.h' -o -name '*.cpp' -o -name '*.c')
 
-# Prerequisites for other targets: the package alone, and with the test or dev extra.
-INSTALLED := $(VENV)/.installed
+# Prerequisites for other targets: the package alone, and with the test or dev extra. Python files
+# are used where they lie, and only a change to csrc needs a build.
+INSTALLED := $(VENV)/.built
 TEST_ENV := $(VENV)/.extra-test
 DEV_ENV := $(VENV)/.extra-dev
 
-.PHONY: demo test lint format check-all docs clean
+.PHONY: demo build test lint format check-native check-release check-all docs clean
 
 demo: $(INSTALLED)
 	$(BIN)/gf2ring demo
+
+build: $(INSTALLED)
 
 test: $(TEST_ENV)
 	$(PY) -m pytest -n auto --dist loadfile
@@ -31,26 +35,34 @@ format: $(DEV_ENV)
 	$(BIN)/ruff format .
 	$(BIN)/clang-format -i $(CXX_FILES)
 
-# The slow checks. Each file in mk/ adds its own as prerequisites.
-check-all: lint test
+# The slow checks. Each file in mk/ adds its own to one of the two halves.
+check-all: check-native check-release
+check-release: lint test docs
 
 docs: $(DEV_ENV)
 	$(BIN)/pdoc --docformat google --no-show-source -o build/api gf2ring
 	@echo "The API reference is in build/api/index.html"
 
 clean:
-	rm -rf build dist $(VENV)
+	rm -rf build dist $(VENV) src/gf2ring/*.so
 
 $(PY):
 	$(PYTHON) -m venv $(VENV)
 
-$(INSTALLED): $(SOURCES) | $(PY)
-	$(PY) -m pip install --quiet .
+# pip only puts src on the path. The extension module is built below.
+EDITABLE := SKBUILD_WHEEL_CMAKE=false SKBUILD_EDITABLE_MODE=inplace $(PY) -m pip install --quiet
+
+$(VENV)/.editable: pyproject.toml | $(PY)
+	$(EDITABLE) --editable . "pybind11>=3.0" \
+	  $(foreach tool,cmake ninja,$(if $(shell command -v $(tool)),,$(tool)))
+	@touch $@
+
+$(INSTALLED): CMakeLists.txt $(shell find csrc) $(VENV)/.editable
+	tools/extension.sh $(PY) build/dev src
 	@touch $@
 
 $(VENV)/.extra-%: pyproject.toml | $(INSTALLED)
-	$(PY) tools/requirements.py $* > $@.txt
-	$(PY) -m pip install --quiet -r $@.txt
+	$(EDITABLE) --editable ".[$*]"
 	@touch $@
 
 -include mk/*.mk

@@ -4,4 +4,4 @@
 check-liboqs: peers
 	$(PY) -m pytest -q tests/benchmarks/exchange_bike.py
 
-check-all: check-liboqs
+check-release: check-liboqs

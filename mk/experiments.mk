@@ -1,7 +1,7 @@
 # The notebooks, and the failure rates of the literature: see docs/experiments.md.
 .PHONY: notebook check-rates
 
-check-all: check-rates
+check-release: check-rates
 
 # NOTEBOOK holds options for JupyterLab, such as --no-browser.
 notebook: $(VENV)/.jupyterlab

@@ -1,7 +1,7 @@
 # BIKE for the Cortex-M4: see docs/firmware.md.
 .PHONY: m4 m4-library m4-tools
 
-check-all: m4
+check-native: m4
 
 M4_BUILD ?= build/m4
 M4_ARCH ?= -mcpu=cortex-m4 -mthumb

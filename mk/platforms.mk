@@ -1,34 +1,74 @@
-# Other processors, compilers and ways to install: see docs/platforms.md.
-.PHONY: neon bochs bochs-tools packages
+# Other processors, systems and ways to install: see docs/platforms.md.
+.PHONY: native neon aarch64 aarch64-tools windows bochs bochs-tools packages oldest
 
-check-all: neon bochs packages
+check-native: native neon
+check-release: aarch64 windows bochs packages oldest
 
-NEON_BUILD := build/neon
+NATIVE_BUILD = tools/build.sh tests/targets/native build/$@
+# $(call EACH_BACKEND,PROGRAM) runs the native test on every backend that it lists.
+EACH_BACKEND = backends=$$($(1) --list | tr -d '\r') && [ -n "$$backends" ] && \
+  for backend in $$backends; do timeout 900 $(1) $$backend || exit 1; done
 
-neon:
-	tools/need.sh cmake ninja-build g++-aarch64-linux-gnu qemu-user
-	cmake -S tests/targets/native -B $(NEON_BUILD) -G Ninja --log-level=WARNING \
-	  -DCMAKE_BUILD_TYPE=Release -DGF2RING_WERROR=ON \
-	  -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-	  -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_EXE_LINKER_FLAGS=-static
-	cmake --build $(NEON_BUILD) --parallel $$(nproc)
-	timeout 900 qemu-aarch64 -cpu cortex-a72 $(NEON_BUILD)/native_test neon
+native:
+	tools/need.sh ccache cmake ninja-build
+	$(NATIVE_BUILD)
+	$(call EACH_BACKEND,build/$@/native_test)
+
+CROSS_AARCH64 := -DGF2RING_WERROR=ON -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+  -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++
+
+aarch64-tools:
+	tools/need.sh ccache cmake ninja-build g++-aarch64-linux-gnu qemu-user
+
+neon: aarch64-tools
+	$(NATIVE_BUILD) $(CROSS_AARCH64) -DCMAKE_EXE_LINKER_FLAGS=-static
+	timeout 900 qemu-aarch64 -cpu cortex-a72 build/$@/native_test neon
+
+ARM_ROOT := $(abspath build/aarch64-root)
+ARM_PYTHON := $(ARM_ROOT)/usr/bin/python
+
+$(ARM_PYTHON): tools/aarch64-python.sh pyproject.toml | aarch64-tools $(PY)
+	tools/aarch64-python.sh $(PY) $(ARM_ROOT)
+
+# Emulation is ten or more times slower. So this leaves out the backends that are plain C++, and
+# galois, which compiles its arithmetic at run time.
+AARCH64_TESTS ?= $(NATIVE_TESTS) --ignore tests/ring/test_properties.py \
+  -k 'not (portable or m4_ref)'
+
+aarch64: $(ARM_PYTHON)
+	tools/rebuild.sh $(ARM_PYTHON) build/$@ $(CROSS_AARCH64) \
+	  -DPython_INCLUDE_DIR=$$(echo $(ARM_ROOT)/usr/include/python3.*)
+	PYTHONPATH=$(abspath build/$@/package) GF2RING_BACKEND=neon $(ARM_PYTHON) -m pytest -q -n auto \
+	  $(AARCH64_TESTS)
+
+WINE := env WINEPREFIX=$(abspath build/wine) WINEDEBUG=-all wine
+
+# No wide object may hold an aligned move: CMakeLists.txt says why.
+windows:
+	tools/need.sh ccache cmake ninja-build g++-mingw-w64-x86-64-posix wine wine64
+	$(NATIVE_BUILD) -DGF2RING_WERROR=ON -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
+	  -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_EXE_LINKER_FLAGS=-static
+	x86_64-w64-mingw32-objdump -d build/$@/native_test.exe > build/$@/listing
+	grep -q 'vmovdqu.*%[yz]mm' build/$@/listing
+	! grep -m 5 -E 'vmov(dqa|ap[sd]).*(%[yz]mm.*\(|\).*%[yz]mm)' build/$@/listing
+	$(call EACH_BACKEND,$(WINE) build/$@/native_test.exe)
 
 # The machine code of avx512, which the stand-ins do not test, from each compiler.
 bochs: bochs-g++ bochs-clang++
 
 bochs-tools:
-	tools/need.sh g++ clang cmake ninja-build bochs bochs-term bochsbios vgabios busybox-static cpio \
-	  genisoimage isolinux syslinux-common
+	tools/need.sh g++ clang ccache cmake ninja-build bochs bochs-term bochsbios vgabios \
+	  busybox-static cpio genisoimage isolinux syslinux-common
 
 bochs-%++: bochs-tools
-	cmake -S tests/targets/native -B build/$@ -G Ninja --log-level=WARNING \
-	  -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=$*++ -DCMAKE_EXE_LINKER_FLAGS=-static
-	cmake --build build/$@ --parallel $$(nproc)
+	$(NATIVE_BUILD) -DCMAKE_CXX_COMPILER=$*++ -DCMAKE_EXE_LINKER_FLAGS=-static
 	$(PYTHON) tests/targets/bochs.py build/$@/native_test avx512
 
 packages: $(TEST_ENV)
-	tools/need.sh binutils ccache git time qemu-user g++-11 g++-mingw-w64-x86-64-posix clang \
-	  libc++-dev libc++abi-dev
-	$(PY) -m pip install --quiet build auditwheel patchelf cibuildwheel pybind11
+	tools/need.sh binutils ccache git time qemu-user g++-11 clang libc++-dev libc++abi-dev
+	$(PY) -m pip install --quiet build auditwheel patchelf cibuildwheel
 	$(PY) -m pytest tests/targets
+
+# The tests, on the oldest Python, with the oldest version of each dependency. OLDEST narrows them.
+oldest: $(TEST_ENV)
+	PYTHONPATH=tests $(PY) -m targets.oldest build/$@ $(OLDEST)

@@ -11,6 +11,9 @@ settings.register_profile(
     max_examples=25,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile(
+    "fresh", settings.get_profile("seeded"), derandomize=False, max_examples=100, print_blob=True
+)
 settings.load_profile("seeded")
 
 

@@ -1,6 +1,6 @@
 """The builds that the taint tests watch. They stay in build/taint, and later runs update them."""
 
-import functools
+import fcntl
 import hashlib
 import os
 import shutil
@@ -14,6 +14,8 @@ BUILDS = ROOT / "build/taint"
 STAND_INS = ROOT / "tests/targets/avx512_stand_ins.h"
 
 COMPILERS = {"gcc": os.environ.get("GCC", "g++"), "clang": os.environ.get("CLANG", "clang++")}
+if only := os.environ.get("TAINT_COMPILER"):
+    COMPILERS = {Path(only).name: only}
 # pip makes a Release build, which is at -O3.
 LEVELS = {
     "O3": ["-DCMAKE_BUILD_TYPE=Release"],
@@ -23,28 +25,28 @@ LEVELS = {
 
 
 def run(*command):
-    # Builds that differ in the avx512 backend alone then share the rest through ccache.
-    environment = os.environ | {"CCACHE_NOHASHDIR": "1"}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@functools.cache
 def build(compiler, level, stand_ins=False):
-    """Return a folder with watch_valgrind and watch_trace."""
+    """Return a folder with watch_valgrind and watch_trace. Workers take turns to build."""
     folder = BUILDS / f"{compiler}-{level}{'-stand-ins' * stand_ins}"
     # CMake would notice neither new probes nor another compiler.
     recipe = (HERE / "probes.py").read_bytes() + COMPILERS[compiler].encode()
     stamp = folder / hashlib.sha256(recipe).hexdigest()
-    if not stamp.exists():
-        shutil.rmtree(folder, ignore_errors=True)
     options = [
         *LEVELS[level],
         f"-DCMAKE_CXX_COMPILER={COMPILERS[compiler]}",
         f"-DPython_EXECUTABLE={sys.executable}",
         f"-DGF2RING_AVX512_STAND_INS={STAND_INS if stand_ins else ''}",
     ]
-    run("cmake", "-S", HERE, "-B", folder, "-G", "Ninja", *options)
-    stamp.touch()
-    run("cmake", "--build", folder, "--parallel", "1")
+    BUILDS.mkdir(parents=True, exist_ok=True)
+    with (BUILDS / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not stamp.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            stamp.touch()
+        run(ROOT / "tools/build.sh", HERE, folder, *options)
     return folder

@@ -21,21 +21,21 @@ VERDICTS = ("clean", "caught", "LEAKS", "MISSED", "BLIND")
 
 
 def builds(*levels):
-    """Parametrise by build. The tests of one build share a worker, which makes it once."""
-    return pytest.mark.parametrize(
-        ("compiler", "level"),
-        [
-            pytest.param(compiler, level, marks=pytest.mark.xdist_group(compiler + level))
-            for level in levels
-            for compiler in COMPILERS
-        ],
-    )
+    pairs = [(compiler, level) for level in levels for compiler in COMPILERS]
+    return pytest.mark.parametrize(("compiler", "level"), pairs)
 
 
 def runs_here(name):
     if name == "avx512":
         return native.status()[name] == "usable"
     return "vpclmulqdq" in Path("/proc/cpuinfo").read_text()
+
+
+def emulated(level):
+    """Whether Bochs runs the builds at this level that the CPU cannot."""
+    return bool(os.environ.get("EMULATE_ALL")) or (
+        level == "O3" and "EMULATE_NONE" not in os.environ
+    )
 
 
 def run(*command):
@@ -75,7 +75,7 @@ def test_under_valgrind(compiler, level, name):
 @pytest.mark.parametrize("name", ["avx512", "avx2_vpclmul"])
 @builds(*LEVELS)
 def test_traces(compiler, level, name):
-    if not runs_here(name) and level != "O3" and not os.environ.get("EMULATE_ALL"):
+    if not runs_here(name) and not emulated(level):
         pytest.skip(f"this CPU lacks {name}, and emulation is slow: set EMULATE_ALL=1")
     command = [build(compiler, level) / "watch_trace", name]
     check(run(*command) if runs_here(name) else bochs.run([command])[0])

@@ -14,13 +14,17 @@ COMPUTE = Path(__file__).with_name("compute.py")
 _HIDDEN = ("PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "GF2RING_", "OPENBLAS_")
 
 
+def environment(**variables):
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(_HIDDEN)}
+    kept["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{kept['PATH']}"
+    return kept | {name: str(value) for name, value in variables.items()}
+
+
 def run(*command, cwd=None, **variables):
     """Run a command that must succeed, and return what it printed."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith(_HIDDEN)}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-    environment |= {name: str(value) for name, value in variables.items()}
     command = [str(part) for part in command]
-    result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    env = environment(**variables)
+    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert result.returncode == 0, f"{command} failed:\n{result.stdout}\n{result.stderr}"
     return result.stdout
 
@@ -59,6 +63,7 @@ def compiler_cache(directory):
         "CCACHE_DIR": directory / "ccache",
         "CCACHE_BASEDIR": directory,
         "CCACHE_NOHASHDIR": 1,
+        "CCACHE_SLOPPINESS": "pch_defines,time_macros",
         "SKBUILD_BUILD_DIR": "build",
         "TMPDIR": directory,
     }

@@ -1,8 +1,10 @@
 """Other compilers than the default one."""
 
+import json
 import platform
 import re
-import sysconfig
+import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pybind11
@@ -31,34 +33,24 @@ def test_an_old_compiler_leaves_a_backend_out(outside, sdist):
     assert re.search(r"avx512.*left out.*compiler", venv.run("gf2ring", "info"))
 
 
-def sources(*directories):
-    return [path for name in directories for path in sorted((ROOT / "csrc" / name).glob("*.cpp"))]
+def test_everything_compiles_with_clang_and_libcxx(tmp_path):
+    """The compiler and standard library of macOS, though not Apple's builds of them.
 
-
-def compile_all(compiler, jobs):
-    """Check the syntax of each (source, options), with the usual extensions of GCC forbidden."""
-    strict = ["-std=c++20", "-fsyntax-only", "-pedantic-errors", "-Werror=vla", f"-I{ROOT}/csrc"]
-    strict += ["-DGF2RING_NO_INT128"]
-    assert jobs
+    The usual extensions of GCC are forbidden, and no precompiled header supplies
+    a missing include.
+    """
+    options = {
+        "CMAKE_CXX_COMPILER": "clang++",
+        "CMAKE_CXX_FLAGS": "-stdlib=libc++ -pedantic-errors -Werror=vla -DGF2RING_NO_INT128",
+        "CMAKE_DISABLE_PRECOMPILE_HEADERS": "ON",
+        "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
+        "Python_EXECUTABLE": sys.executable,
+        "pybind11_DIR": pybind11.get_cmake_dir(),
+    }
+    run("cmake", "-S", ROOT, "-B", tmp_path, *(f"-D{k}={v}" for k, v in options.items()))
+    entries = json.loads((tmp_path / "compile_commands.json").read_text())
+    commands = [[*shlex.split(entry["command"]), "-fsyntax-only"] for entry in entries]
+    for target in ("gf2ring_native", "gf2ring_portable", "gf2ring_avx512", "_core"):
+        assert any(f"/{target}.dir/" in entry["command"] for entry in entries)
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda job: run(*compiler, *strict, *job), jobs))
-
-
-def library(backend, *flags):
-    options = [f"-I{ROOT}/csrc/{backend}", f"-DGF2RING_ISA={backend}", *flags]
-    baseline = [[path] for path in sources("core", "schemes", "m4_ref")]
-    return baseline + [[path, *options] for path in sources("generic", backend)]
-
-
-def test_the_library_compiles_for_windows():
-    """MinGW has Windows' headers and its 32-bit long, but it is not MSVC."""
-    compile_all(["x86_64-w64-mingw32-g++-posix"], library("portable"))
-
-
-def test_everything_compiles_with_clang_and_libcxx():
-    """The compiler and standard library of macOS, though not Apple's builds of them."""
-    python = [f"-isystem{pybind11.get_include()}", f"-isystem{sysconfig.get_path('include')}"]
-    bindings = [[path, *python, '-DGF2RING_COMPILER=""'] for path in sources("bindings")]
-    compile_all(
-        ["clang++", "-stdlib=libc++"], library("avx512", "-march=icelake-server") + bindings
-    )
+        list(pool.map(lambda command: run(*command, cwd=tmp_path), commands))

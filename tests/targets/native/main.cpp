@@ -1,5 +1,6 @@
 // native_test BACKEND: that backend against the portable one, and against the schemes' known
 // answers. It needs no Python, so it runs cross-compiled and under emulators.
+// native_test --list: the backends that run here. avx2_vpclmul is avx2 with its second multiplier.
 #include <algorithm>
 #include <cstdio>
 #include <memory>
@@ -8,6 +9,8 @@
 #include <vector>
 
 #include "../known_answers.h"
+#include "base/ct.h"
+#include "base/scratch.h"
 #include "kernels/linear/linear.h"
 #include "mdpc/simulator_vartime.h"
 #include "ring/inverse_methods.h"
@@ -122,6 +125,30 @@ void check_simulator() {
   });
 }
 
+// Zeroes the bottom of this thread's scratch space, and tells whether that changed anything.
+bool clear_scratch() {
+  constexpr size_t kWords = size_t{1} << 16;
+  Scratch scratch;
+  Word* const words = scratch.words(kWords);
+  const bool used = std::any_of(words, words + kWords, [](Word word) { return word != 0; });
+  ct::wipe(words, kWords * sizeof(Word));
+  return used;
+}
+
+template <class Call>
+bool leaves_traces(Call call) {
+  call();  // builds the plans, which are public
+  clear_scratch();
+  call();
+  return clear_scratch();
+}
+
+void check_that_traces_show() {
+  Words a = random_element(12323);
+  expect(leaves_traces([&] { Ring(12323, tested).mul(a.data(), a.data(), a.data()); }),
+         "a plain product leaves traces");
+}
+
 // Three equal rows, so that the code for batches runs too.
 void check_kem(const std::string& name, const Kem& kem, const known::Answer& answer,
                const uint8_t* keygen_randomness, const uint8_t* encaps_randomness) {
@@ -135,26 +162,59 @@ void check_kem(const std::string& name, const Kem& kem, const known::Answer& ans
     };
     String pk(count * size.public_key), sk(count * size.secret_key), ct(count * size.ciphertext);
     String sent(count * size.shared_secret), received(sent.size());
-    const std::string what = name + " level " + std::to_string(answer.level) + ": the known ";
+    const std::string title = name + " level " + std::to_string(answer.level) + ": ";
+    const std::string what = title + "the known ";
 
-    kem.keygen(count, {keygen_randomness, size.keygen_randomness, 0}, pk.data(), sk.data());
-    kem.encaps(count, rows_of(pk), {encaps_randomness, size.encaps_randomness, 0}, ct.data(),
-               sent.data());
+    const auto keygen = [&] {
+      kem.keygen(count, {keygen_randomness, size.keygen_randomness, 0}, pk.data(), sk.data());
+    };
+    const auto encaps = [&] {
+      kem.encaps(count, rows_of(pk), {encaps_randomness, size.encaps_randomness, 0}, ct.data(),
+                 sent.data());
+    };
+    const auto decaps = [&] { kem.decaps(count, rows_of(sk), rows_of(ct), received.data()); };
+
+    expect(!leaves_traces(keygen), title + "keygen wipes its scratch space");
+    expect(!leaves_traces(encaps), title + "encaps wipes its scratch space");
     const keccak::Permutation permute = keccak_kernels_for(tested).permute;
     expect(known::digest(permute, {last_of(pk), last_of(sk), last_of(ct)}) == answer.record,
            what + "keys and ciphertext");
-    kem.decaps(count, rows_of(sk), rows_of(ct), received.data());
+    expect(!leaves_traces(decaps), title + "decaps wipes its scratch space");
     expect(sent == received && known::starts_with(sent.data(), answer.secret), what + "secret");
     ct[0] ^= 1;
-    kem.decaps(count, rows_of(sk), rows_of(ct), received.data());
+    decaps();
     expect(known::starts_with(received.data(), answer.rejected), what + "rejection");
+  }
+}
+
+void check_hqc(size_t level) {
+  const struct {
+    std::string version;
+    const known::Answer* answers;
+    const uint8_t* randomness;
+  } versions[] = {{"5.1", known::kHqc51, known::kHqc51Randomness[level].data()},
+                  {"5.0", known::kHqc50, known::kHqcRandomness.data()},
+                  {"2026-02", known::kHqc, known::kHqcRandomness.data()}};
+  static_assert(sizeof(versions) / sizeof(*versions) == std::size(hqc::kVersions));
+  for (size_t i = 0; const auto& [version, answers, randomness] : versions) {
+    expect(version == hqc::kVersions[i].name, "the order of HQC's versions");
+    check_kem("HQC " + version, hqc::Hqc(level, i++, tested), answers[level], randomness,
+              randomness + hqc::kSeedBytes);
   }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::string_view name = argc == 2 ? argv[1] : "";
+  std::string_view name = argc == 2 ? argv[1] : "";
+  if (set_avx2_uses_vpclmul(name == "avx2_vpclmul") && avx2_uses_vpclmul()) name = "avx2";
+  if (name == "--list") {
+    for (const Backend backend : kBackends) {
+      if (backend_status(backend) == BackendStatus::usable) std::puts(backend_name(backend));
+    }
+    if (set_avx2_uses_vpclmul(true)) std::puts("avx2_vpclmul");
+    return 0;
+  }
   const Backend* const named =
       std::find_if(std::begin(kBackends), std::end(kBackends),
                    [&](Backend backend) { return name == backend_name(backend); });
@@ -171,13 +231,11 @@ int main(int argc, char** argv) {
   }
   for (const size_t r : {40973, 57637, 131101}) check_products(r);
   check_simulator();
+  check_that_traces_show();
   for (size_t i = 0; i < 3; ++i) {
     check_kem("BIKE", *bike::make_kem(bike::kLevels[i], tested), known::kBike[i],
               known::kBikeKeygenRandomness.data(), known::kBikeEncapsRandomness.data());
-    constexpr size_t kVersion = 2;
-    static_assert(std::string_view(hqc::kVersions[kVersion].name) == "2026-02");
-    check_kem("HQC", hqc::Hqc(i, kVersion, tested), known::kHqc[i], known::kHqcRandomness.data(),
-              known::kHqcRandomness.data() + hqc::kSeedBytes);
+    check_hqc(i);
   }
   std::printf("%s: %d checks, %d failed\n", argv[1], checks, failures);
   return failures != 0;
