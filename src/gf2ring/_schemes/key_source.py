@@ -5,13 +5,16 @@ from __future__ import annotations
 import functools
 import hashlib
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from gf2ring._core import key_blocks as _native
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import resolve_backend
 from gf2ring._util.checks import block_size, integer
+
+Plan = TypeVar("Plan")
 
 
 class KeySource:
@@ -21,32 +24,40 @@ class KeySource:
     of SHAKE256 over the text ``gf2ring/<label>/<name>/<seed in hexadecimal>``.
     """
 
-    __slots__ = ("_label", "_ring", "_seed")
-
-    def __init__(self, r: int, backend: str | None, label: str, seed: int | None) -> None:
-        self._ring = _shared_ring(r, backend, resolve_backend(backend))
+    def __init__(self, ring: Ring, label: str) -> None:
+        self._ring = ring
         self._label = label
-        self._seed = None if seed is None else integer("seed", seed, 0)
 
-    def draw(self, name: str, count: int, weight: int = 0) -> Poly:
+    def draw(self, seed: int | None, name: str, count: int, weight: int = 0) -> Poly:
         """Return up to 4 elements, independent of any other name's. Weight 0 means uniform."""
-        if self._seed is None:
-            seed = os.urandom(32)
+        if seed is None:
+            data = os.urandom(32)
         else:
-            text = f"gf2ring/{self._label}/{name}/{self._seed:x}"
-            seed = hashlib.shake_256(text.encode()).digest(32).rstrip(b"\0")
-        return Poly._wrap(self._ring, _native.draw(self._ring._native, count, weight, seed))
+            text = f"gf2ring/{self._label}/{name}/{integer('seed', seed, 0):x}"
+            data = hashlib.shake_256(text.encode()).digest(32).rstrip(b"\0")
+        return Poly._wrap(self._ring, _native.draw(self._ring._native, count, weight, data))
+
+
+def remembered(plan: Callable[..., Plan]) -> Callable[..., Plan]:
+    """Cache plan(backend, *parameters): checks and a new ring take longer than making a key."""
+
+    @functools.lru_cache(maxsize=64, typed=True)
+    def cached(resolved: str, *arguments: Any) -> Plan:
+        return plan(*arguments)
+
+    def lookup(*arguments: Any) -> Plan:
+        try:
+            return cached(resolve_backend(arguments[0]), *arguments)
+        except TypeError:  # an unhashable argument, for which `plan` has the better message
+            pass
+        return plan(*arguments)
+
+    return lookup
 
 
 def quotients(blocks: Poly, divisor: int) -> Poly:
     """Return the other blocks, each divided by ``blocks[divisor]``, which must be a unit."""
     return Poly._wrap(blocks._ring, _native.divide(blocks._native, blocks._words, divisor))
-
-
-@functools.lru_cache(maxsize=64)
-def _shared_ring(r: int, backend: str | None, resolved: str) -> Ring:
-    """Planning a ring's product and inverse takes longer than making a key."""
-    return Ring(r, backend=backend)
 
 
 def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple[int, int]:
@@ -65,7 +76,6 @@ def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple
     return size, weight
 
 
-@functools.lru_cache(maxsize=256)
 def _two_is_primitive(r: int) -> bool:
     """Whether 2 has order r - 1, which also proves r prime."""
     order = r - 1

@@ -8,7 +8,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from gf2ring._ring.poly import Poly
-from gf2ring._schemes.key_source import KeySource, key_shape, quotients
+from gf2ring._ring.ring import Ring
+from gf2ring._schemes.key_source import KeySource, key_shape, quotients, remembered
 from gf2ring._util.checks import integer
 from gf2ring.leda._key_test import overlap_bounds
 
@@ -58,17 +59,22 @@ def keygen(
         >>> (keys.public * keys.secret[-1] == keys.secret[:-1]).tolist()
         [True, True]
     """
+    source, n0, v = _plan(backend, p, n0, v)
+    secret = source.draw(seed, "h", n0, v) if tau is None else _tested(source, seed, n0, v, tau)
+    return tuple.__new__(Keys, (quotients(secret, n0 - 1), secret))
+
+
+@remembered
+def _plan(backend: str | None, p: int, n0: int, v: int) -> tuple[KeySource, int, int]:
     p, v = key_shape("p", p, "v", v)
     n0 = integer("n0", n0, 2, 4)
-    source = KeySource(p, backend, f"LEDAcrypt/{n0}/{v}", seed)
-    secret = source.draw("h", n0, v) if tau is None else _tested_blocks(source, n0, v, tau)
-    return Keys(quotients(secret, n0 - 1), secret)
+    return KeySource(Ring(p, backend=backend), f"LEDAcrypt/{n0}/{v}"), n0, v
 
 
-def _tested_blocks(source: KeySource, n0: int, v: int, tau: int) -> Poly:
+def _tested(source: KeySource, seed: int | None, n0: int, v: int, tau: int) -> Poly:
     tau = integer("tau", tau, 1, v)
     for attempt in range(_MAX_ATTEMPTS):
-        blocks = source.draw(f"h{attempt or ''}", n0, v)
+        blocks = source.draw(seed, f"h{attempt or ''}", n0, v)
         if sum(overlap_bounds(blocks, tau)) < v:
             return blocks
     raise ValueError(
