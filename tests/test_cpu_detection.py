@@ -1,5 +1,7 @@
 """The choice of backends, on made-up feature bits. Positions are those of Intel's manual."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from gf2ring._core import backend as native
@@ -41,8 +43,8 @@ def registers(features):
     return [sum(1 << bit for name, bit in bits.items() if name in features) for bits in REGISTERS]
 
 
-def runnable(features):
-    return native.runnable(*registers(features), "pmull" in features)
+def runnable(features, darwin=""):
+    return native.runnable(*registers(features), "pmull" in features, darwin)
 
 
 @pytest.mark.parametrize(
@@ -79,4 +81,31 @@ def test_features_of_the_wide_multiplier_of_avx2(missing):
 
 def test_no_other_bit_stands_in():
     others = [0xFFFFFFFF - sum(1 << bit for bit in bits.values()) for bits in REGISTERS]
-    assert native.runnable(*others, False) == ALWAYS
+    assert native.runnable(*others, False, "") == ALWAYS
+
+
+@pytest.mark.parametrize("release", ["9.8.0", "19.6.0", "20.6.0", "21.2.0", "unknown"])
+def test_macos_before_12_2_loses_the_mask_registers(release):
+    assert runnable(ICE_LAKE, release) == ["avx2", *ALWAYS]
+
+
+@pytest.mark.parametrize("release", ["21.3.0", "21.10.0", "22.0.0", "25.1.0"])
+def test_later_macos_keeps_them(release):
+    assert runnable(ICE_LAKE, release) == ["avx512", "avx2", *ALWAYS]
+
+
+def test_predicted_costs_follow_the_multiplier_of_avx2():
+    """A new thread has planned nothing yet, so it gives the costs that this one must."""
+    before = native.avx2_uses_vpclmul()
+    if not native.set_avx2_uses_vpclmul(True):
+        pytest.skip("needs VPCLMULQDQ")
+    costs = []
+    try:
+        for wide in (True, False, True):
+            native.set_avx2_uses_vpclmul(wide)
+            costs.append(native.product_cost("avx2", 193))
+            with ThreadPoolExecutor(1) as pool:
+                assert costs[-1] == pool.submit(native.product_cost, "avx2", 193).result()
+    finally:
+        native.set_avx2_uses_vpclmul(before)
+    assert costs[0] < costs[1]

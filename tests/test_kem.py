@@ -293,5 +293,5 @@ def test_stored_pickles():
     assert repr(kem) == "hqc.KEM(3, version='5.0', backend='portable', threads=2)"
     with pytest.warns(RuntimeWarning, match="'sve' is not usable"):
         assert pickle.loads(stored_pickle(backend=b"sve")) == hqc.KEM(3, version="5.0")
-    with pytest.raises(ValueError, match="later release"):
+    with pytest.raises(ValueError, match="KEM has format version 2.*upgrade"):
         pickle.loads(stored_pickle(format=b"2"))

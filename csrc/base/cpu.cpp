@@ -1,5 +1,7 @@
 #include "base/cpu.h"
 
+#include <cstdio>
+
 #if defined(GF2RING_X86_64) && defined(_MSC_VER)
 #include <immintrin.h>
 #include <intrin.h>
@@ -32,6 +34,10 @@ constexpr uint64_t kVpclmulLeaf7Ecx = bits(10);
 constexpr uint64_t kAvx512Leaf7Ebx = bits(16, 17, 30, 31);   // F, DQ, BW, VL
 constexpr uint64_t kAvx512Leaf7Ecx = bits(1, 6, 8, 10, 14);  // VBMI, VBMI2, GFNI, VPCLMUL, VPOPCNT
 constexpr uint64_t kAvx512State = bits(5, 6, 7);             // masks, zmm 0-15, zmm 16-31
+
+// Before this kernel, that of macOS 12.2, a return from a signal handler could lose the contents
+// of AVX-512's mask registers (https://github.com/golang/go/issues/49233).
+constexpr uint32_t kDarwinThatKeepsMasks = 2103;
 
 #ifdef GF2RING_X86_64
 struct Registers {
@@ -71,6 +77,12 @@ bool sysctl_flag(const char* name, bool if_unknown) {
 
 }  // namespace
 
+uint32_t darwin_version(const char* release) {
+  unsigned major = 0, minor = 0;
+  if (std::sscanf(release, "%4u.%2u", &major, &minor) != 2 || major == 0) return 1;
+  return 100 * major + minor;
+}
+
 CpuFeatures read_cpu_features() {
   CpuFeatures cpu;
 #if defined(GF2RING_X86_64)
@@ -84,6 +96,10 @@ CpuFeatures read_cpu_features() {
 #ifdef __APPLE__
   // macOS turns on the AVX-512 state at a thread's first use of it.
   if (sysctl_flag("hw.optional.avx512f", false)) cpu.xcr0 |= kAvx512State;
+  char release[64] = {};
+  size_t size = sizeof release - 1;
+  sysctlbyname("kern.osrelease", release, &size, nullptr, 0);  // a failure leaves it empty
+  cpu.darwin = darwin_version(release);
 #endif
 #elif defined(__aarch64__) && defined(__linux__)
   cpu.pmull = getauxval(AT_HWCAP) & HWCAP_PMULL;
@@ -100,7 +116,8 @@ bool cpu_runs(const CpuFeatures& cpu, Backend backend) {
   switch (backend) {
     case Backend::avx512:
       return avx2 && has_all(cpu.leaf7_ebx, kAvx512Leaf7Ebx) &&
-             has_all(cpu.leaf7_ecx, kAvx512Leaf7Ecx) && has_all(cpu.xcr0, kAvx512State);
+             has_all(cpu.leaf7_ecx, kAvx512Leaf7Ecx) && has_all(cpu.xcr0, kAvx512State) &&
+             (cpu.darwin == 0 || cpu.darwin >= kDarwinThatKeepsMasks);
     case Backend::avx2:
       return avx2;
     case Backend::neon:

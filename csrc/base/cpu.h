@@ -24,7 +24,11 @@ struct CpuFeatures {
   uint32_t leaf7_ecx = 0;
   uint64_t xcr0 = 0;  // the registers that the operating system saves
   bool pmull = false;
+  uint32_t darwin = 0;  // on an Intel Mac, darwin_version() of its kernel
 };
+
+// 2103 for the kernel release "21.3.0". Text of another form counts as the oldest release, 1.
+uint32_t darwin_version(const char* release);
 
 CpuFeatures read_cpu_features();
 

@@ -6,6 +6,7 @@
 #include "base/ct.h"
 #include "base/scratch.h"
 #include "bindings/common.h"
+#include "ring/product.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -30,11 +31,14 @@ py::dict status() {
   return out;
 }
 
+// The release is empty for any system but macOS.
 py::list runnable(uint32_t leaf1_ecx, uint32_t leaf7_ebx, uint32_t leaf7_ecx, uint64_t xcr0,
-                  bool pmull) {
+                  bool pmull, std::string_view darwin_release) {
+  const uint32_t darwin =
+      darwin_release.empty() ? 0 : darwin_version(std::string(darwin_release).c_str());
   py::list out;
   for (const Backend backend : kBackends) {
-    if (cpu_runs({leaf1_ecx, leaf7_ebx, leaf7_ecx, xcr0, pmull}, backend)) {
+    if (cpu_runs({leaf1_ecx, leaf7_ebx, leaf7_ecx, xcr0, pmull, darwin}, backend)) {
       out.append(backend_name(backend));
     }
   }
@@ -62,8 +66,12 @@ const Submodule backend_module("backend", [](py::module_& m) {
         });
   m.def("avx2_uses_vpclmul", avx2_uses_vpclmul);
   m.def("set_avx2_uses_vpclmul", [](bool wanted) {
+    const bool done = set_avx2_uses_vpclmul(wanted);
     clear_cache();
-    return set_avx2_uses_vpclmul(wanted);
+    return done;
+  });
+  m.def("product_cost", [](std::string_view name, size_t words) {
+    return product_cost(usable_backend(name), words);
   });
   m.def("cache_bytes", cache_bytes);
   m.def("clear_cache", clear_cache);

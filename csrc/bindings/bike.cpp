@@ -1,7 +1,6 @@
 // gf2ring._core.bike: the decoders and the KEM.
 #include "bindings/bike_settings.h"
 #include "mdpc/batch.h"
-#include "schemes/bike/kem.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -93,9 +92,6 @@ const Submodule bike_module("bike", [](py::module_& m) {
       .def(py::init(&make_settings))
       .def("step_kinds", step_kinds)
       .def("decode", decode_syndromes);
-  m.def("kem", [](int level, std::string_view backend) {
-    return make_kem(level_of(level), usable_backend(backend));
-  });
 });
 
 }  // namespace

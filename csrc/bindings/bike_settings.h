@@ -17,13 +17,14 @@ struct BoundSettings {
   CallerRule caller_rule() const {
     return [this](uint32_t step, size_t count, const uint32_t* weights,
                   const uint32_t* initial_weights, int32_t* values) {
-      const pybind11::gil_scoped_acquire gil;
+      const bindings::HeldGil gil;
       const auto widened = [count](const uint32_t* data) {
         bindings::Array<int64_t> array(static_cast<pybind11::ssize_t>(count));
         std::copy_n(data, count, array.mutable_data());
         return array;
       };
-      const bindings::Array<int32_t> answer(rule(step, widened(weights), widened(initial_weights)));
+      const bindings::Array<int32_t> answer(
+          bindings::call_python(rule, step, widened(weights), widened(initial_weights)));
       if (static_cast<size_t>(answer.size()) != count) {
         throw pybind11::value_error("a threshold rule must return one value for each trial");
       }

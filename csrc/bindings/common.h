@@ -9,6 +9,7 @@
 
 #include "base/backend.h"
 #include "base/interrupt.h"
+#include "bindings/gil.h"
 
 namespace gf2ring::bindings {
 
@@ -32,7 +33,7 @@ class NativeWork {
   explicit NativeWork(double ns = 1e9);
 
  private:
-  std::optional<py::gil_scoped_release> released_;
+  std::optional<ReleasedGil> released_;
   std::optional<InterruptCheck> check_;
 };
 

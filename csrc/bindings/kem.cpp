@@ -43,14 +43,6 @@ const Kem::PreparedKey& own_key(const Kem& kem, const PreparedKey& key) {
   return *key.key;
 }
 
-// Uninitialised results, to be filled without the GIL.
-struct NewBytes {
-  explicit NewBytes(size_t size)
-      : object(nullptr, size), data(const_cast<uint8_t*>(view(object).data)) {}
-  py::bytes object;
-  uint8_t* data;
-};
-
 struct NewRows {
   NewRows(size_t count, size_t size)
       : object({count, size}), data(object.mutable_data()), size(size) {}
@@ -69,23 +61,32 @@ void in_pieces(const Kem& kem, size_t count, size_t threads, bool name_rows,
   const size_t grain = smaller(round_up(share + !share, kLanes), Kem::kMaxCount);
   std::mutex mutex;
   std::optional<BadRow> first_bad;
-  try {
+  const auto rows_before_bad = [&](size_t first, size_t end) {
+    const std::lock_guard lock(mutex);
+    if (first_bad) end = smaller(end, larger(first, first_bad->row));
+    return smaller(end - first, Kem::kMaxCount);
+  };
+  {
     const NativeWork native;
+    // A scheme may check its arguments one after another, so the row that it refuses need not be
+    // its first bad one. So every row before it is still run, even after a refusal.
     parallel_for(count, grain, kem.cost(), threads, [&](size_t first, size_t end) {
-      try {
-        for (; first < end; first += Kem::kMaxCount)
-          work(first, smaller(end - first, Kem::kMaxCount));
-      } catch (const BadRow& bad) {
-        const std::lock_guard lock(mutex);
-        if (!first_bad || first + bad.row < first_bad->row)
-          first_bad.emplace(first + bad.row, bad.what());
-        throw;
+      while (const size_t rows = rows_before_bad(first, end)) {
+        try {
+          work(first, rows);
+          first += rows;
+        } catch (const BadRow& bad) {
+          const std::lock_guard lock(mutex);
+          if (!first_bad || first + bad.row < first_bad->row) {
+            first_bad.emplace(first + bad.row, bad.what());
+          }
+        }
       }
     });
-  } catch (const BadRow&) {
-    const std::string where = name_rows ? "row " + std::to_string(first_bad->row) + ": " : "";
-    throw py::value_error(where + first_bad->what());
   }
+  if (!first_bad) return;
+  const std::string where = name_rows ? "row " + std::to_string(first_bad->row) + ": " : "";
+  throw py::value_error(where + first_bad->what());
 }
 
 py::tuple sizes(const Kem& kem) {
@@ -99,7 +100,7 @@ py::tuple keygen(const Kem& kem, const py::bytes& randomness) {
   const Rows random = sized(one_row(randomness), sizes.keygen_randomness);
   const NewBytes public_key(sizes.public_key), secret_key(sizes.secret_key);
   {
-    const py::gil_scoped_release released;
+    const ReleasedGil released;
     kem.keygen(1, random, public_key.data, secret_key.data);
   }
   return py::make_tuple(public_key.object, secret_key.object);
@@ -111,7 +112,7 @@ py::tuple encaps(const Kem& kem, const py::bytes& public_key, const py::bytes& r
   const Rows random = sized(one_row(randomness), sizes.encaps_randomness);
   const NewBytes ciphertext(sizes.ciphertext), secret(sizes.shared_secret);
   {
-    const py::gil_scoped_release released;
+    const ReleasedGil released;
     kem.encaps(1, key, random, ciphertext.data, secret.data);
   }
   return py::make_tuple(ciphertext.object, secret.object);
@@ -122,7 +123,7 @@ py::bytes decaps(const Kem& kem, const py::bytes& secret_key, const py::bytes& c
   const Rows text = sized(one_row(ciphertext), kem.sizes().ciphertext);
   const NewBytes secret(kem.sizes().shared_secret);
   {
-    const py::gil_scoped_release released;
+    const ReleasedGil released;
     kem.decaps(1, key, text, secret.data);
   }
   return secret.object;
@@ -130,7 +131,7 @@ py::bytes decaps(const Kem& kem, const py::bytes& secret_key, const py::bytes& c
 
 PreparedKey prepare(const Kem& kem, const py::bytes& secret_key) {
   const Rows key = secret_keys(kem, one_row(secret_key));
-  const py::gil_scoped_release released;
+  const ReleasedGil released;
   return {&kem, kem.prepare({key.data, key.size})};
 }
 
@@ -140,7 +141,7 @@ py::bytes decaps_prepared(const Kem& kem, const PreparedKey& prepared,
   const Rows text = sized(one_row(ciphertext), kem.sizes().ciphertext);
   const NewBytes secret(kem.sizes().shared_secret);
   {
-    const py::gil_scoped_release released;
+    const ReleasedGil released;
     kem.decaps(key, 1, text, secret.data);
   }
   return secret.object;

@@ -25,4 +25,12 @@ inline py::bytes to_bytes(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data), bytes.size};
 }
 
+// Uninitialised results, to be filled without the GIL.
+struct NewBytes {
+  explicit NewBytes(size_t size)
+      : object(nullptr, size), data(const_cast<uint8_t*>(view(object).data)) {}
+  py::bytes object;
+  uint8_t* data;
+};
+
 }  // namespace gf2ring::bindings

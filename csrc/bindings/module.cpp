@@ -15,7 +15,7 @@ std::map<std::string, void (*)(py::module_&)>& submodules() {
 }
 
 void check_signals(void*) {
-  const py::gil_scoped_acquire gil;
+  const HeldGil gil;
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 

@@ -12,6 +12,7 @@
 #include "ring/correlation.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
+#include "ring/modular.h"
 #include "ring/random_element.h"
 #include "ring/sparse.h"
 #include "ring/support.h"
@@ -193,7 +194,7 @@ void define_tables(py::module_& m) {
 }
 
 Ring make_ring(size_t r, std::string_view backend, size_t mul, size_t ksquare) {
-  if (r < 2 || r > kMaxR || mul >= product_methods().size() ||
+  if (r < 2 || r > kMaxDecoderR || mul >= product_methods().size() ||
       ksquare >= ksquare_methods().size() || ksquare_methods()[ksquare].objection(r)) {
     throw py::value_error("no such ring");
   }
@@ -201,6 +202,10 @@ Ring make_ring(size_t r, std::string_view backend, size_t mul, size_t ksquare) {
 }
 
 const Submodule ring_module("ring", [](py::module_& m) {
+  m.def("order_of_two", [](size_t r) {
+    if (r < 1 || r > kMaxR) throw py::value_error("no such ring");
+    return order_of_two(r);
+  });
   using Words = const py::array&;
   define_element(m);
   define_tables(m);

@@ -37,8 +37,8 @@ sim::Stream to_stream(const py::object& stream) {
 
 // Signals reach the main thread alone, so a worker thread asks a Python function, which may raise.
 void call_check(void* check) {
-  const py::gil_scoped_acquire held;
-  (*static_cast<const py::object*>(check))();
+  const HeldGil held;
+  call_python(*static_cast<const py::object*>(check));
 }
 
 Array<bool> simulate(const bike::BoundSettings& decoder, std::string_view backend_name,

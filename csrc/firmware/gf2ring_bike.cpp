@@ -8,7 +8,7 @@
 namespace gf2ring::m4_ref {
 namespace {
 
-using bike::Layout, bike::Level, bike::SecretKey, bike::Workspace;
+using bike::Layout, bike::Level, bike::SecretKey;
 using Scheme = bike::Scheme<Engine<>>;
 
 constexpr keccak::Kernels kKeccak{keccak_permute};
@@ -35,7 +35,7 @@ constexpr Shares decaps_shares(const Level& level) {
 
 constexpr bool has_sizes(int number, size_t public_key, size_t secret_key, size_t ciphertext) {
   const Layout layout(*bike::find_level(number));
-  return public_key == layout.element && secret_key == layout.secret_key &&
+  return public_key == layout.element && secret_key == layout.long_key.size &&
          ciphertext == layout.ciphertext;
 }
 static_assert(has_sizes(1, GF2RING_BIKE1_PUBLIC_KEY_BYTES, GF2RING_BIKE1_SECRET_KEY_BYTES,
@@ -55,7 +55,7 @@ gf2ring_bike_status run(int number, const uint8_t* element, Word* workspace, siz
   const Level& level = *bike::find_level(number);
   const size_t needed = number == 1 ? kWords1 : kWords3;
   if (!workspace || words < needed) return GF2RING_BIKE_SMALL_WORKSPACE;
-  if (element && bike::padding_mask(element, level.r)) return GF2RING_BIKE_BAD_PADDING;
+  if (element && padding_mask(element, level.r)) return GF2RING_BIKE_BAD_PADDING;
 
   Engine<> engine(level.r, level.d, reinterpret_cast<Word32*>(workspace + shares_of(level).scheme));
   operation(level, Scheme(level, engine, kKeccak, sampler::kPlain));
@@ -97,7 +97,7 @@ extern "C" gf2ring_bike_status gf2ring_bike_decaps(int number, uint8_t* shared_s
                                                    size_t words) {
   const auto decaps = [&](const Level& level, const Scheme& scheme) {
     const SecretKey key(level, Workspace(workspace));
-    bike::read_secret_key(level, key, secret_key);
+    bike::read_secret_key(level, key, Layout(level).long_key, secret_key);
     const auto key_of = [&](size_t) -> const SecretKey& { return key; };
     scheme.decaps(Workspace(workspace + SecretKey::words(level)), 1, key_of,
                   one_row(ciphertext, Layout(level).ciphertext), shared_secret);

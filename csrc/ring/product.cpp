@@ -74,8 +74,11 @@ double product_cost(Backend backend, size_t words) {
   // Tables of costs ask for thousands of sizes, which share most of their steps.
   constexpr size_t kKeptSteps = 1 << 15;
   thread_local std::unique_ptr<ProductPlanner> planner;
-  if (!planner || planner->backend() != backend || planner->size() > kKeptSteps) {
+  thread_local const ProductKernels* planned_with = nullptr;  // avx2 has two tables
+  const ProductKernels* kernels = &product_kernels_for(backend);
+  if (kernels != planned_with || planner->backend() != backend || planner->size() > kKeptSteps) {
     planner = std::make_unique<ProductPlanner>(backend);
+    planned_with = kernels;
   }
   return planner->best(words)->cost;
 }

@@ -4,8 +4,10 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "base/bytes.h"
+#include "base/ct.h"
 
 namespace gf2ring {
 
@@ -14,6 +16,9 @@ struct BadRow : std::invalid_argument {
   BadRow(size_t row, const std::string& message) : std::invalid_argument(message), row(row) {}
   size_t row;
 };
+
+// Throws BadRow if the element at `offset` in a row has a padding bit set. That is public.
+void refuse_padding(size_t count, Rows rows, size_t offset, size_t r, const char* what);
 
 // One level and version of a scheme, on one backend. Immutable, so safe from several threads.
 //
@@ -29,7 +34,10 @@ class Kem {
 
   // A checked secret key, with the work done that no ciphertext changes. It wipes itself.
   struct PreparedKey {
-    virtual ~PreparedKey() = default;
+    explicit PreparedKey(size_t words) : memory(words) {}
+    virtual ~PreparedKey() { ct::wipe(memory.data(), memory.size() * sizeof(Word)); }
+
+    std::vector<Word> memory;
   };
 
   virtual ~Kem() = default;

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from bike import model
+from gf2ring._core import bike_kem
 from gf2ring.bike import KEM, Decoder
 
 
@@ -53,6 +54,39 @@ def test_both_layouts_of_a_secret_key(kem, backend):
         assert kem.decaps(key, ct) == kem.decaps(layout, ct) == ss
         secrets = kem.decaps_many([layout] * 2, [ct, damaged])
         assert list(map(bytes, secrets)) == [ss, model.short_hash(sk[-32:], damaged)]
+
+
+def test_a_key_is_written_in_either_layout(kem, backend):
+    kem = KEM(kem.level, version="5.1", backend=backend)
+    _, sk, *_ = exchange(kem)
+    long, short = kem.load_secret_key(sk), kem.load_secret_key(short_layout(kem, sk))
+    assert long.to_bytes("short") == short.to_bytes("short") == short_layout(kem, sk)
+    assert long.to_bytes("long") == sk
+    positions = np.sort(np.frombuffer(sk[: 8 * kem.d], "<u4").reshape(2, -1))
+    assert short.to_bytes("long") == replaced(sk, 0, positions.tobytes())
+    with pytest.raises(ValueError, match="'layout' must be one of 'long', 'short'"):
+        long.to_bytes("nist")
+
+
+def test_the_version_reaches_the_native_code():
+    class Later(KEM):
+        _versions = ("5.1", "5.2")
+
+    with pytest.raises(ValueError, match="no such level and version of BIKE"):
+        Later(1, version="5.2")
+    assert bike_kem.versions() == ("5.1",)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 7])
+@pytest.mark.parametrize(("key_row", "text_row"), [(3, 10), (10, 3), (40, 63), (63, 64)])
+def test_the_first_bad_row_is_that_of_any_argument(threads, key_row, text_row):
+    kem = KEM(1, version="5.1", threads=threads)
+    _, sk, ct, _ = exchange(kem)
+    sks, cts = [sk] * 72, [ct] * 72
+    sks[key_row], cts[text_row] = toggled(sk, 0, 1), toggled(ct, kem.sizes.public_key - 1, 0x80)
+    culprit = "secret key" if key_row < text_row else "ciphertext"
+    with pytest.raises(ValueError, match=f"row {min(key_row, text_row)}: the {culprit}"):
+        kem.decaps_many(sks, cts)
 
 
 def test_decapsulation_runs_the_decoder_of_its_level(backend):

@@ -94,24 +94,31 @@ void add_kem(Cases& cases, std::string name, std::shared_ptr<const Kem> kem, siz
   if (count > 1) add_decaps(", decaps with a prepared key", &Exchange::decaps_prepared);
 }
 
-// The short layout is h0, h1 and sigma. It has no indices, so loading must find them.
+// The short layout is h0, h1 and sigma. It has no indices, so loading must find them. The
+// case also writes the key in the long layout.
 void add_short_key(Cases& cases, Backend backend) {
   const bike::Level& level = *bike::find_level(1);
   const std::shared_ptr<const Kem> kem = bike::make_kem(level, backend);
-  cases.push_back(
-      {"BIKE level 1, decaps with a short key", [=](Inputs& inputs) {
-         const bike::Layout layout(level);
-         Exchange exchange(*kem, 1, inputs);
-         exchange.keygen();
-         exchange.encaps();
-         const uint8_t* const fields = exchange.secret_keys.data();
-         Data key(fields + layout.h_offset, fields + layout.public_key_offset);
-         key.insert(key.end(), fields + layout.sigma_offset, fields + layout.secret_key);
-         mark(key);
-         kem->decaps(1, rows(key, key.size()), rows(exchange.ciphertexts, layout.ciphertext),
-                     exchange.shared_secrets.data());
-         return exchange.shared_secrets;
-       }});
+  cases.push_back({"BIKE level 1, decaps with a short key", [=](Inputs& inputs) {
+                     const bike::Layout layout(level);
+                     Exchange exchange(*kem, 1, inputs);
+                     exchange.keygen();
+                     exchange.encaps();
+                     Data key(layout.short_key.size);
+                     bike::store_prepared_key(
+                         key.data(), layout.short_key,
+                         *kem->prepare({exchange.secret_keys.data(), layout.long_key.size}));
+                     mark(key);
+                     kem->decaps(1, rows(key, key.size()),
+                                 rows(exchange.ciphertexts, layout.ciphertext),
+                                 exchange.shared_secrets.data());
+                     Data again(layout.long_key.size);
+                     bike::store_prepared_key(again.data(), layout.long_key,
+                                              *kem->prepare({key.data(), key.size()}));
+                     again.insert(again.begin(), exchange.shared_secrets.begin(),
+                                  exchange.shared_secrets.end());
+                     return again;
+                   }});
 }
 
 void add_decoder(Cases& cases, Backend backend, const char* name, bike::Algorithm algorithm) {

@@ -8,9 +8,9 @@ namespace {
 constexpr size_t kUnrolledLimbs = 7;
 constexpr double kMatrixMulCost = kWideMulCost;
 
-using Left = Vec;    // the rows: top, bottom, top, bottom
-using Right = Vec;   // the columns: first, first, second, second
-using Double = Vec;  // the entries, column by column
+using Left = Vec;        // the rows: top, bottom, top, bottom
+using Right = Vec;       // the columns: first, first, second, second
+using WideMatrix = Vec;  // the entries, column by column
 
 GF2RING_INLINE Left as_left(const Matrix& m) {
   const __m256i entries = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(&m));
@@ -25,12 +25,12 @@ GF2RING_INLINE Right as_right(const Column& first, const Column& second) {
   return {_mm512_mask_broadcast_i64x2(_mm512_broadcast_i64x2(lane(first)), 0xf0, lane(second))};
 }
 
-GF2RING_INLINE Double operator*(Left a, Right b) {
+GF2RING_INLINE WideMatrix operator*(Left a, Right b) {
   const Wide terms = wide_mul(a, b);
   return terms.even ^ terms.odd;
 }
 
-GF2RING_INLINE Matrix carried(Double below, Double here) {
+GF2RING_INLINE Matrix carried(WideMatrix below, WideMatrix here) {
   const Vec carry = funnel_shr(below, {_mm512_unpackhi_epi64(below.v, below.v)}, kLimbBits);
   const Vec limbs = xor_and(carry, here, broadcast(kLimbMask));
   const __m512i packed =

@@ -9,6 +9,7 @@
 // most n. It depends on f and g modulo x^n alone, which is what lets the work be halved.
 #include "kernels/divsteps/divsteps.h"
 
+#include "base/contract.h"
 #include "base/ct.h"
 #include "kernels/divsteps/matrix_product.h"
 
@@ -20,9 +21,11 @@ constexpr Word lead_of(size_t delta) { return Word{0} - (delta + 1) / 2; }
 
 // The matrix of one limb of steps.
 //
-// f is multiplied by x where the definition divides g, so every word changes as a row of the
-// matrix does. The steps use up the low bits of f and g as fast as the matrix grows, so its second
-// column shares their words, and is all that those hold at the end.
+// The definition divides g by x. Here f is multiplied by x instead, so step i looks at bit i of g,
+// and (f, g) changes by the same row operations as each column of the matrix. (u, q) is the first
+// column. The second needs no words of its own. It starts in the low bits of f and g, with the
+// input two bits above it, and after i steps it has grown to i + 1 bits while the input's low i
+// bits have become zero. So at the end f and g hold the second column alone.
 GF2RING_NOINLINE Word limb_steps(Matrix& out, Word lead, Column in) {
   Word f = in.top << 2, g = in.bottom << 2 | 1, u = 1, q = 0;
   GF2RING_UNROLL
@@ -46,11 +49,12 @@ GF2RING_NOINLINE Word limb_steps(Matrix& out, Word lead, Column in) {
 // The two halves of the result are the two columns of one product. Reads in[0 .. n + rest], and
 // may write out[rest]: both spare limbs are rubbish.
 void apply(Column* out, const Matrix* m, const Column* in, size_t n, size_t rest, Workspace space) {
+  GF2RING_REQUIRE(rest <= n && n <= rest + 1);
   const size_t half = ceil_div(rest, 2), length = half + 1;
   const size_t padded = n > kUnrolledLimbs ? 2 * length : n;
   Left* a = space.take<Left>(padded);
   Right* b = space.take<Right>(padded + half);
-  Double* c = space.take<Double>(2 * length);
+  WideMatrix* c = space.take<WideMatrix>(2 * length);
   for (size_t i = 0; i < n; ++i) a[i] = as_left(m[n - 1 - i]);
   for (size_t i = 0; i < n + half; ++i) b[i] = as_right(in[i], in[half + i]);
   if (n > kUnrolledLimbs) {
@@ -60,7 +64,7 @@ void apply(Column* out, const Matrix* m, const Column* in, size_t n, size_t rest
     for (size_t k = 0; k < length; ++k) c[k] = c[k] ^ c[length + k];
   } else {
     for (size_t k = 0; k < length; ++k) {
-      Double sum = a[0] * b[k];
+      WideMatrix sum = a[0] * b[k];
       for (size_t i = 1; i < n; ++i) sum = sum ^ a[i] * b[k + i];
       c[k] = sum;
     }
@@ -73,17 +77,17 @@ void apply(Column* out, const Matrix* m, const Column* in, size_t n, size_t rest
 }
 
 // The n limbs of the polynomial with the n - 1 coefficients c.
-void carry_all(Matrix* out, const Double* c, size_t n) {
-  out[0] = carried(Double{}, c[0]);
+void carry_all(Matrix* out, const WideMatrix* c, size_t n) {
+  out[0] = carried(WideMatrix{}, c[0]);
   for (size_t i = 1; i + 1 < n; ++i) out[i] = carried(c[i - 1], c[i]);
-  out[n - 1] = carried(c[n - 2], Double{});
+  out[n - 1] = carried(c[n - 2], WideMatrix{});
 }
 
 // m holds a matrix of n limbs, then a later one of `rest` limbs. Replaces them by their product.
 void compose(Matrix* m, size_t n, size_t rest, Workspace space) {
   Left* later = space.take<Left>(n);
   Right* earlier = space.take<Right>(n);
-  Double* c = space.take<Double>(2 * n);
+  WideMatrix* c = space.take<WideMatrix>(2 * n);
   later[n - 1] = Left{};
   for (size_t i = 0; i < rest; ++i) later[i] = as_left(m[n + i]);
   for (size_t i = 0; i < n; ++i) earlier[i] = as_right(m[i].first, m[i].second);
@@ -91,7 +95,8 @@ void compose(Matrix* m, size_t n, size_t rest, Workspace space) {
   carry_all(m, c, n + rest);
 }
 
-// How much of the matrix a run of steps has to leave behind.
+// What a run of steps leaves in m: nothing of use, the matrices of its two halves, or their
+// product.
 enum class Keep { nothing, halves, product };
 
 // Runs n limbs of steps on in[0 .. n), and returns the new lead. m has n limbs, and `spare` has
@@ -135,7 +140,7 @@ void top_entry(Word* out, Column Matrix::* column, const Matrix* m, size_t n, si
   const size_t first = ceil_div(n, 2), h = ceil_div(first, 2);
   Left* rows = space.take<Left>(h);
   Right* columns = space.take<Right>(h);
-  Double* c = space.take<Double>(2 * h);
+  WideMatrix* c = space.take<WideMatrix>(2 * h);
   Matrix* pieces = space.take<Matrix>(2 * h);
   const auto limb = [m](size_t i, size_t end) { return i < end ? m[i] : Matrix{}; };
   for (size_t i = 0; i < h; ++i) {
@@ -169,12 +174,14 @@ void top_entry(Word* out, Column Matrix::* column, const Matrix* m, size_t n, si
 constexpr size_t limbs_of_steps(size_t r) { return larger(2, ceil_div(2 * r, kLimbBits)); }
 
 Word bezout(Word* u, Word* v, const Word* f, const Word* g, size_t r) {
+  GF2RING_REQUIRE(r >= 2);
+  GF2RING_REQUIRE_OF_SECRET(has_zero_padding(f, r) && has_zero_padding(g, r));
   const size_t n = limbs_of_steps(r), first = ceil_div(n, 2);
   Scratch scratch;
-  auto* in = static_cast<Column*>(scratch.bytes((n + 1 + spare_columns(n)) * sizeof(Column)));
-  auto* m = static_cast<Matrix*>(scratch.bytes(n * sizeof(Matrix)));
+  auto* in = scratch.array<Column>(n + 1 + spare_columns(n));
+  auto* m = scratch.array<Matrix>(n);
   const size_t coefficients = 4 * (first + 4) + product_space(first + 1);
-  const Workspace space{static_cast<Double*>(scratch.bytes(coefficients * sizeof(Double)))};
+  const Workspace space{scratch.array<WideMatrix>(coefficients)};
 
   cut(in, &Column::top, f, r, n + 1);
   cut(in, &Column::bottom, g, r, n + 1);
@@ -191,11 +198,12 @@ Word bezout(Word* u, Word* v, const Word* f, const Word* g, size_t r) {
 
 double cost(size_t r) {
   constexpr double kLimbCost = 150;
-  // A product of length n is about n^log2(3) leaves, and all the levels make 7 such products.
-  double length = static_cast<double>(limbs_of_steps(r)) / 2, leaves = 1;
-  for (; length > 2; length /= 2) leaves *= 3;
-  leaves *= 2 * length - 1;
-  return limbs_of_steps(r) * kLimbCost + 7 * leaves * (kMatrixMulCost + 6 * kOpCost);
+  // A product of length n takes about n^log2(3) products of matrices. All the levels of the
+  // recursion together cost as much as 7 of half the whole length.
+  double length = static_cast<double>(limbs_of_steps(r)) / 2, products = 1;
+  for (; length > 2; length /= 2) products *= 3;
+  products *= 2 * length - 1;
+  return limbs_of_steps(r) * kLimbCost + 7 * products * (kMatrixMulCost + 6 * kOpCost);
 }
 
 }  // namespace

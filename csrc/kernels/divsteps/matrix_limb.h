@@ -1,7 +1,12 @@
 // 2 x 2 matrices of one-word polynomials: the coefficients that matrix_product.h multiplies.
 //
-// A Matrix is spread out as a Left or a Right factor. Their product is a Double, a matrix of
-// two-word polynomials. All three add with ^. A backend may bring a variant of its own.
+// A Matrix is spread over vectors as a Left or a Right factor. Their product is a WideMatrix, whose
+// entries have two words. All three add with ^. A variant defines these three types, and
+//
+//   as_left(m), as_right(first column, second column), and left * right
+//   carried(below, here)  the Matrix of the low limbs of `here`, plus the high limbs of `below`
+//   kUnrolledLimbs        the longest product that is straight-line code
+//   kMatrixMulCost        the predicted time of left * right
 #pragma once
 
 #include <string.h>
@@ -34,7 +39,7 @@ namespace {
 
 constexpr size_t kUnrolledLimbs = 2;  // products up to this length are straight-line code
 constexpr size_t kColumnVecs = 2 / kVecWords;
-static_assert(kColumnVecs > 0, "a vector wider than a column needs a leaf of its own");
+static_assert(kColumnVecs > 0, "a vector wider than a column needs a variant of its own");
 constexpr double kMatrixMulCost = 8 * kWideMulCost / kVecWords;
 
 template <size_t n>
@@ -48,9 +53,9 @@ GF2RING_INLINE Vecs<n> operator^(Vecs<n> a, const Vecs<n>& b) {
   return a;
 }
 
-using Left = Vecs<2 * kColumnVecs>;    // the columns
-using Right = Vecs<4>;                 // each entry in every word of a vector
-using Double = Vecs<4 * kColumnVecs>;  // a Wide for each vector of each column
+using Left = Vecs<2 * kColumnVecs>;        // the columns
+using Right = Vecs<4>;                     // each entry in every word of a vector
+using WideMatrix = Vecs<4 * kColumnVecs>;  // a Wide for each vector of each column
 
 template <class To, class From>
 GF2RING_INLINE To same_bits(const From& from) {
@@ -67,8 +72,8 @@ GF2RING_INLINE Right as_right(const Column& first, const Column& second) {
            broadcast(second.bottom)}};
 }
 
-GF2RING_INLINE Double operator*(const Left& a, const Right& b) {
-  Double c;
+GF2RING_INLINE WideMatrix operator*(const Left& a, const Right& b) {
+  WideMatrix c;
   GF2RING_UNROLL
   for (size_t i = 0; i < 2 * kColumnVecs; ++i) {
     const size_t column = i / kColumnVecs, part = i % kColumnVecs;
@@ -81,7 +86,7 @@ GF2RING_INLINE Double operator*(const Left& a, const Right& b) {
 }
 
 // The low limb of `here`, plus what `below` carries out of its own low limb.
-GF2RING_INLINE Matrix carried(const Double& below, const Double& here) {
+GF2RING_INLINE Matrix carried(const WideMatrix& below, const WideMatrix& here) {
   Left limbs;
   GF2RING_UNROLL
   for (size_t i = 0; i < 2 * kColumnVecs; ++i) {

@@ -2,6 +2,7 @@
 // with S = V a and R = U a in the ring, up to powers of x.
 #include "kernels/euclid/euclid_vartime.h"
 
+#include "base/contract.h"
 #include "base/interrupt.h"
 #include "kernels/common/word_arrays.h"
 
@@ -63,6 +64,7 @@ GF2RING_INLINE void add_shifted(Vec* sum, const Vec* p, size_t bits, size_t shif
 // The rows (x^shift (x^r - 1), 0) and (x^shift a, 1).
 void start(Scratch& scratch, Row& s, Row& other, const Word* a, size_t r, size_t shift,
            size_t cofactor_bits) {
+  GF2RING_REQUIRE(r >= 2 && has_zero_padding(a, r));
   s = {zeroed(scratch, r + shift), zeroed(scratch, cofactor_bits)};
   other = {zeroed(scratch, r + shift), zeroed(scratch, cofactor_bits)};
   flip(s.remainder, shift);

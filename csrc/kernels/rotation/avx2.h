@@ -6,6 +6,7 @@
 
 #include "kernels/common/word_arrays.h"
 #include "kernels/rotation/avx2_steps.h"
+#include "kernels/rotation/plane_sums.h"
 #include "kernels/rotation/walk.h"
 
 namespace gf2ring::avx2 {
@@ -32,7 +33,8 @@ GF2RING_INLINE Vec blend(Vec which, Vec a, Vec b) {
                                                _mm256_castsi256_pd(which.v)))};
 }
 
-// Shifts a stream of vectors down. The stream arrives from its bottom.
+// Moves an interleaved string toward x^0 by a secret stride. It is given the vectors from the
+// lowest up, and each result comes one call late, since it draws on the vector above.
 class Shifter {
  public:
   // Word j takes its bits from coefficient c = j + stride on: from word c % 4, at bit c / 4 & mask.
@@ -57,7 +59,8 @@ class Shifter {
   Vec low_ = zero();
 };
 
-// A state is a rotation of the element, repeated without end and cut off at n + kAhead vectors.
+// The walk's state is the current rotation of the element, written out periodically over n + kAhead
+// vectors, so that a move never has to wrap around.
 class Walker {
  public:
   explicit Walker(const Shape& shape)
@@ -150,25 +153,6 @@ GF2RING_INLINE Vec add_four(Vec& ones, Vec& twos, Vec a, Vec b, Vec c, Vec d) {
   return mixed_twos ^ sum_of_twos;
 }
 
-GF2RING_INLINE Vec half_add(Vec& sum, Vec a) {
-  sum ^= a;
-  return andnot(sum, a);
-}
-
-// Adds up `count` elements of n vectors, a multiple of 4 and at most 63 in value, into 6 planes.
-void count_elements(Vec* planes, size_t stride, const Vec* elements, size_t count, size_t n) {
-  for (size_t v = 0; v < n; ++v) {
-    Vec sums[6] = {};
-    for (size_t i = 0; i < count; i += 4) {
-      const Vec* const x = elements + i * n + v;
-      const Vec carry = add_four(sums[0], sums[1], x[0], x[n], x[2 * n], x[3 * n]);
-      sums[5] ^= half_add(sums[4], half_add(sums[3], half_add(sums[2], carry)));
-    }
-    GF2RING_UNROLL
-    for (size_t k = 0; k < 6; ++k) planes[k * stride + v] = sums[k];
-  }
-}
-
 // Each group updates the two low planes, and sets its carries out of them aside.
 void count(const Shape& shape, Word* plane_words, const Word* a, const Move* route) {
   Scratch scratch;
@@ -205,7 +189,7 @@ void count(const Shape& shape, Word* plane_words, const Word* a, const Move* rou
     }
     for (; done < n; ++done) count_vector(done);
   }
-  count_elements(planes + 2 * stride, stride, fours, carry_count, n);
+  count_elements<6, add_four>(planes + 2 * stride, stride, fours, carry_count, n);
 }
 
 }  // namespace

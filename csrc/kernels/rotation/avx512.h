@@ -6,6 +6,7 @@
 
 #include "kernels/common/word_arrays.h"
 #include "kernels/rotation/avx512_steps.h"
+#include "kernels/rotation/plane_sums.h"
 #include "kernels/rotation/walk.h"
 
 namespace gf2ring::avx512 {
@@ -23,8 +24,9 @@ constexpr walk::Pace kPace = {.vec_words = kVecWords,
                               .least_vectors = 2 * kMoves + 2,
                               .add_cost = 0.45};
 
-// Shifts a stream of vectors down, in place. The stream arrives from its top, a few vectors at a
-// time, and all but the first two results are valid.
+// Moves an interleaved string toward x^0 by a secret stride, in place. It is given the vectors from
+// the highest down, a few at a time. Each result draws on the two vectors above it, so the first
+// two results are rubbish.
 class Shifter {
  public:
   Shifter() = default;
@@ -82,7 +84,7 @@ class Gate {
 // The carry of a full adder, from two of its terms and its sum.
 GF2RING_INLINE Vec carry_of(Vec a, Vec b, Vec sum) { return ternary<0xd4>(a, b, sum); }
 
-// The bits that went from one to zero.
+// The bits that went from one to zero in either of two additions: the carries of those.
 GF2RING_INLINE Vec fallen(Vec before, Vec between, Vec after) {
   return ternary<0x74>(before, between, after);
 }
@@ -191,24 +193,9 @@ GF2RING_INLINE Vec full_add(Vec& sum, Vec a, Vec b) {
   return carry_of(a, b, sum);
 }
 
-GF2RING_INLINE Vec half_add(Vec& sum, Vec a) {
-  sum ^= a;
-  return andnot(sum, a);
-}
-
-// Adds up `count` elements of n vectors, a multiple of four and at most 31 in value, into 5 planes.
-void count_elements(Vec* planes, size_t stride, const Vec* elements, size_t count, size_t n) {
-  for (size_t v = 0; v < n; ++v) {
-    Vec sums[5] = {};
-    for (size_t i = 0; i < count; i += 4) {
-      const Vec* const x = elements + i * n + v;
-      const Vec first = full_add(sums[0], x[0], x[n]);
-      const Vec second = full_add(sums[0], x[2 * n], x[3 * n]);
-      sums[4] ^= half_add(sums[3], half_add(sums[2], full_add(sums[1], first, second)));
-    }
-    GF2RING_UNROLL
-    for (size_t k = 0; k < 5; ++k) planes[k * stride + v] = sums[k];
-  }
+GF2RING_INLINE Vec add_four(Vec& ones, Vec& twos, Vec a, Vec b, Vec c, Vec d) {
+  const Vec first = full_add(ones, a, b);
+  return full_add(twos, first, full_add(ones, c, d));
 }
 
 // Adds a pass to a vector of three planes that are `stride` apart, and returns the carries.
@@ -249,7 +236,7 @@ void count(const Shape& shape, Word* plane_words, const Word* a, const Move* rou
     }
     while (v-- > 0) carries[v] = count_vector(pass, state[v], planes + v, stride);
   }
-  count_elements(planes + 3 * stride, stride, eights, carry_count, n);
+  count_elements<5, add_four>(planes + 3 * stride, stride, eights, carry_count, n);
 }
 
 }  // namespace

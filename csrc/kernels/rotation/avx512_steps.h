@@ -1,4 +1,4 @@
-// The leaves of kernels/rotation/generic_walk.cpp, which states their contract.
+// The operations on one vector that kernels/rotation/generic_walk.cpp asks of a variant.
 #pragma once
 
 #include "kernels/common/word_arrays.h"

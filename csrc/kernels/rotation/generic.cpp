@@ -1,13 +1,21 @@
 // The kernels of kernels/rotation/rotation.h.
 #include "kernels/rotation/rotation.h"
 
+#include "base/contract.h"
 #include "base/interrupt.h"
 #include "kernels/rotation/barrel.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
+GF2RING_INLINE void require_inputs(const Word* out, const Word* a, size_t r,
+                                   const uint32_t* positions, size_t count) {
+  GF2RING_REQUIRE(disjoint(out, padded_words(r), a, words_for(r)));
+  GF2RING_REQUIRE_OF_SECRET(has_zero_padding(a, r) && all_below(positions, count, r));
+}
+
 void multiply(Word* out, const Word* a, size_t r, const uint32_t* positions, size_t count) {
+  require_inputs(out, a, r, positions, count);
   Scratch scratch;
   const Barrel barrel(scratch, a, r);
   const size_t words = padded_words(r);
@@ -38,6 +46,7 @@ void full_add(Word* carries, Word* sum, const Word* a, const Word* b, size_t wor
 // One full adder for each term, as in CCK's section 5.2: a term of weight 2^k waits in element k
 // of `waiting` for another. After n terms, those waiting are the ones of n in binary.
 void count(Word* planes, const Word* a, size_t r, const uint32_t* positions, size_t count) {
+  require_inputs(planes, a, r, positions, count);
   Scratch scratch;
   const Barrel barrel(scratch, a, r);
   const size_t words = padded_words(r), plane_count = bit_length(count);

@@ -1,12 +1,14 @@
-// The kernels of kernels/rotation/walk.h, for the backends that walk. Their variant gives:
+// The kernels of kernels/rotation/walk.h, for the backends that walk. Their variant gives kPace,
+// the kernels `add` and `count`, and these operations on one vector:
 //
-//   interleaved(x), deinterleaved(x)
-//   all_keys(k), count_if_below(count, a, b), keep_if_equal(keys, a, b): on 32-bit keys below 2^27
-//
-// It also gives kPace, and the kernels `add` and `count`.
+//   interleaved(x), deinterleaved(x)  to the order of walk.h, and back
+//   all_keys(k)                       k in every 32-bit field. Keys are below 2^27
+//   count_if_below(count, a, b)       count + 1 in the fields where a < b, and count elsewhere
+//   keep_if_equal(keys, a, b)         keys in the fields where a == b, and zero elsewhere
 #include "kernels/rotation/walk.h"
 
 #ifdef GF2RING_ROTATION_VARIANT
+#include "base/contract.h"
 #include "base/ct.h"
 #include GF2RING_ROTATION_VARIANT
 
@@ -18,6 +20,7 @@ using walk::Shape;
 
 template <Vec (*change)(Vec)>
 void reorder(Word* x, size_t words) {
+  GF2RING_REQUIRE(words % kMaxVecWords == 0);
   for (size_t i = 0; i < words; i += kVecWords) store(x + i, change(load(x + i)));
 }
 
@@ -43,12 +46,14 @@ void sort(uint32_t* sorted, uint32_t* ranks, const uint32_t* keys, size_t count)
 }
 
 void route(const Shape& shape, Move* down, Move* up, const uint32_t* positions) {
+  GF2RING_REQUIRE(2 * shape.r <= size_t{1} << 27 && shape.weight + shape.stops <= shape.moves);
+  GF2RING_REQUIRE_OF_SECRET(all_below(positions, shape.weight, shape.r));
   Scratch scratch;
   const size_t count = shape.weight + shape.stops;
   const auto buffer = [&] { return reinterpret_cast<uint32_t*>(scratch.zeroed_words(count)); };
   uint32_t *const keys = buffer(), *const sorted = buffer(), *const ranks = buffer();
 
-  // Twice the place in the ring, and one more for a position.
+  // A key is twice a place in the ring, plus one if it is a position. So no stop equals a position.
   for (size_t i = 0; i < shape.weight; ++i) keys[i] = 2 * positions[i] + 1;
   for (uint32_t i = 0; i < shape.stops; ++i)
     keys[shape.weight + i] = 2 * kPace.longest_stride * (i + 1);
@@ -65,10 +70,19 @@ void route(const Shape& shape, Move* down, Move* up, const uint32_t* positions) 
   for (size_t i = count; i < shape.moves; ++i) down[i] = up[i] = {0, 0};
 }
 
+// Runs `add` or `count`, which share their contract.
+template <void (*kernel)(const Shape&, Word*, const Word*, const Move*)>
+void checked(const Shape& shape, Word* out, const Word* a, const Move* moves) {
+  GF2RING_REQUIRE(shape.vectors >= kPace.least_vectors && shape.weight >> walk::kPlanes == 0);
+  GF2RING_REQUIRE(is_aligned(out, sizeof(Vec)) && is_aligned(a, sizeof(Vec)));
+  GF2RING_REQUIRE(disjoint(out, padded_words(shape.r), a, padded_words(shape.r)));
+  kernel(shape, out, a, moves);
+}
+
 }  // namespace
 
-const walk::Kernels walk_kernels = {kPace, reorder<interleaved>, reorder<deinterleaved>, route, add,
-                                    count};
+const walk::Kernels walk_kernels = {kPace, reorder<interleaved>, reorder<deinterleaved>,
+                                    route, checked<add>,         checked<count>};
 
 }  // namespace gf2ring::GF2RING_ISA
 #else

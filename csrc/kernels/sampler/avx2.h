@@ -125,6 +125,7 @@ GF2RING_INLINE void add_to_tile(Word* words, size_t count, size_t tile, const Gr
 
 void add_support(uint64_t* words, size_t word_count, const uint32_t* p, size_t count,
                  uint32_t first) {
+  GF2RING_REQUIRE(word_count <= sampler::kMaxWords);
   Group groups[kGroupsAtOnce];
   for (size_t start = 0; start < word_count; start += kTilesAtOnce * kTileWords) {
     const size_t tiles = smaller(ceil_div(word_count - start, kTileWords), kTilesAtOnce);

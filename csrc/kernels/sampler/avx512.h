@@ -79,24 +79,34 @@ struct Fields {
   __m512i vector_low, vector_high;
 };
 
-Fields split(const uint32_t* p, size_t count, uint32_t first, uint32_t bits) {
-  alignas(64) uint8_t fields[4][64];
-  for (size_t start = 0; start < 64; start += 16) {
+// This and add_groups are calls, so that the fields have one place in memory, which can be wiped.
+// Inlined, they are spilled to others.
+GF2RING_NOINLINE void split(Fields& out, const uint32_t* p, size_t count, uint32_t first,
+                            uint32_t bits) {
+  // Byte 16 k + j of a result comes from byte 4 j + k.
+  const Vec by_field =
+      (shl(byte_indices(), 2) & Vec{bytes(0x3C)}) | (shr(byte_indices(), 4) & Vec{bytes(3)});
+  // Sixteen positions, with a field in each quarter of the vector.
+  const auto sixteen = [=](size_t start) {
     const auto used = static_cast<__mmask16>(lanes_before(count, start, 16));
     const __m512i loaded = _mm512_maskz_loadu_epi32(used, p + (used ? start : 0));
     const __m512i at = _mm512_sub_epi32(loaded, dwords(first));
     const __mmask16 inside = _mm512_mask_cmplt_epu32_mask(used, at, dwords(bits));
-    const auto narrow = [&](size_t field, __m512i values) {
-      _mm_store_si128(reinterpret_cast<__m128i*>(fields[field] + start),
-                      _mm512_cvtepi32_epi8(values));
-    };
-    narrow(0, _mm512_maskz_sllv_epi32(inside, dwords(1), _mm512_and_si512(at, dwords(7))));
-    narrow(1, _mm512_and_si512(_mm512_srli_epi32(at, 3), dwords(63)));
-    narrow(2, _mm512_srli_epi32(at, 9));
-    narrow(3, _mm512_srli_epi32(at, 17));
-  }
-  return {_mm512_load_si512(fields[0]), _mm512_load_si512(fields[1]), _mm512_load_si512(fields[2]),
-          _mm512_load_si512(fields[3])};
+    const Vec bit{_mm512_maskz_sllv_epi32(inside, dwords(1), _mm512_and_si512(at, dwords(7)))};
+    const Vec byte = Vec{_mm512_slli_epi32(at, 5)} & Vec{dwords(0x3F00)};
+    const Vec vector = Vec{_mm512_slli_epi32(at, 7)} & Vec{dwords(0xFFFF0000)};
+    return _mm512_permutexvar_epi8(by_field.v, xor3(bit, byte, vector).v);
+  };
+  // Two rounds of interleaving transpose the 4 x 4 quarters.
+  const __m512i lower = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
+  const __m512i upper = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+  const auto interleaved = [=](Fields f) -> Fields {
+    return {_mm512_permutex2var_epi64(f.bit, lower, f.vector_low),
+            _mm512_permutex2var_epi64(f.bit, upper, f.vector_low),
+            _mm512_permutex2var_epi64(f.byte, lower, f.vector_high),
+            _mm512_permutex2var_epi64(f.byte, upper, f.vector_high)};
+  };
+  out = interleaved(interleaved({sixteen(0), sixteen(16), sixteen(32), sixteen(48)}));
 }
 
 // Transposes the 8 x 8 bits of each word. Row j of the result is the column that byte j of
@@ -120,8 +130,8 @@ __m512i byte_matrix(__m512i byte_fields, size_t group) {
 
 // Adds the first sizeof...(Group) groups of `fields` to the words.
 template <size_t... Group>
-void add_groups(uint64_t* words, size_t word_count, const Fields& fields,
-                std::index_sequence<Group...>) {
+GF2RING_NOINLINE void add_groups(uint64_t* words, size_t word_count, const Fields& fields,
+                                 std::index_sequence<Group...>) {
   constexpr size_t kRun = 16;  // vectors whose matrices are made together; divides 256
   const __m512i x[] = {byte_matrix(fields.byte, Group)...};
   alignas(64) uint64_t a[kRun][8];
@@ -152,9 +162,11 @@ void add_groups(uint64_t* words, size_t word_count, const Fields& fields,
 
 void add_support(uint64_t* words, size_t word_count, const uint32_t* p, size_t count,
                  uint32_t first) {
+  GF2RING_REQUIRE(word_count <= sampler::kMaxWords);
+  Fields fields;
   for (size_t done = 0; done < count; done += 64) {
     const size_t left = count - done;
-    const Fields fields = split(p + done, left, first, static_cast<uint32_t>(64 * word_count));
+    split(fields, p + done, left, first, static_cast<uint32_t>(64 * word_count));
     if (left <= 16) {
       add_groups(words, word_count, fields, std::make_index_sequence<2>());
     } else if (left <= 40) {
@@ -163,6 +175,7 @@ void add_support(uint64_t* words, size_t word_count, const uint32_t* p, size_t c
       add_groups(words, word_count, fields, std::make_index_sequence<8>());
     }
   }
+  ct::wipe(&fields, sizeof fields);
 }
 
 constexpr sampler::Kernels kSampler{contains, make_distinct, add_support};

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/bytes.h"
+#include "base/contract.h"
 #include "base/ct.h"
 
 namespace gf2ring::sampler {
@@ -18,10 +19,12 @@ struct Kernels {
   void (*make_distinct)(uint32_t* p, size_t count);
 
   // Toggles bit p[i] - first of the words, for each i. Positions outside them are left out.
-  // Needs word_count <= 2^19, and no alignment.
+  // Needs word_count <= kMaxWords, and no alignment.
   void (*add_support)(uint64_t* words, size_t word_count, const uint32_t* p, size_t count,
                       uint32_t first);
 };
+
+constexpr size_t kMaxWords = size_t{1} << 19;
 
 namespace {  // backends include this file, and must share no code with each other
 
@@ -31,6 +34,7 @@ enum class Order { kFirstFirst /* HQC */, kLastFirst /* BIKE */ };
 // Fills p with `count` distinct positions in [0, n), from 4 * count bytes of `stream`.
 inline void fixed_weight(const Kernels& kernels, uint32_t* p, const uint8_t* stream, size_t count,
                          uint32_t n, Order order) {
+  GF2RING_REQUIRE(count <= n && n <= uint32_t{1} << 31);
   for (uint32_t i = 0; i < count; ++i) {
     const uint64_t u =
         load_le<uint32_t>(stream + 4 * (order == Order::kFirstFirst ? i : count - 1 - i));

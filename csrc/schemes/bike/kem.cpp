@@ -1,117 +1,25 @@
 #include "schemes/bike/kem.h"
 
-#include <algorithm>
-#include <vector>
-
-#include "kernels/counters/counters.h"
 #include "kernels/keccak/keccak.h"
-#include "kernels/linear/linear.h"
 #include "kernels/sampler/sampler.h"
 #include "mdpc/engine.h"
 #include "schemes/bike/scheme.h"
+#include "schemes/bike/secret_key.h"
 
 namespace gf2ring::bike {
 namespace {
 
 using HostScheme = Scheme<Engine, keccak::kMaxWidth>;
 
-// Fills a SecretKey from either layout, or throws BadRow.
-//
-// Each check reveals only whether it passed, and every honest key passes them all.
-class KeyLoader {
- public:
-  KeyLoader(const Level& level, const Ring& ring, const SecretKey& key)
-      : level_(level), layout_(level), ring_(ring), key_(key) {}
-
-  void load(Bytes bytes, size_t row) {
-    row_ = row;
-    if (bytes.size == layout_.secret_key) {
-      load_long(bytes.data);
-    } else {
-      load_short(bytes.data);
-    }
-  }
-
- private:
-  void refuse_if(Word mask, const char* before, size_t block, const char* after) const {
-    if (!ct::declassified(mask)) return;
-    throw BadRow(
-        row_, before + (block == kPublic ? "the public key" : "h" + std::to_string(block)) + after);
-  }
-
-  void check_padding(const uint8_t* encoded, size_t block) const {
-    refuse_if(padding_mask(encoded, level_.r), "the secret key has a padding bit set in ", block,
-              ": the unused high bits of its last byte must be zero");
-  }
-
-  void check_block(const uint8_t* encoded, size_t block) const {
-    check_padding(encoded, block);
-    const Word weight = linear_kernels_for(ring_.backend()).weight(key_.h[block], ring_.words());
-    refuse_if(~ct::equal_mask<Word>(weight, level_.d), "the secret key is damaged: ", block,
-              " does not have the weight d of this level");
-  }
-
-  Word differ(const Word* a, const Word* b) const {
-    Word difference = 0;
-    for (size_t i = 0, n = ring_.words(); i < n; ++i) difference |= a[i] ^ b[i];
-    return ct::nonzero_mask(difference);
-  }
-
-  void check_support(size_t block) const {
-    Word too_large = 0;
-    for (size_t i = 0; i < level_.d; ++i) too_large |= Word{level_.r} - 1 - key_.support[block][i];
-    refuse_if(ct::sign_mask(too_large), "the secret key has an index of ", block,
-              " that is out of range: each must be below r");
-
-    Scratch scratch;
-    Word* const listed = scratch.zeroed_words(ring_.words());
-    sampler_kernels_for(ring_.backend())
-        .add_support(listed, ring_.words(), key_.support[block], level_.d, 0);
-    refuse_if(differ(listed, key_.h[block]), "the secret key's fields disagree: the indices of ",
-              block, " are not the positions of its ones");
-  }
-
-  void load_long(const uint8_t* bytes) const {
-    read_secret_key(level_, key_, bytes);
-    for (size_t block = 0; block < 2; ++block) {
-      check_block(bytes + layout_.h_offset + block * layout_.element, block);
-      check_support(block);
-    }
-
-    Scratch scratch;
-    Word* const h = scratch.words(ring_.words());
-    check_padding(bytes + layout_.public_key_offset, kPublic);
-    decode_element(h, bytes + layout_.public_key_offset, level_.r);
-    ring_.mul(h, h, key_.h[0]);
-    refuse_if(differ(h, key_.h[1]), "the secret key's fields disagree: ", kPublic,
-              " in it is not h1 / h0");
-  }
-
-  void load_short(const uint8_t* bytes) const {
-    for (size_t block = 0; block < 2; ++block, bytes += layout_.element) {
-      decode_element(key_.h[block], bytes, level_.r);
-      check_block(bytes, block);
-      counter_kernels_for(ring_.backend())
-          .support(key_.support[block], level_.d, key_.h[block], ring_.words());
-    }
-    std::copy_n(bytes, kSeedBytes, key_.sigma);
-  }
-
-  static constexpr size_t kPublic = 2;  // in place of a block
-
-  const Level& level_;
-  Layout layout_;
-  const Ring& ring_;
-  const SecretKey& key_;
-  size_t row_ = 0;
-};
-
 struct Prepared final : Kem::PreparedKey {
-  explicit Prepared(const Level& level)
-      : memory(SecretKey::words(level)), key(level, Workspace(memory.data())) {}
-  ~Prepared() override { ct::wipe(memory.data(), memory.size() * sizeof(Word)); }
+  Prepared(const Level& level, const Ring& ring)
+      : PreparedKey(SecretKey::words(level)),
+        level(level),
+        ring(ring),
+        key(level, Workspace(memory.data())) {}
 
-  std::vector<Word> memory;
+  const Level& level;
+  const Ring& ring;
   SecretKey key;
 };
 
@@ -121,12 +29,12 @@ class BikeKem final : public Kem {
       : level_(level), layout_(level), ring_(level.r, backend) {}
 
   Sizes sizes() const override {
-    return {layout_.element, layout_.secret_key, layout_.ciphertext,
-            kSeedBytes,      kRandomnessBytes,   kRandomnessBytes};
+    return {layout_.element, layout_.long_key.size, layout_.ciphertext,
+            kSeedBytes,      kRandomnessBytes,      kRandomnessBytes};
   }
 
   bool is_secret_key_size(size_t size) const override {
-    return size == layout_.secret_key || size == layout_.short_secret_key;
+    return size == layout_.long_key.size || size == layout_.short_key.size;
   }
 
   void keygen(size_t count, Rows randomness, uint8_t* public_keys,
@@ -138,7 +46,7 @@ class BikeKem final : public Kem {
 
   void encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,
               uint8_t* shared_secrets) const override {
-    check_padding(count, public_keys, "the public key");
+    refuse_padding(count, public_keys, 0, level_.r, "the public key");
     Call call(*this);
     call.scheme.encaps(call.workspace(HostScheme::encaps_words(level_, count)), count, public_keys,
                        randomness, ciphertexts, shared_secrets);
@@ -148,10 +56,10 @@ class BikeKem final : public Kem {
               uint8_t* shared_secrets) const override {
     Call call(*this);
     const SecretKey key(level_, call.workspace(SecretKey::words(level_)));
-    KeyLoader loader(level_, ring_, key);
     const auto key_of = [&](size_t row) -> const SecretKey& {
-      if (row == 0 || secret_keys.stride != 0)
-        loader.load({secret_keys[row], secret_keys.size}, row);
+      if (row == 0 || secret_keys.stride != 0) {
+        load_secret_key(level_, ring_, key, {secret_keys[row], secret_keys.size}, row);
+      }
       return key;
     };
     decaps(call, count, key_of, ciphertexts, shared_secrets);
@@ -159,8 +67,8 @@ class BikeKem final : public Kem {
 
   std::unique_ptr<PreparedKey> prepare(Bytes secret_key) const override {
     const WipeScratch wipe;
-    auto prepared = std::make_unique<Prepared>(level_);
-    KeyLoader(level_, ring_, prepared->key).load(secret_key, 0);
+    auto prepared = std::make_unique<Prepared>(level_, ring_);
+    load_secret_key(level_, ring_, prepared->key, secret_key, 0);
     return prepared;
   }
 
@@ -191,20 +99,9 @@ class BikeKem final : public Kem {
   template <class KeyOf>
   void decaps(Call& call, size_t count, KeyOf key_of, Rows ciphertexts,
               uint8_t* shared_secrets) const {
-    check_padding(count, ciphertexts, "the ciphertext's c0");
+    refuse_padding(count, ciphertexts, 0, level_.r, "the ciphertext's c0");
     const size_t words = HostScheme::decaps_words(level_, count, call.engine.words());
     call.scheme.decaps(call.workspace(words), count, key_of, ciphertexts, shared_secrets);
-  }
-
-  // For rows that start with a public element.
-  void check_padding(size_t count, Rows rows, const char* what) const {
-    for (size_t row = 0; row < count; ++row) {
-      if (!padding_mask(rows[row], level_.r)) continue;
-      throw BadRow(
-          row, std::string(what) + " has a padding bit set: with r=" + std::to_string(level_.r) +
-                   ", the top " + std::to_string(8 * layout_.element - level_.r) +
-                   " bits of byte " + std::to_string(layout_.element - 1) + " must be zero");
-    }
   }
 
   const Level& level_;
@@ -216,6 +113,16 @@ class BikeKem final : public Kem {
 
 std::unique_ptr<Kem> make_kem(const Level& level, Backend backend) {
   return std::make_unique<BikeKem>(level, backend);
+}
+
+Layout layout_of(const Kem::PreparedKey& key) {
+  return Layout(dynamic_cast<const Prepared&>(key).level);
+}
+
+void store_prepared_key(uint8_t* out, const KeyLayout& at, const Kem::PreparedKey& key) {
+  const auto& prepared = dynamic_cast<const Prepared&>(key);
+  const WipeScratch wipe;
+  store_secret_key(prepared.level, prepared.ring, out, at, prepared.key);
 }
 
 }  // namespace gf2ring::bike

@@ -1,12 +1,18 @@
-// BIKE on the host: bike.h on a backend's engine, behind checks of its input.
+// BIKE on the host: scheme.h on a backend's engine, behind checks of its input.
 #pragma once
 
 #include "base/backend.h"
-#include "mdpc/rules.h"
+#include "schemes/bike/layout.h"
 #include "schemes/kem.h"
 
 namespace gf2ring::bike {
 
+constexpr char kVersion[] = "5.1";  // the one that scheme.h implements
+
 std::unique_ptr<Kem> make_kem(const Level& level, Backend backend);
+
+// For a key that such a Kem prepared, while that Kem lives: its layouts, and its bytes in one.
+Layout layout_of(const Kem::PreparedKey& key);
+void store_prepared_key(uint8_t* out, const KeyLayout& at, const Kem::PreparedKey& key);
 
 }  // namespace gf2ring::bike

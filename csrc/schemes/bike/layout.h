@@ -3,16 +3,22 @@
 
 #include <cstring>
 
-#include "base/ct.h"
 #include "mdpc/rules.h"
+#include "schemes/encoding.h"
+#include "schemes/workspace.h"
 
 namespace gf2ring::bike {
 
 constexpr size_t kSeedBytes = 32;  // also of m, sigma, c1 and the shared secret
 constexpr size_t kRandomnessBytes = 64;
 
-// Sizes and offsets, in bytes. A long secret key is two supports, h0, h1, the public key and
-// sigma. A short one is h0, h1 and sigma.
+// Where the fields of a secret key start, in bytes.
+struct KeyLayout {
+  bool is_long;  // if not, it has no supports and no public key
+  size_t support[2], h[2], public_key, sigma, size;
+};
+
+// Sizes, in bytes.
 struct Layout {
   constexpr explicit Layout(const Level& level)
       : element(bytes_for(level.r)), support(sizeof(uint32_t) * level.d) {}
@@ -20,29 +26,15 @@ struct Layout {
   size_t element;
   size_t support;
   size_t ciphertext = element + kSeedBytes;
-  size_t h_offset = 2 * support;
-  size_t public_key_offset = h_offset + 2 * element;
-  size_t sigma_offset = public_key_offset + element;
-  size_t secret_key = sigma_offset + kSeedBytes;
-  size_t short_secret_key = 2 * element + kSeedBytes;
-};
-
-// Hands out the caller's memory in multiples of 64 bytes. A copy starts again where it was made.
-class Workspace {
- public:
-  explicit Workspace(Word* memory) : next_(memory) {}
-
-  static constexpr size_t words_of(size_t bytes) { return round_up(bytes, 64) / sizeof(Word); }
-
-  template <class T>
-  T* take(size_t count) {
-    Word* const taken = next_;
-    next_ += words_of(count * sizeof(T));
-    return reinterpret_cast<T*>(taken);
-  }
+  KeyLayout long_key = key_layout(true);    // liboqs': two supports, h0, h1, the public key, sigma
+  KeyLayout short_key = key_layout(false);  // the reference code's: h0, h1, sigma
 
  private:
-  Word* next_;
+  constexpr KeyLayout key_layout(bool is_long) const {
+    const size_t h0 = is_long ? 2 * support : 0, public_key = h0 + 2 * element;
+    const size_t sigma = public_key + (is_long ? element : 0);
+    return {is_long, {0, support}, {h0, h0 + element}, public_key, sigma, sigma + kSeedBytes};
+  }
 };
 
 // What decapsulation needs of a secret key.
@@ -55,33 +47,35 @@ struct SecretKey {
 
   // Takes words(level) words, and leaves them unset.
   SecretKey(const Level& level, Workspace memory)
-      : h{memory.take<Word>(words_for(level.r)), memory.take<Word>(words_for(level.r))},
-        support{memory.take<uint32_t>(level.d), memory.take<uint32_t>(level.d)},
-        sigma(memory.take<uint8_t>(kSeedBytes)) {}
+      : h{memory.array<Word>(words_for(level.r)), memory.array<Word>(words_for(level.r))},
+        support{memory.array<uint32_t>(level.d), memory.array<uint32_t>(level.d)},
+        sigma(memory.array<uint8_t>(kSeedBytes)) {}
 
   Word* h[2];
   uint32_t* support[2];
   uint8_t* sigma;
 };
 
-// Whether an encoded element has a bit set from r on. The caller decides if that is public.
-static inline Word padding_mask(const uint8_t* encoded, size_t r) {
-  return ct::nonzero_mask<Word>(encoded[bytes_for(r) - 1] >> 1 >> (r - 1) % 8);
-}
-
-static inline void decode_element(Word* out, const uint8_t* encoded, size_t r) {
-  out[words_for(r) - 1] = 0;
-  std::memcpy(out, encoded, bytes_for(r));
-}
-
-// Copies the fields of a long secret key, and checks nothing.
-static inline void read_secret_key(const Level& level, const SecretKey& key, const uint8_t* bytes) {
-  const Layout layout(level);
+// Copies the fields that the layout has, and checks nothing.
+static inline void read_secret_key(const Level& level, const SecretKey& key, const KeyLayout& at,
+                                   const uint8_t* bytes) {
   for (size_t block = 0; block < 2; ++block) {
-    std::memcpy(key.support[block], bytes + block * layout.support, layout.support);
-    decode_element(key.h[block], bytes + layout.h_offset + block * layout.element, level.r);
+    if (at.is_long)
+      std::memcpy(key.support[block], bytes + at.support[block], Layout(level).support);
+    decode_element(key.h[block], bytes + at.h[block], level.r);
   }
-  std::memcpy(key.sigma, bytes + layout.sigma_offset, kSeedBytes);
+  std::memcpy(key.sigma, bytes + at.sigma, kSeedBytes);
+}
+
+// Writes all the fields of the layout but the public key.
+static inline void write_secret_key(const Level& level, uint8_t* bytes, const KeyLayout& at,
+                                    const SecretKey& key) {
+  for (size_t block = 0; block < 2; ++block) {
+    if (at.is_long)
+      std::memcpy(bytes + at.support[block], key.support[block], Layout(level).support);
+    std::memcpy(bytes + at.h[block], key.h[block], bytes_for(level.r));
+  }
+  std::memcpy(bytes + at.sigma, key.sigma, kSeedBytes);
 }
 
 }  // namespace gf2ring::bike

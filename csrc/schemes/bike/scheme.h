@@ -1,6 +1,6 @@
 // BIKE, version 5.1: key generation, encapsulation and decapsulation. Freestanding.
 //
-// The Engine is that of bike_decoder.h, with two more members, on elements of words_for(r) words:
+// The Engine is that of mdpc/decoder.h, with two more members, on elements of words_for(r) words:
 //
 //   void mul(Word* out, const Word* a, const Word* b);
 //   void inverse(Word* out, const Word* a, size_t count);  // of consecutive units
@@ -8,10 +8,10 @@
 // No output of these overlaps an input. Secret: everything but public keys and ciphertexts.
 #pragma once
 
-#include "kernels/keccak/sponge.h"
 #include "kernels/sampler/fixed_weight.h"
 #include "mdpc/decoder.h"
 #include "schemes/bike/layout.h"
+#include "schemes/hashes.h"
 
 namespace gf2ring::bike {
 
@@ -46,38 +46,38 @@ class Scheme {
 
   void keygen(Workspace memory, size_t count, Rows randomness, uint8_t* public_keys,
               uint8_t* secret_keys) const {
-    Word* const h0 = memory.take<Word>(count * words_);
-    Word* const inverses = memory.take<Word>(count * words_);
-    Word* const h1 = memory.take<Word>(words_);
-    Word* const h = memory.take<Word>(words_);
-    uint32_t* const support = memory.take<uint32_t>(level_.d);
-    uint8_t* const streams = memory.take<uint8_t>(kGroup * 2 * layout_.support);
+    const KeyLayout& at = layout_.long_key;
+    const Table<Word> h0(memory, count, words_), inverses(memory, count, words_);
+    Word* const h1 = memory.array<Word>(words_);
+    Word* const h = memory.array<Word>(words_);
+    uint32_t* const support = memory.array<uint32_t>(level_.d);
+    const Table<uint8_t> streams(memory, kGroup, 2 * layout_.support);
 
     for (size_t i = 0; i < count; ++i) {
       if (i % kGroup == 0) {
         expand(streams, 2 * layout_.support, smaller(count - i, kGroup), randomness.from(i));
       }
-      uint8_t* const key = secret_keys + i * layout_.secret_key;
+      uint8_t* const key = secret_keys + i * at.size;
       for (size_t block = 0; block < 2; ++block) {
-        const uint8_t* const stream = streams + (i % kGroup * 2 + block) * layout_.support;
-        Word* const secret = block == 0 ? h0 + i * words_ : h1;
+        const uint8_t* const stream = streams[i % kGroup] + block * layout_.support;
+        Word* const secret = block == 0 ? h0[i] : h1;
         sample(support, stream, level_.d, level_.r);
         std::memset(secret, 0, words_ * sizeof(Word));
         sampler_.add_support(secret, words_, support, level_.d, 0);
-        std::memcpy(key + block * layout_.support, support, layout_.support);
-        std::memcpy(key + layout_.h_offset + block * layout_.element, secret, layout_.element);
+        std::memcpy(key + at.support[block], support, layout_.support);
+        std::memcpy(key + at.h[block], secret, layout_.element);
       }
-      std::memcpy(key + layout_.sigma_offset, randomness[i] + kSeedBytes, kSeedBytes);
+      std::memcpy(key + at.sigma, randomness[i] + kSeedBytes, kSeedBytes);
     }
 
-    engine_.inverse(inverses, h0, count);  // an odd weight below r makes a unit
+    engine_.inverse(inverses[0], h0[0], count);  // an odd weight below r makes a unit
 
     for (size_t i = 0; i < count; ++i) {
-      uint8_t* const key = secret_keys + i * layout_.secret_key;
-      decode_element(h1, key + layout_.h_offset + layout_.element, level_.r);
-      engine_.mul(h, h1, inverses + i * words_);
+      uint8_t* const key = secret_keys + i * at.size;
+      decode_element(h1, key + at.h[1], level_.r);
+      engine_.mul(h, h1, inverses[i]);
       ct::declassify(h, layout_.element);  // the public key
-      std::memcpy(key + layout_.public_key_offset, h, layout_.element);
+      std::memcpy(key + at.public_key, h, layout_.element);
       std::memcpy(public_keys + i * layout_.element, h, layout_.element);
     }
   }
@@ -115,18 +115,10 @@ class Scheme {
 
   size_t error_stream_bytes() const { return sizeof(uint32_t) * level_.t; }
 
-  // Runs job_of(0), ..., job_of(count - 1).
-  template <class JobOf>
-  void hash(size_t count, JobOf job_of) const {
-    keccak::Job jobs[kGroup];
-    for (size_t i = 0; i < count; ++i) jobs[i] = job_of(i);
-    keccak::run(keccak_, jobs, count);
-  }
-
   // The first `size` bytes of the stream of each seed.
-  void expand(uint8_t* streams, size_t size, size_t count, Rows seeds) const {
-    hash(count, [&](size_t i) {
-      return keccak::Job{keccak::kShake256, {{seeds[i], kSeedBytes}}, streams + i * size, size};
+  void expand(Table<uint8_t> streams, size_t size, size_t count, Rows seeds) const {
+    Hashes<kGroup>(keccak_, count).run([&](size_t i) {
+      return keccak::Job{keccak::kShake256, {{seeds[i], kSeedBytes}}, streams[i], size};
     });
   }
 
@@ -149,7 +141,7 @@ class Scheme {
 
   // (e0, e1) += H(m), given the stream of m.
   void add_error(Workspace memory, Word* error, const uint8_t* stream) const {
-    uint32_t* const support = memory.take<uint32_t>(level_.t);
+    uint32_t* const support = memory.array<uint32_t>(level_.t);
     sample(support, stream, level_.t, 2 * level_.r);
     sampler_.add_support(error, words_, support, level_.t, 0);
     error[words_ - 1] &= top_word_mask(level_.r);
@@ -162,19 +154,18 @@ class Scheme {
 
   void encaps_group(Workspace memory, size_t count, Rows public_keys, Rows m, uint8_t* ciphertexts,
                     uint8_t* shared_secrets) const {
-    Word* const errors = memory.take<Word>(count * 2 * words_);
-    Word* const h = memory.take<Word>(words_);
-    Word* const c0 = memory.take<Word>(words_);
-    uint8_t* const streams = memory.take<uint8_t>(count * error_stream_bytes());
-    const auto error = [&](size_t i) { return errors + i * 2 * words_; };
+    const Table<Word> errors(memory, count, 2 * words_);
+    Word* const h = memory.array<Word>(words_);
+    Word* const c0 = memory.array<Word>(words_);
+    const Table<uint8_t> streams(memory, count, error_stream_bytes());
     const auto ciphertext = [&](size_t i) { return ciphertexts + i * layout_.ciphertext; };
     const auto c1 = [&](size_t i) { return ciphertext(i) + layout_.element; };
 
     expand(streams, error_stream_bytes(), count, m);
-    std::memset(errors, 0, count * 2 * words_ * sizeof(Word));
+    std::memset(errors[0], 0, count * 2 * words_ * sizeof(Word));
     for (size_t i = 0; i < count; ++i) {
-      const Word* const e0 = error(i);
-      add_error(memory, error(i), streams + i * error_stream_bytes());
+      const Word* const e0 = errors[i];
+      add_error(memory, errors[i], streams[i]);
       decode_element(h, public_keys[i], level_.r);
       engine_.mul(c0, e0 + words_, h);
       for (size_t j = 0, n = words_; j < n; ++j) c0[j] ^= e0[j];
@@ -184,7 +175,7 @@ class Scheme {
     if (count == 1) {
       // Only the last block of K waits for L, so the rest runs beside it.
       keccak::Sponge k(keccak::kSha3_384, keccak_.permute);
-      const keccak::Job jobs[] = {l_job(c1(0), error(0)),
+      const keccak::Job jobs[] = {l_job(c1(0), errors[0]),
                                   {keccak::kSha3_384,
                                    {{m[0], kSeedBytes}, {ciphertexts, layout_.element}},
                                    nullptr,
@@ -195,10 +186,11 @@ class Scheme {
       k.absorb(c1(0), kSeedBytes);
       k.squeeze(shared_secrets, kSeedBytes);
     } else {
-      hash(count, [&](size_t i) { return l_job(c1(i), error(i)); });
+      Hashes<kGroup>(keccak_, count).run([&](size_t i) { return l_job(c1(i), errors[i]); });
       for (size_t i = 0; i < count; ++i) add_seed(c1(i), m[i]);
-      hash(count,
-           [&](size_t i) { return k_job(shared_secrets + i * kSeedBytes, m[i], ciphertext(i)); });
+      Hashes<kGroup>(keccak_, count).run([&](size_t i) {
+        return k_job(shared_secrets + i * kSeedBytes, m[i], ciphertext(i));
+      });
     }
     ct::declassify(ciphertexts, count * layout_.ciphertext);  // they are sent in the clear
   }
@@ -208,7 +200,7 @@ class Scheme {
     const Settings settings = kem_settings(level_);
     Decoding<Engine> decoding(
         settings, engine_,
-        memory.take<Word>(decoding_elements(settings.algorithm) * engine_.words()));
+        memory.array<Word>(decoding_elements(settings.algorithm) * engine_.words()));
     engine_.load_key(key.h, key.support);
 
     Word* const borrowed = decoding.estimate(0);
@@ -231,35 +223,32 @@ class Scheme {
   template <class KeyOf>
   void decaps_group(Workspace memory, size_t count, KeyOf key_of, Rows ciphertexts,
                     uint8_t* shared_secrets) const {
-    Word* const errors = memory.take<Word>(count * 2 * words_);
-    uint8_t* const streams = memory.take<uint8_t>(count * error_stream_bytes());
-    uint8_t* const messages = memory.take<uint8_t>(count * kSeedBytes);
-    uint8_t* const sigmas = memory.take<uint8_t>(count * kSeedBytes);
-    const auto error = [&](size_t i) { return errors + i * 2 * words_; };
-    const auto m = [&](size_t i) { return messages + i * kSeedBytes; };
+    const Table<Word> errors(memory, count, 2 * words_);
+    const Table<uint8_t> streams(memory, count, error_stream_bytes());
+    const Table<uint8_t> m(memory, count, kSeedBytes), sigmas(memory, count, kSeedBytes);
 
     for (size_t i = 0; i < count; ++i) {
       const SecretKey& key = key_of(i);
-      decode(memory, error(i), key, ciphertexts[i]);
-      std::memcpy(sigmas + i * kSeedBytes, key.sigma, kSeedBytes);
+      decode(memory, errors[i], key, ciphertexts[i]);
+      std::memcpy(sigmas[i], key.sigma, kSeedBytes);
     }
-    hash(count, [&](size_t i) { return l_job(m(i), error(i)); });
-    for (size_t i = 0; i < count; ++i) add_seed(m(i), ciphertexts[i] + layout_.element);
+    Hashes<kGroup>(keccak_, count).run([&](size_t i) { return l_job(m[i], errors[i]); });
+    for (size_t i = 0; i < count; ++i) add_seed(m[i], ciphertexts[i] + layout_.element);
 
     // Implicit rejection: sigma takes the place of m, unless H(m) is the error that was found.
-    expand(streams, error_stream_bytes(), count, {messages, kSeedBytes, kSeedBytes});
+    expand(streams, error_stream_bytes(), count, {m[0], kSeedBytes, kSeedBytes});
     for (size_t i = 0; i < count; ++i) {
-      add_error(memory, error(i), streams + i * error_stream_bytes());
+      add_error(memory, errors[i], streams[i]);
       Word difference = 0;
-      for (size_t j = 0, n = 2 * words_; j < n; ++j) difference |= error(i)[j];
+      for (size_t j = 0, n = 2 * words_; j < n; ++j) difference |= errors[i][j];
       const auto rejected = static_cast<uint32_t>(ct::nonzero_mask(difference));
       for (size_t j = 0; j < kSeedBytes; ++j) {
-        m(i)[j] = static_cast<uint8_t>(
-            ct::select<uint32_t>(rejected, sigmas[i * kSeedBytes + j], m(i)[j]));
+        m[i][j] = static_cast<uint8_t>(ct::select<uint32_t>(rejected, sigmas[i][j], m[i][j]));
       }
     }
-    hash(count,
-         [&](size_t i) { return k_job(shared_secrets + i * kSeedBytes, m(i), ciphertexts[i]); });
+    Hashes<kGroup>(keccak_, count).run([&](size_t i) {
+      return k_job(shared_secrets + i * kSeedBytes, m[i], ciphertexts[i]);
+    });
   }
 
   const Level& level_;

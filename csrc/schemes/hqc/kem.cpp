@@ -9,9 +9,11 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
-#include <utility>
 
+#include "schemes/encoding.h"
+#include "schemes/hashes.h"
 #include "schemes/hqc/key_sampler.h"
+#include "schemes/workspace.h"
 
 namespace gf2ring::hqc {
 namespace {
@@ -26,51 +28,10 @@ constexpr char kEmbeddedKey[] = "the public key within the secret key";
 
 uint8_t* as_bytes(Word* words) { return reinterpret_cast<uint8_t*>(words); }
 
-// `count` byte strings in scratch memory.
-class Table {
- public:
-  Table(Scratch& scratch, size_t count, size_t size)
-      : data_(static_cast<uint8_t*>(scratch.bytes(count * size))), size_(size) {}
-  uint8_t* operator[](size_t row) const { return data_ + row * size_; }
-
- private:
-  uint8_t* data_;
-  size_t size_;
-};
-
-Word equal_mask(const uint8_t* a, const uint8_t* b, size_t size) {
-  uint8_t difference = 0;
-  for (size_t i = 0; i < size; ++i) difference |= a[i] ^ b[i];
-  return ct::zero_mask<Word>(difference);
-}
+// For a group, with up to three hashes of each row at once.
+using GroupHashes = Hashes<3 * keccak::kMaxWidth>;
 
 }  // namespace
-
-// Independent hashes, collected so that they run side by side.
-class Hqc::Hashes {
- public:
-  Hashes(const Hqc& kem, Scratch& scratch, size_t count)
-      : kernels_(kem.keccak_),
-        count_(count),
-        jobs_(static_cast<keccak::Job*>(scratch.bytes(kMaxKinds * count * sizeof(keccak::Job)))) {}
-
-  // Adds make(i) for each row i of the group.
-  template <class Make>
-  Hashes& add(Make make) {
-    for (size_t i = 0; i < count_; ++i) new (jobs_ + added_++) keccak::Job(make(i));
-    return *this;
-  }
-
-  void run() { keccak::run(kernels_, jobs_, std::exchange(added_, 0)); }
-
- private:
-  static constexpr size_t kMaxKinds = 3;  // calls of add() before a run()
-
-  const keccak::Kernels& kernels_;
-  size_t count_;
-  keccak::Job* jobs_;
-  size_t added_ = 0;
-};
 
 Hqc::Hqc(size_t level, size_t version, Backend backend)
     : level_(kLevels[level]),
@@ -97,14 +58,15 @@ Kem::Sizes Hqc::sizes() const {
 size_t Hqc::stream_bytes() const { return round_up(4 * wr_, version_.block_reads ? 8 : 4); }
 
 size_t Hqc::key_words() const {
-  return 3 * round_up(ring_.words(), kMaxVecWords) + (kSeedBytes + kHashBytes + kMaxK) / 8;
+  return 3 * Workspace::words_of(element_bytes()) + Workspace::words_of(kSeedBytes) +
+         Workspace::words_of(kHashBytes) + Workspace::words_of(level_.k);
 }
 
 Key Hqc::key_at(Word* storage) const {
-  const size_t words = round_up(ring_.words(), kMaxVecWords);
-  uint8_t* const bytes = as_bytes(storage + 3 * words);
-  return {storage, storage + words,    storage + 2 * words,
-          bytes,   bytes + kSeedBytes, bytes + kSeedBytes + kHashBytes};
+  Workspace memory(storage);
+  return {memory.array<Word>(ring_.words()), memory.array<Word>(ring_.words()),
+          memory.array<Word>(ring_.words()), memory.array<uint8_t>(kSeedBytes),
+          memory.array<uint8_t>(kHashBytes), memory.array<uint8_t>(level_.k)};
 }
 
 void Hqc::allocate(Scratch& scratch, Key* keys, size_t count) const {
@@ -115,11 +77,6 @@ void Hqc::allocate(Scratch& scratch, Key* keys, size_t count) const {
 KeySampler* Hqc::new_sampler(Scratch& scratch) const {
   return new (scratch.bytes(sizeof(KeySampler)))
       KeySampler(keccak_.permute, static_cast<uint32_t>(level_.n), w_, version_.block_reads);
-}
-
-void Hqc::load_element(Word* out, const uint8_t* bytes) const {
-  std::memcpy(out, bytes, element_bytes());
-  out[ring_.words() - 1] &= top_word_mask(level_.n);
 }
 
 void Hqc::from_support(Word* out, const uint32_t* support, size_t weight) const {
@@ -142,38 +99,29 @@ keccak::Job Hqc::digest_job(const Key& key) const {
 }
 
 void Hqc::check_padding(size_t count, Rows keys, const char* what) const {
-  for (size_t i = 0; i < count; ++i) {
-    // The padding belongs to a public key, and is zero in every honest one.
-    if (ct::declassified(keys[i][public_key_bytes() - 1] >> level_.n % 8) == 0) continue;
-    throw BadRow(i, std::string(what) + " has a padding bit set: the top " +
-                        std::to_string(8 - level_.n % 8) + " bits of byte " +
-                        std::to_string(public_key_bytes() - 1) + " must be zero");
-  }
+  refuse_padding(count, keys, kSeedBytes, level_.n, what);
 }
 
 // Key generation proper. Sets all of each key but its digest.
 void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_y) const {
   Scratch scratch;
-  Hashes hashes(*this, scratch, count);
-  const Table seed_pke(scratch, count, kSeedBytes + level_.k);  // then sigma
-  const Table seed_y(scratch, count, 2 * kSeedBytes);           // then seed_h
+  GroupHashes hashes(keccak_, count);
+  const Table<uint8_t> seed_pke(scratch, count, kSeedBytes + level_.k);  // then sigma
+  const Table<uint8_t> seed_y(scratch, count, 2 * kSeedBytes);           // then seed_h
   KeySampler* samplers[kGroup];
   for (size_t i = 0; i < count; ++i) samplers[i] = new_sampler(scratch);
 
   const auto k = static_cast<uint8_t>(level_.k);
-  hashes.add([&](size_t i) -> keccak::Job {
+  hashes.run([&](size_t i) -> keccak::Job {
     const Bytes separator = version_.bare_streams ? Bytes{&k, 1} : kXof;
     return {
         keccak::kShake256, {{seeds[i], kSeedBytes}, separator}, seed_pke[i], kSeedBytes + level_.k};
   });
-  hashes.run();
-  hashes.add([&](size_t i) -> keccak::Job {
+  hashes.run([&](size_t i) -> keccak::Job {
     return {keccak::kSha3_512, {{seed_pke[i], kSeedBytes}, kI}, seed_y[i], 2 * kSeedBytes};
   });
-  hashes.run();
   hashes.add([&](size_t i) { return xof(seed_y[i] + kSeedBytes, keys[i].h, element_bytes()); });
-  hashes.add([&](size_t i) { return samplers[i]->start(xof(seed_y[i], nullptr, 0), 2); });
-  hashes.run();
+  hashes.run([&](size_t i) { return samplers[i]->start(xof(seed_y[i], nullptr, 0), 2); });
 
   for (size_t i = 0; i < count; ++i) {
     const Key& key = keys[i];
@@ -190,21 +138,20 @@ void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_
 // Expands public keys, or secret keys of the long form.
 void Hqc::open_keys(const Key* keys, size_t count, Rows encoded, bool secret) const {
   Scratch scratch;
-  Hashes hashes(*this, scratch, count);
+  GroupHashes hashes(keccak_, count);
   KeySampler* samplers[kGroup];
   for (size_t i = 0; i < count; ++i) {
     std::memcpy(keys[i].seed_h, encoded[i], kSeedBytes);
-    load_element(keys[i].s, encoded[i] + kSeedBytes);
+    decode_element(keys[i].s, encoded[i] + kSeedBytes, level_.n);
   }
-  hashes.add([&](size_t i) { return digest_job(keys[i]); });
-  hashes.add([&](size_t i) { return xof(keys[i].seed_h, keys[i].h, element_bytes()); });
   if (secret) {
     hashes.add([&](size_t i) {
       samplers[i] = new_sampler(scratch);
       return samplers[i]->start(xof(encoded[i] + public_key_bytes(), nullptr, 0), 1);
     });
   }
-  hashes.run();
+  hashes.add([&](size_t i) { return digest_job(keys[i]); });
+  hashes.run([&](size_t i) { return xof(keys[i].seed_h, keys[i].h, element_bytes()); });
   for (size_t i = 0; i < count; ++i) {
     keys[i].h[ring_.words() - 1] &= top_word_mask(level_.n);
     if (!secret) continue;
@@ -216,8 +163,7 @@ void Hqc::open_keys(const Key* keys, size_t count, Rows encoded, bool secret) co
 void Hqc::open_secret_keys(const Key* keys, size_t count, Rows secret_keys) const {
   if (!version_.seed_only) return open_keys(keys, count, secret_keys, true);
   derive_keys(keys, count, secret_keys, nullptr);
-  Scratch scratch;
-  Hashes(*this, scratch, count).add([&](size_t i) { return digest_job(keys[i]); }).run();
+  GroupHashes(keccak_, count).run([&](size_t i) { return digest_job(keys[i]); });
 }
 
 // Writes u and v. The stream is that of theta.
@@ -226,7 +172,7 @@ void Hqc::encrypt(uint8_t* out, const Key& key, const uint8_t* message,
   Scratch scratch;
   Word* const r2 = scratch.words(ring_.words());
   Word* const sum = scratch.words(ring_.words());
-  auto* const support = static_cast<uint32_t*>(scratch.bytes(wr_ * sizeof(uint32_t)));
+  auto* const support = scratch.array<uint32_t>(wr_);
   const auto next_support = [&] {
     sampler::fixed_weight(sampler_, support, stream, wr_, static_cast<uint32_t>(level_.n),
                           sampler::Order::kFirstFirst);
@@ -248,7 +194,7 @@ void Hqc::encrypt(uint8_t* out, const Key& key, const uint8_t* message,
 void Hqc::decrypt(uint8_t* message, const Key& key, const uint8_t* ciphertext) const {
   Scratch scratch;
   Word* const noisy = scratch.words(ring_.words());
-  load_element(noisy, ciphertext);
+  decode_element(noisy, ciphertext, level_.n);
   ring_.mul(noisy, noisy, key.y);
   const uint8_t* const v = ciphertext + element_bytes();
   for (size_t i = 0, words = level_.code_words(); i < words; ++i)
@@ -259,18 +205,16 @@ void Hqc::decrypt(uint8_t* message, const Key& key, const uint8_t* ciphertext) c
 void Hqc::encaps_group(const Key* keys, size_t count, Rows randomness, uint8_t* ciphertexts,
                        uint8_t* shared_secrets) const {
   Scratch scratch;
-  Hashes hashes(*this, scratch, count);
-  const Table secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
-  const Table stream(scratch, count, 3 * stream_bytes());
-  hashes.add([&](size_t i) -> keccak::Job {
+  GroupHashes hashes(keccak_, count);
+  const Table<uint8_t> secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
+  const Table<uint8_t> stream(scratch, count, 3 * stream_bytes());
+  hashes.run([&](size_t i) -> keccak::Job {
     return {keccak::kSha3_512,
             {{keys[i].digest, kHashBytes}, {randomness[i], randomness.size}, kG},
             secret[i],
             kHashBytes + kSeedBytes};
   });
-  hashes.run();
-  hashes.add([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
-  hashes.run();
+  hashes.run([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
   for (size_t i = 0; i < count; ++i, ciphertexts += payload_bytes() + kSaltBytes) {
     encrypt(ciphertexts, keys[i], randomness[i], stream[i]);
     std::memcpy(ciphertexts + payload_bytes(), randomness[i] + level_.k, kSaltBytes);
@@ -281,22 +225,21 @@ void Hqc::encaps_group(const Key* keys, size_t count, Rows randomness, uint8_t* 
 void Hqc::decaps_group(const Key* keys, size_t count, Rows ciphertexts,
                        uint8_t* shared_secrets) const {
   Scratch scratch;
-  Hashes hashes(*this, scratch, count);
-  const Table message(scratch, count, level_.k);
-  const Table secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
-  const Table rejection(scratch, count, kHashBytes);
-  const Table stream(scratch, count, 3 * stream_bytes());
-  auto* const again = static_cast<uint8_t*>(scratch.bytes(payload_bytes()));
+  GroupHashes hashes(keccak_, count);
+  const Table<uint8_t> message(scratch, count, level_.k);
+  const Table<uint8_t> secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
+  const Table<uint8_t> rejection(scratch, count, kHashBytes);
+  const Table<uint8_t> stream(scratch, count, 3 * stream_bytes());
+  auto* const again = scratch.array<uint8_t>(payload_bytes());
 
   for (size_t i = 0; i < count; ++i) decrypt(message[i], keys[i], ciphertexts[i]);
-  hashes.add([&](size_t i) -> keccak::Job {
+  hashes.run([&](size_t i) -> keccak::Job {
     const Bytes salt{ciphertexts[i] + payload_bytes(), kSaltBytes};
     return {keccak::kSha3_512,
             {{keys[i].digest, kHashBytes}, {message[i], level_.k}, salt, kG},
             secret[i],
             kHashBytes + kSeedBytes};
   });
-  hashes.run();
   hashes.add([&](size_t i) -> keccak::Job {
     const Bytes received{ciphertexts[i], ciphertexts.size};
     return {keccak::kSha3_256,
@@ -304,13 +247,12 @@ void Hqc::decaps_group(const Key* keys, size_t count, Rows ciphertexts,
             rejection[i],
             kHashBytes};
   });
-  hashes.add([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
-  hashes.run();
+  hashes.run([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
 
   for (size_t i = 0; i < count; ++i) {
     encrypt(again, keys[i], message[i], stream[i]);
     // The bytes as received, so a padding bit makes a difference.
-    const Word accepted = equal_mask(again, ciphertexts[i], payload_bytes());
+    const Word accepted = ~difference_mask(again, ciphertexts[i], payload_bytes());
     for (size_t j = 0; j < kHashBytes; j += 8) {
       const Word word =
           ct::select(accepted, load_le<Word>(secret[i] + j), load_le<Word>(rejection[i] + j));
@@ -324,7 +266,7 @@ void Hqc::keygen(size_t count, Rows randomness, uint8_t* public_keys, uint8_t* s
   Scratch scratch;
   Key keys[kGroup];
   allocate(scratch, keys, smaller(count, kGroup));
-  const Table seed_y(scratch, kGroup, kSeedBytes);
+  const Table<uint8_t> seed_y(scratch, kGroup, kSeedBytes);
   for (size_t row = 0; row < count; ++row) {
     const size_t i = row % kGroup;
     if (i == 0) derive_keys(keys, smaller(count - row, kGroup), randomness.from(row), seed_y[0]);
@@ -377,9 +319,8 @@ std::unique_ptr<Kem::PreparedKey> Hqc::prepare(Bytes secret_key) const {
   const Rows row{secret_key.data, secret_key.size, 0};
   if (!version_.seed_only) check_padding(1, row, kEmbeddedKey);
   const WipeScratch wipe;
-  auto prepared = std::make_unique<Prepared>();
-  prepared->storage.resize(key_words());
-  prepared->key = key_at(prepared->storage.data());
+  auto prepared = std::make_unique<Prepared>(key_words());
+  prepared->key = key_at(prepared->memory.data());
   open_secret_keys(&prepared->key, 1, row);
   return prepared;
 }

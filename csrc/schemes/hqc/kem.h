@@ -1,10 +1,8 @@
 // The HQC key encapsulation mechanism.
 //
 // Secret: randomness, secret keys, messages and shared secrets. Constant time, but for what
-// hqc_key_sampler.h says that it reveals.
+// key_sampler.h says that it reveals.
 #pragma once
-
-#include <vector>
 
 #include "base/scratch.h"
 #include "kernels/keccak/keccak.h"
@@ -30,8 +28,7 @@ struct Key {
 class Hqc final : public Kem {
  public:
   struct Prepared final : PreparedKey {
-    ~Prepared() override { ct::wipe(storage.data(), storage.size() * sizeof(Word)); }
-    std::vector<Word> storage;
+    using PreparedKey::PreparedKey;
     Key key;
   };
 
@@ -63,7 +60,6 @@ class Hqc final : public Kem {
  private:
   // Rows are handled in groups, whose hashes run side by side.
   static constexpr size_t kGroup = keccak::kMaxWidth;
-  class Hashes;
 
   size_t element_bytes() const { return bytes_for(level_.n); }
   size_t public_key_bytes() const { return kSeedBytes + element_bytes(); }
@@ -73,7 +69,6 @@ class Hqc final : public Kem {
   Key key_at(Word* storage) const;
   void allocate(Scratch& scratch, Key* keys, size_t count) const;
   KeySampler* new_sampler(Scratch& scratch) const;
-  void load_element(Word* out, const uint8_t* bytes) const;
   void from_support(Word* out, const uint32_t* support, size_t weight) const;
   keccak::Job xof(const uint8_t* seed, void* out, size_t size) const;
   keccak::Job digest_job(const Key& key) const;

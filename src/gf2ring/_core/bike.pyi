@@ -3,8 +3,6 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring._core.kem import Kem
-
 _Words = NDArray[np.uint64]
 _Rule = Callable[[int, NDArray[np.int64], NDArray[np.int64]], NDArray[np.int32]]
 
@@ -32,4 +30,3 @@ class Settings:
     ) -> tuple[_Words, _Words, NDArray[np.bool_], NDArray[np.int32]]: ...
 
 def parameters(level: int, /) -> tuple[int, int, int]: ...
-def kem(level: int, backend: str, /) -> Kem: ...

@@ -9,7 +9,6 @@ import numpy as np
 
 from gf2ring._core import kem as _native
 from gf2ring._schemes.variant import Variant
-from gf2ring._util import checks as _checks
 from gf2ring._util.byte_rows import (
     Batch,
     BytesLike,
@@ -19,6 +18,7 @@ from gf2ring._util.byte_rows import (
     many_strings,
     one_string,
 )
+from gf2ring._util.checks import integer, thread_count
 from gf2ring.kem import Encapsulation, KeyPair, Sizes
 
 # Skips the Python-level constructor of a named tuple.
@@ -59,7 +59,7 @@ class BaseKEM(Variant, Generic[Key]):
         self, level: int, *, version: str, backend: str | None = None, threads: int = 1
     ) -> None:
         super().__init__(level, version=version, backend=backend)
-        self._threads = _checks.thread_count(threads)
+        self._threads = thread_count(threads)
         self._native = shared_native(self._create, self.level, self.version, self.backend)
         self._sizes = Sizes(*self._native.sizes())
 
@@ -284,7 +284,7 @@ def _fits(native: _native.Kem, sizes: Sizes, field: str, length: int) -> bool:
 
 def _batch_size(n: object, bytes_each: int) -> int:
     """Return `n`, once it is known that its results fit in memory: randomness is drawn first."""
-    count = _checks.integer("n", n, 0, 2**40)
+    count = integer("n", n, 0, 2**40)
     try:
         np.empty((count, bytes_each), np.uint8)
     except MemoryError:

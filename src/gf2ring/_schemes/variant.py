@@ -2,10 +2,10 @@
 
 from typing import Any, ClassVar
 
-from gf2ring._util import checks as _checks
 from gf2ring._util.backends import resolve_backend, stored_backend
+from gf2ring._util.checks import choice, integer, pickle_version, show
 
-_PICKLE_FORMAT = 1
+_PICKLE_VERSION = 1
 
 
 class Variant:
@@ -16,11 +16,11 @@ class Variant:
     _levels: ClassVar[tuple[int, ...]] = (1, 3, 5)
 
     def __init__(self, level: int, *, version: str, backend: str | None = None) -> None:
-        self._level = _checks.integer("level", level)
+        self._level = integer("level", level)
         if self._level not in self._levels:
             listed = ", ".join(map(str, self._levels))
-            raise ValueError(f"'level' must be one of {listed}, but is {_checks.show(self._level)}")
-        self._version = _checks.choice("version", version, self._versions)
+            raise ValueError(f"'level' must be one of {listed}, but is {show(self._level)}")
+        self._version = choice("version", version, self._versions)
         self._backend = resolve_backend(backend)
         self._requested_backend = backend
 
@@ -61,11 +61,10 @@ class Variant:
         return hash((self._title, self._requested_backend))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"format": _PICKLE_FORMAT, "level": self._level, **self._options()}
+        return {"format": _PICKLE_VERSION, "level": self._level, **self._options()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         options = dict(state)
-        if options.pop("format") > _PICKLE_FORMAT:
-            raise ValueError("this pickle is from a later release of gf2ring; upgrade to load it")
+        pickle_version(type(self).__name__, options.pop("format"), _PICKLE_VERSION)
         options["backend"] = stored_backend(options.get("backend"))
         type(self).__init__(self, **options)

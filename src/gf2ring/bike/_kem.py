@@ -6,11 +6,12 @@ import functools
 from typing import NamedTuple
 
 from gf2ring._core import bike as _native
-from gf2ring._core.kem import Kem
+from gf2ring._core import bike_kem
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
 from gf2ring._schemes.kem import BaseKEM, BaseSecretKey
 from gf2ring._util.byte_rows import BytesLike, one_string
+from gf2ring._util.checks import choice
 
 _SEED_BYTES = 32
 
@@ -46,20 +47,35 @@ class SecretKey(BaseSecretKey):
     @property
     def sigma(self) -> bytes:
         """The 32 bytes that stand in for the message of a rejected ciphertext."""
-        return self._bytes[-_SEED_BYTES:]
+        return bike_kem.key_parts(self._prepared)[2]
+
+    def to_bytes(self, layout: str) -> bytes:
+        """Return the key in a layout, whichever it was loaded from.
+
+        Args:
+            layout: ``"long"``, that of liboqs, or ``"short"``, that of the reference code and of
+                NIST's known answers. A short key does not record the order in which its
+                positions were drawn, so a long key made from one lists them in rising order.
+
+        Examples:
+            >>> kem = KEM(1, version="5.1")
+            >>> key = kem.load_secret_key(kem.keygen().secret_key)
+            >>> len(key.to_bytes("long")), len(key.to_bytes("short"))
+            (5223, 3114)
+        """
+        is_long = choice("layout", layout, ("long", "short")) == "long"
+        return bike_kem.key_bytes(self._prepared, is_long)
 
     def _block(self, index: int) -> Poly:
-        kem = self._kem
-        size = kem.sizes.public_key
-        supports = 8 * kem.d if len(self._bytes) == kem.sizes.secret_key else 0
-        return kem.ring.from_bytes(self._bytes[supports + index * size :][:size])
+        return self._kem.ring.from_bytes(bike_kem.key_parts(self._prepared)[index])
 
 
 class KEM(BaseKEM[SecretKey]):
     """BIKE, with the bytes of liboqs and of the official known answers. Constant-time.
 
     Secret keys come out in the long layout of liboqs. The reference code's short layout,
-    ``h0 || h1 || sigma``, is accepted wherever the long one is.
+    ``h0 || h1 || sigma``, is accepted wherever the long one is, and `SecretKey.to_bytes`
+    writes either.
 
     Args:
         level: 1, 3 or 5.
@@ -80,12 +96,9 @@ class KEM(BaseKEM[SecretKey]):
 
     __module__ = "gf2ring.bike"
     _scheme = "BIKE"
-    _versions = ("5.1",)
+    _versions = bike_kem.versions()
     _key_class = SecretKey
-
-    @staticmethod
-    def _create(level: int, version: str, backend: str, /) -> Kem:
-        return _native.kem(level, backend)
+    _create = staticmethod(bike_kem.create)
 
     @property
     def r(self) -> int:
