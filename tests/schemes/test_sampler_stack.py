@@ -20,6 +20,7 @@ def test_no_field_is_left(tmp_path):
         pytest.skip("needs a CPU that runs avx512")
     program = tmp_path / "sampler_stack"
     flags = ["-std=c++20", "-O3", "-march=icelake-server", f"-I{CSRC}", f"-I{CSRC / 'avx512'}"]
+    flags.append("-Wl,-z,now")  # as Python loads modules; lazy linking saves registers on the stack
     subprocess.run(["g++", *flags, HERE / "sampler_stack.cpp", "-o", program], check=True)
     for count in (16, 40, 64):
         p = np.random.default_rng(count).integers(0, 2**15, count, np.uint32)

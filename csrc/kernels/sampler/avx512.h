@@ -80,7 +80,6 @@ struct Fields {
 };
 
 // This and add_groups are calls, so that the fields have one place in memory, which can be wiped.
-// Inlined, they are spilled to others.
 GF2RING_NOINLINE void split(Fields& out, const uint32_t* p, size_t count, uint32_t first,
                             uint32_t bits) {
   // Byte 16 k + j of a result comes from byte 4 j + k.

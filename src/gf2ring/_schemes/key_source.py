@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from gf2ring._core import key_blocks as _native
+from gf2ring._core.ring import order_of_two
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import resolve_backend
@@ -63,7 +64,7 @@ def quotients(blocks: Poly, divisor: int) -> Poly:
 def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple[int, int]:
     """Return a block size and a weight, once it is known that every such block is a unit."""
     size = block_size(size, size_name)
-    if not _two_is_primitive(size):
+    if order_of_two(size) != size - 1 or size == 2:
         raise ValueError(
             f"'{size_name}' must be a prime modulo which 2 is primitive, but is {size}. "
             "explore.block_sizes lists them."
@@ -74,6 +75,7 @@ def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple
             f"'{weight_name}' must be odd, or no block would have an inverse, but is {weight}"
         )
     return size, weight
+<<<<<<< Updated upstream
 
 
 def _two_is_primitive(r: int) -> bool:
@@ -82,3 +84,5 @@ def _two_is_primitive(r: int) -> bool:
     small = [q for q in range(1, int(order**0.5) + 1) if order % q == 0]
     proper = {*small, *(order // q for q in small)} - {order}
     return pow(2, order, r) == 1 and all(pow(2, q, r) != 1 for q in proper)
+=======
+>>>>>>> Stashed changes

@@ -115,7 +115,7 @@ void check_known_answers_and_cost() {
   randomness = known::kBikeEncapsRandomness.data();
   const Cost encaps_cost = measure(encaps, c.encaps_words);
   expect(known::digest(m4_ref::keccak_permute, {{pk, size.element},
-                                                {sk, size.secret_key},
+                                                {sk, size.long_key.size},
                                                 {ciphertext, size.ciphertext}}) == c.answer.record,
          "the known keys and ciphertext");
   expect(known::starts_with(secret, c.answer.secret), "the known secret from encaps");
@@ -142,11 +142,11 @@ void check_known_answers_and_cost() {
   print_row("product", product_cost, c.cycles[0], m4_ref::Multiplier::memory_words(level->r) / 2,
             3 * size.element, flash_product);
   print_row("keygen ", keygen_cost, c.cycles[1], c.keygen_words,
-            bike::kRandomnessBytes + size.element + size.secret_key, flash_keygen);
+            bike::kRandomnessBytes + size.element + size.long_key.size, flash_keygen);
   print_row("encaps ", encaps_cost, c.cycles[2], c.encaps_words,
             bike::kRandomnessBytes + size.element + size.ciphertext + sizeof secret, flash_encaps);
   print_row("decaps ", decaps_cost, c.cycles[3], c.decaps_words,
-            size.secret_key + size.ciphertext + sizeof secret, flash_decaps);
+            size.long_key.size + size.ciphertext + sizeof secret, flash_decaps);
 }
 
 // A decoder forgives a few wrong counters, so SEL and UMAAL are also checked bit by bit.
