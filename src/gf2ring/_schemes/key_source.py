@@ -75,14 +75,3 @@ def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple
             f"'{weight_name}' must be odd, or no block would have an inverse, but is {weight}"
         )
     return size, weight
-<<<<<<< Updated upstream
-
-
-def _two_is_primitive(r: int) -> bool:
-    """Whether 2 has order r - 1, which also proves r prime."""
-    order = r - 1
-    small = [q for q in range(1, int(order**0.5) + 1) if order % q == 0]
-    proper = {*small, *(order // q for q in small)} - {order}
-    return pow(2, order, r) == 1 and all(pow(2, q, r) != 1 for q in proper)
-=======
->>>>>>> Stashed changes

@@ -134,10 +134,10 @@ void check_known_answers_and_cost() {
   expect(measure(decaps, c.decaps_words) == decaps_cost, "another decaps costs the same");
   expect(known::starts_with(secret, sent), "both sides agree");
 
-  bike::decode_element(x, pk, level->r);
-  bike::decode_element(y, sk + size.h_offset, level->r);
+  decode_element(x, pk, level->r);
+  decode_element(y, sk + size.long_key.h[0], level->r);
   const Cost product_cost = board::measure(test_product);
-  expect(memcmp(x, sk + size.h_offset + size.element, size.element) == 0, "h * h0 = h1");
+  expect(memcmp(x, sk + size.long_key.h[1], size.element) == 0, "h * h0 = h1");
 
   print_row("product", product_cost, c.cycles[0], m4_ref::Multiplier::memory_words(level->r) / 2,
             3 * size.element, flash_product);
@@ -157,7 +157,7 @@ void check_counters() {
   for (uint32_t k = 0; k < d; ++k) support[k] = k == 1 ? r - 1 : k * 2654435761u % r;
   const Word* const h[2] = {y, y};
   const uint32_t* const supports[2] = {support, support};
-  bike::decode_element(x, pk, r);
+  decode_element(x, pk, r);
 
   m4_ref::Engine<> engine(r, d, workspace32());
   engine.load_key(h, supports);
