@@ -10,6 +10,7 @@ import importlib
 import inspect
 import pkgutil
 import re
+import sys
 from pathlib import Path
 
 import matplotlib
@@ -66,6 +67,8 @@ def test_docstrings():
 def test_page(page):
     namespace = {"__name__": "__main__"}
     text = page.read_text("utf-8")
+    if "from randextract" in text and sys.version_info >= (3, 14):
+        pytest.skip("randextract has no release for this Python")
     for block in BLOCK.finditer(text):
         if block[1] == "pycon":
             check(block[2], namespace, page.name)

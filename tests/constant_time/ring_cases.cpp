@@ -6,6 +6,7 @@
 #include "ring/ksquare.h"
 #include "ring/random_element.h"
 #include "ring/sparse.h"
+#include "ring/substitution.h"
 #include "ring/support.h"
 
 namespace gf2ring::taint {
@@ -80,6 +81,11 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
   };
   add("square", [=](Word* out, auto a, auto) { ring.square(out, a); });
   add("shift", [=](Word* out, auto a, auto) { ring.shift(out, a, r / 3); });
+  // It moves single bits if r is small or shares a factor with k, and otherwise tiles.
+  add("substitute", [=](Word* out, auto a, auto) {
+    Substitution(ring, 5)(out, a);
+    Substitution(ring, 11)(out + words, a);
+  });
   add("conjugate", [=](Word* out, auto a, auto) { ring.conjugate(out, a); });
   add("weight",
       [=](Word* out, auto a, auto) { *out = linear_kernels_for(backend).weight(a, words); });
