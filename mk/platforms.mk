@@ -41,7 +41,8 @@ aarch64: $(ARM_PYTHON)
 	PYTHONPATH=$(abspath build/$@/package) GF2RING_BACKEND=neon $(ARM_PYTHON) -m pytest -q -n auto \
 	  $(AARCH64_TESTS)
 
-WINE := env WINEPREFIX=$(abspath build/wine) WINEDEBUG=-all wine
+WINE := env WINEPREFIX=$(abspath build/wine) WINEDEBUG=-all \
+  WINEDLLOVERRIDES=mscoree,mshtml= wine
 
 # No wide object may hold an aligned move: CMakeLists.txt says why.
 windows:
