@@ -39,10 +39,6 @@ format: $(DEV_ENV)
 check-all: check-native check-release
 check-release: lint test docs
 
-docs: $(DEV_ENV)
-	$(BIN)/pdoc --docformat google --no-show-source -o build/api gf2ring
-	@echo "The API reference is in build/api/index.html"
-
 clean:
 	rm -rf build dist $(VENV) src/gf2ring/*.so
 

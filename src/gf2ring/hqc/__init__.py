@@ -2,11 +2,9 @@
 
 The versions have public keys and ciphertexts of the same sizes, yet do not work together:
 
-| `version` | Who else computes it |
-|---|---|
-| `"5.1"` | the HQC team's release 5.1.0 |
-| `"5.0"` | `pqcrypto` 1.0.0 |
-| `"2026-02"` | liboqs |
+- `"5.1"` is what the HQC team's release 5.1.0 computes;
+- `"5.0"` is what `pqcrypto` 1.0.0 computes;
+- `"2026-02"` is what liboqs computes.
 """
 
 from gf2ring.hqc._code import Code

@@ -1,0 +1,60 @@
+# Every page of the manual. One that is missing here fails `make docs`.
+root: README
+defaults:
+  titlesonly: true
+subtrees:
+  - caption: Start
+    entries:
+      - file: docs/getting-started
+      - file: docs/ring
+      - file: docs/coming-from
+  - caption: Guides
+    entries:
+      - file: docs/bike
+      - file: docs/hqc
+      - file: docs/key-generation
+      - file: docs/kat
+      - file: docs/explore
+      - file: docs/experiments
+      - file: docs/quasi-cyclic
+      - file: docs/privacy-amplification
+      - file: docs/firmware
+  - caption: Reference
+    entries:
+      - file: docs/formats
+      - file: docs/command-line
+      - file: docs/result-files
+      - file: docs/trials
+      - file: docs/performance
+      - file: docs/security
+      - file: docs/platforms
+  - caption: API
+    entries:
+      - file: docs/api/ring
+      - file: docs/api/bike
+      - file: docs/api/hqc
+      - file: docs/api/leda
+      - file: docs/api/kem
+      - file: docs/api/kat
+      - file: docs/api/mdpc
+      - file: docs/api/experiments
+      - file: docs/api/explore
+  - caption: Notebooks
+    entries:
+      - file: notebooks/1-tour
+      - file: notebooks/2-choosing-r
+      - file: notebooks/3-failure-rates
+      - file: notebooks/4-papers
+  - caption: How it works
+    entries:
+      - file: docs/architecture
+      - file: docs/methods
+      - file: docs/product
+      - file: docs/fafft
+      - file: docs/subfield
+      - file: docs/divsteps
+      - file: docs/rotations
+  - caption: Contributing
+    entries:
+      - file: CONTRIBUTING
+      - file: tests/benchmarks/README

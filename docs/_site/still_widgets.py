@@ -1,0 +1,18 @@
+"""Runs before each notebook of the site, where no kernel stands behind a slider."""
+
+import ipywidgets
+
+
+def _show_at_first_values(**controls):
+    def show(function):
+        from IPython.display import display
+
+        result = function(**{name: control.value for name, control in controls.items()})
+        if result is not None:
+            display(result)
+        return function
+
+    return show
+
+
+ipywidgets.interact = _show_at_first_values

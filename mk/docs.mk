@@ -1,0 +1,6 @@
+# The manual as one site. Any warning fails it, such as a broken link or a page that is missing from
+# docs/_site/navigation.yml. DOCS="-D nb_execution_mode=off" leaves the notebooks unrun.
+docs: $(VENV)/.extra-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs/_site $(DOCS) \
+	  --doctree-dir build/site-cache/doctrees . build/site
+	@echo "The manual is in build/site/index.html"
