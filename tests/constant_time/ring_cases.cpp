@@ -8,6 +8,7 @@
 #include "ring/sparse.h"
 #include "ring/substitution.h"
 #include "ring/support.h"
+#include "schemes/key_blocks.h"
 
 namespace gf2ring::taint {
 namespace {
@@ -107,6 +108,14 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
                      Words a = secret(inputs.element(r));
                      mul_sparse(backend, r, a.data(), a.data(), b.data());
                      return as_data(a);
+                   }});
+  cases.push_back({"key blocks" + size, [=](Inputs& inputs) {
+                     const Data seed = secret(inputs.bytes(32));
+                     Words blocks(3 * words), quotients(2 * words);
+                     draw_blocks(ring, blocks.data(), 1, std::nullopt, {seed.data(), seed.size()});
+                     draw_blocks(ring, &blocks[words], 2, kWeight, {seed.data(), seed.size()});
+                     divide_blocks(ring, quotients.data(), blocks.data(), 3, 1);
+                     return as_data(quotients);
                    }});
   cases.push_back({"random of fixed weight" + size, [=](Inputs& inputs) {
                      const Words draws = secret(inputs.element(kWordBits * kWeight));
