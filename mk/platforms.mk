@@ -71,5 +71,5 @@ packages: $(TEST_ENV)
 	$(PY) -m pytest tests/targets
 
 # The tests, on the oldest Python, with the oldest version of each dependency. OLDEST narrows them.
-oldest: $(TEST_ENV)
+oldest: rebuild-tools
 	PYTHONPATH=tests $(PY) -m targets.oldest build/$@ $(OLDEST)

@@ -38,12 +38,16 @@ def main(directory, *options):
     pins = sorted({*map(pinned, [*requirements("test"), *re.findall(r'"(.*?)"', backend[1])])})
     print(*pins, flush=True)
     directory = Path(directory).resolve()
-    venv = Venv(directory / "venv", find_python(declared_minimum('requires-python = "')))
+    venv = Venv(directory, find_python(declared_minimum('requires-python = "')))
     venv.run("pip", "install", "--prefer-binary", *pins)
     venv.run(
         "pip",
         *("install", "--no-deps", "--no-build-isolation", ROOT),
-        SKBUILD_BUILD_DIR=directory / "objects",
+        SKBUILD_BUILD_DIR=f"{directory}-objects",
+        CMAKE_CXX_COMPILER_LAUNCHER="ccache",
+        CCACHE_BASEDIR=ROOT,
+        CCACHE_NOHASHDIR=1,
+        CCACHE_SLOPPINESS="pch_defines,time_macros",
     )
     pytest = [venv.python, "-m", "pytest", "-q", "-n", "auto", "--dist", "loadfile", *options]
     return subprocess.run(pytest, cwd=ROOT, env=environment()).returncode
