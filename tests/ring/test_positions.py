@@ -27,6 +27,7 @@ def test_arrays_of_positions_broadcast(backend, r):
     assert (a.coefficient(i) == each(lambda a, i: a >> i & 1, x, i)).all()
     assert a.shift(k).shape == a.flip(i).shape == a.coefficient(i).shape == (3, 4)
     assert (a.coefficient(r - 1) == x >> r - 1).all()
+    assert (values(a.flip(r - 1)) == x ^ 1 << r - 1).all()
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", ">i2", "u4", "u8", ">u8", object])
@@ -135,3 +136,8 @@ endless.append(endless)
 def test_refusals(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_tuple_is_searched_for_elements_too():
+    with pytest.raises(TypeError, match="not a Poly"):
+        R.from_support(([0, 1, 2, 3, 4, 5, 6], R.x))

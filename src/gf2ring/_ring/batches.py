@@ -40,7 +40,7 @@ class Batches(Operand):
                 "one element has no batch axis to index; for coefficients use .coefficient(i) "
                 "or .bits()"
             )
-        if holds_element(key):
+        if not isinstance(key, int | slice) and holds_element(key):
             raise TypeError(
                 "a Poly is no index: use int(a) for its number, a.support() for its positions, "
                 "or a comparison such as batch == a for a mask"

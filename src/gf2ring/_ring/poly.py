@@ -98,6 +98,8 @@ class Poly(Arithmetic):
             >>> Poly(7, support=[0, 1, 3]).coefficient([2, 3]).tolist()
             [0, 1]
         """
+        if type(i) is int and 0 <= i < self.r and not self.shape:
+            return int(self._words[i >> 6] >> np.uint64(i & 63) & np.uint64(1))
         found = coefficients(self._words, positions_in(self.r, "i", i))
         return found if found.ndim else int(found)
 
@@ -111,6 +113,10 @@ class Poly(Arithmetic):
             >>> Poly(7, support=[0, 1, 3]).flip(1)
             Poly(7, support=[0, 3])
         """
+        if type(i) is int and 0 <= i < self.r:
+            words = self._words.copy()
+            words[..., i >> 6] ^= np.uint64(1 << (i & 63))
+            return self._like(words)
         positions = positions_in(self.r, "i", i)
         common_shape(self.shape, "i", positions)
         return self + self._like(monomials(self.r, positions))

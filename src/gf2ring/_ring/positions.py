@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._core.ring import Element
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._core.ring_algebra import read_supports, write_supports
 from gf2ring._ring.words import (
@@ -36,12 +37,13 @@ def _is_integer(kind: type) -> bool:
 def integers(name: str, value: Any, scalar: bool = True) -> NDArray[Any]:
     """Return an array of int64, or of Python's ints where those might not fit."""
     # numpy would take a Poly's bits and [True, 5] for integers, and [2**63, -1] for floats.
-    if holds_element(value):
+    types = types_within(value)
+    if any(issubclass(kind, Element) for kind in types):
         raise TypeError(f"'{name}' must be integers, not a Poly; use R(poly) or poly.support()")
     array = as_array(name, value, scalar)
     if array.size == 0:
         return np.zeros(array.shape, np.int64)
-    if array.dtype.kind in "iu" and not types_within(value) & {bool, np.bool_}:
+    if array.dtype.kind in "iu" and not types & {bool, np.bool_}:
         fits = array.dtype.kind == "i" or int(array.max()) < 2**63
         return array.astype(np.int64 if fits else object, copy=False)
     objects = np.asarray(value, object)

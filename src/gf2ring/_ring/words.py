@@ -7,7 +7,7 @@ import functools
 import itertools
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -105,15 +105,15 @@ def holds_element(value: Any) -> bool:
     return any(issubclass(kind, Element) for kind in types_within(value))
 
 
-def pieces(shape: Shape) -> Iterator[tuple[slice, ...]]:
-    """Yield indices that cover an array in C order, in parts small enough for a prompt Ctrl-C."""
-    if 0 in shape:
-        return
+def pieces(shape: Shape) -> Iterable[tuple[slice, ...]]:
+    """Return indices that cover an array in C order, in parts small enough for a prompt Ctrl-C."""
+    if (size := math.prod(shape)) <= _CHUNK:
+        return [tuple([slice(0, length) for length in shape])] if size else []
     steps, room = [], _CHUNK
     for length in reversed(shape):
         steps.append(max(1, room))
         room //= length
-    yield from itertools.product(
+    return itertools.product(
         *(
             [slice(start, min(start + step, length)) for start in range(0, length, step)]
             for length, step in zip(shape, reversed(steps), strict=True)
