@@ -4,9 +4,9 @@
 #include "mdpc/model.h"
 #include "ring/ring.h"
 
-namespace gf2ring::bike {
+namespace gf2ring::mdpc {
 
-// Elements of ring.words() words, `stride` words apart. A stride of 0 repeats one element.
+// Rows of words, `stride` words apart. A stride of 0 repeats one row.
 struct Elements {
   const Word* words;
   size_t stride;
@@ -21,17 +21,23 @@ struct StepRecord {
   int32_t syndrome_weight;  // after the step
 };
 
+// An element takes ring.words() words. A key or an estimate is settings.blocks elements.
 struct Batch {
   size_t count;
-  Elements h[2];  // each of weight d
+  Elements keys;  // each block of weight d
   Elements syndromes;
-  Word* estimates[2];
+  Word* estimates;
   bool* successes;
-  StepRecord* trace;  // settings.steps for each syndrome, or null
+  StepRecord* trace = nullptr;  // settings.steps for each syndrome
+  Word* history = nullptr;      // likewise: the estimate after each step
 };
 
-// Constant-time for Rule::kLine. With the other rules, time depends on the syndromes' weights.
+// Whether decode_batch() can run these settings in constant time, given a rule that does.
+bool has_constant_time_steps(const Settings& settings);
+
+// Constant-time if has_constant_time_steps(), with Rule::kLine or kNone. With the other rules, time
+// depends on the syndromes' weights. Other steps are left to the simulator.
 void decode_batch(const Ring& ring, const Settings& settings, const CallerRule& rule,
                   const Batch& batch);
 
-}  // namespace gf2ring::bike
+}  // namespace gf2ring::mdpc

@@ -9,7 +9,7 @@
 #include "kernels/rotation/walk.h"
 #include "m4_ref/engine.h"
 
-namespace gf2ring::bike {
+namespace gf2ring::mdpc {
 namespace {
 
 // Keeps the counters as bit planes, and leaves dense arithmetic to the ring.
@@ -174,4 +174,4 @@ Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d) {
   return place<BarrelEngine>(scratch, ring, d);
 }
 
-}  // namespace gf2ring::bike
+}  // namespace gf2ring::mdpc

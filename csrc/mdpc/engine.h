@@ -1,13 +1,13 @@
-// BIKE's engines on the host, chosen at run time.
+// The decoder's engines on the host, chosen at run time.
 #pragma once
 
 #include "base/scratch.h"
 #include "ring/ring.h"
 
-namespace gf2ring::bike {
+namespace gf2ring::mdpc {
 
-// bike_decoder.h and bike.h say what the members do. An engine lives in scratch memory, and is
-// never destroyed. Its elements are aligned to 64 bytes.
+// mdpc/decoder.h and schemes/bike/scheme.h say what the members do. An engine lives in scratch
+// memory, and is never destroyed. Its elements are aligned to 64 bytes.
 class Engine {
  public:
   virtual size_t words() = 0;
@@ -30,4 +30,4 @@ class Engine {
 // The best engine of the ring's backend, for keys of weight 1 <= d <= r. The ring outlives it.
 Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d);
 
-}  // namespace gf2ring::bike
+}  // namespace gf2ring::mdpc

@@ -10,29 +10,31 @@
 
 #include "mdpc/rules.h"
 
-namespace gf2ring::bike {
+namespace gf2ring::mdpc {
 
 // Counters are taken to be Binomial(d, p1) at the t wrong positions and Binomial(d, p0) elsewhere.
 // Construction takes O(min(d, t)) steps, and a call takes two logarithms.
 class ModelThreshold {
  public:
-  ModelThreshold(uint32_t r, uint32_t d, uint32_t t)
-      : d_(d),
+  ModelThreshold(const Settings& settings, uint32_t t)
+      : d_(settings.d),
+        w_(settings.blocks * settings.d),
+        least_(settings.model_floor ? majority(d_) : 0),
         wrong_(t),
-        right_(2.0 * r - t),
-        errors_per_check_(errors_per_unsatisfied_check(2 * r, 2 * d, t)),
+        right_(settings.positions() - t),
+        errors_per_check_(errors_per_unsatisfied_check(settings.positions(), w_, t)),
         log_odds_(std::log(right_ / wrong_)) {}
 
-  // In [(d + 1) / 2, d]. It is d where the model breaks down.
+  // At most d, and with the floor at least (d + 1) / 2. It is d where the model breaks down.
   int32_t vartime(uint32_t weight) const {
     const double d = d_;
     if (weight == 0) return majority(d_);
     const double p1 = weight * errors_per_check_ / (wrong_ * d);
-    const double p0 = weight * (2 * d - errors_per_check_) / (right_ * d);
+    const double p0 = weight * (w_ - errors_per_check_) / (right_ * d);
     if (!(0 < p0 && p0 < p1 && p1 < 1)) return static_cast<int32_t>(d_);
     const double q = std::log((1 - p0) / (1 - p1));
     const double theta = (log_odds_ + d * q) / (std::log(p1 / p0) + q);
-    return static_cast<int32_t>(std::clamp<double>(std::ceil(theta), majority(d_), d));
+    return static_cast<int32_t>(std::clamp<double>(std::ceil(theta), least_, d));
   }
 
  private:
@@ -56,7 +58,8 @@ class ModelThreshold {
     return total > 0 ? moment / total : 0;
   }
 
-  uint32_t d_;
+  uint32_t d_, w_;
+  int32_t least_;
   double wrong_, right_;
   double errors_per_check_;
   double log_odds_;
@@ -64,7 +67,7 @@ class ModelThreshold {
 
 // The number of errors that the model assumes, when the estimate has `standing` ones.
 constexpr uint32_t model_errors(const Settings& settings, uint32_t standing) {
-  if (settings.algorithm != Algorithm::kBackflip) return settings.t;
+  if (!settings.schedule.has(Step::kBackflip)) return settings.t;
   return standing < settings.t ? settings.t - standing : 1;
 }
 
@@ -73,4 +76,4 @@ constexpr uint32_t model_errors(const Settings& settings, uint32_t standing) {
 using CallerRule = std::function<void(uint32_t step, size_t count, const uint32_t* weights,
                                       const uint32_t* initial_weights, int32_t* values)>;
 
-}  // namespace gf2ring::bike
+}  // namespace gf2ring::mdpc

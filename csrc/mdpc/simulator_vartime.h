@@ -1,23 +1,54 @@
-// The failure-rate simulator. It gives the results of the BIKE decoder, which bike_rules.h defines
-// for both, but takes every shortcut that the data allows. Never give it a real secret.
+// The failure-rate simulator. It runs every row of table.h, and gives the results of the
+// constant-time decoder, but takes every shortcut that the data allows. Never give it a real
+// secret.
 #pragma once
 
-#include <cstddef>
 #include <functional>
+#include <memory>
 
-#include "base/backend.h"
+#include "mdpc/batch.h"
 #include "mdpc/model.h"
-#include "mdpc/rules.h"
-#include "mdpc/trial_sampler_vartime.h"
+#include "mdpc/trial_vartime.h"
 
-namespace gf2ring::sim {
+namespace gf2ring::mdpc {
 
-// Fills in problem i. Both blocks of its key must have weight d; its error may have any weight.
+struct Outcome {
+  uint32_t wrong;  // the positions at which output and error differ: a failure, unless 0
+  uint32_t steps;  // those that were run. No step depends on the limit.
+};
+
+// Decodes errors one at a time, under a key that stays until the next is loaded. An outcome is a
+// function of key and error alone, even for a decoder that draws. For one thread.
+class Simulator {
+ public:
+  // The settings and the rule outlive it. The rule is used only if the settings ask for the
+  // caller's.
+  Simulator(const Settings& settings, const CallerRule& rule, Backend backend);
+  ~Simulator();
+
+  // The d positions of each block in turn.
+  void load_key(Positions positions);
+  // Any number of distinct positions.
+  Outcome decode(Positions error);
+  // The counter of each position, before the first step.
+  void first_counters(Positions error, uint32_t* counters);
+  // As the last call left it. Its problem.error.words() are the positions that are still wrong.
+  const Trial& trial() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Fills in problem i. Each block of its key must have weight d; its error may have any weight.
 using Source = std::function<void(size_t i, Problem& problem)>;
 
-// Decodes problems 0 to count - 1, and sets failed[i] unless the output is that problem's error.
-// `rule` is used only if the settings ask for the caller's.
-void simulate_vartime(const bike::Settings& settings, const bike::CallerRule& rule, Backend backend,
-                      const Source& source, size_t count, bool* failed);
+// Decodes problems 0 to count - 1. A caller's rule is asked about many of them at once.
+void simulate_vartime(const Settings& settings, const CallerRule& rule, Backend backend,
+                      const Source& source, size_t count, Outcome* outcomes);
 
-}  // namespace gf2ring::sim
+// decode_batch(), for any steps. The settings do not ask for the true number of errors.
+void decode_batch_vartime(const Settings& settings, const CallerRule& rule, Backend backend,
+                          const Batch& batch);
+
+}  // namespace gf2ring::mdpc

@@ -1,61 +1,13 @@
 #include "mdpc/trial_sampler_vartime.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 #include <iterator>
 #include <numeric>
 
 #include "base/interrupt.h"
 
-namespace gf2ring::sim {
-
-// xoshiro256++, by Blackman and Vigna. Each trial has a state of its own: the stream's key, offset
-// by the index and passed through SplitMix64's output function.
-class Generator {
- public:
-  Generator(const std::array<uint64_t, 4>& key, uint64_t index) {
-    for (size_t i = 0; i < 4; ++i) {
-      uint64_t z = key[i] + index * 0x9E3779B97F4A7C15;
-      z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
-      z = (z ^ z >> 27) * 0x94D049BB133111EB;
-      s_[i] = z ^ z >> 31;
-    }
-  }
-
-  // Exactly uniform in [0, bound), by Lemire's method.
-  uint32_t below(uint32_t bound) {
-    for (;;) {
-      const uint64_t product = (next() >> 32) * bound;
-      const auto fraction = static_cast<uint32_t>(product);
-      if (fraction >= bound || fraction >= (0 - bound) % bound) {
-        return static_cast<uint32_t>(product >> 32);
-      }
-    }
-  }
-
-  // Uniform among the residues coprime to r.
-  uint32_t unit(uint32_t r) {
-    for (;;) {
-      if (const uint32_t value = below(r); std::gcd(value, r) == 1) return value;
-    }
-  }
-
- private:
-  uint64_t next() {
-    const uint64_t result = std::rotl(s_[0] + s_[3], 23) + s_[0];
-    const uint64_t shifted = s_[1] << 17;
-    s_[2] ^= s_[0];
-    s_[3] ^= s_[1];
-    s_[1] ^= s_[2];
-    s_[0] ^= s_[3];
-    s_[2] ^= shifted;
-    s_[3] = std::rotl(s_[3], 45);
-    return result;
-  }
-
-  uint64_t s_[4];
-};
+namespace gf2ring::mdpc {
 
 namespace {
 
@@ -69,84 +21,80 @@ std::vector<uint32_t> rotated(const Support& block, uint32_t shift, uint32_t r, 
 
 }  // namespace
 
-void Support::clear(uint32_t bound) {
-  std::fill_n(words(), words_for(bound), 0);
-  positions_.clear();
-}
-
-void Support::insert(uint32_t position) {
-  words()[position / kWordBits] |= Word{1} << position % kWordBits;
-  positions_.push_back(position);
-}
-
-void Support::insert_bits(const Word* element, uint32_t r, uint32_t first_position) {
-  for (size_t i = 0; i < words_for(r); ++i, first_position += kWordBits) {
-    for (Word word = element[i]; word != 0; word &= word - 1) {
-      insert(first_position + static_cast<uint32_t>(std::countr_zero(word)));
-    }
-  }
-}
-
-// Floyd's algorithm.
-void Support::draw(Generator& generator, uint32_t size, uint32_t bound) {
-  Word* const bits = words();
-  std::fill_n(bits, words_for(bound), 0);
-  positions_.resize(size);
-  Generator local = generator;  // no store can alias a local, so it stays in registers
-  uint32_t last = bound - size;
-  for (uint32_t& entry : positions_) {
-    uint32_t position = local.below(last + 1);
-    if (bits[position / kWordBits] >> position % kWordBits & 1) position = last;
-    bits[position / kWordBits] |= Word{1} << position % kWordBits;
-    entry = position;
-    ++last;
-  }
-  generator = local;
-}
-
 Sampler::Sampler(const Stream& stream)
     : stream_(stream),
-      picks_(stream.r),
+      picks_(words_for(size_t{stream.blocks} * stream.r)),
       counts_(stream.keys == KeyClass::kFiltered ? stream.r : 0) {}
 
 void Sampler::draw(uint64_t index, Problem& problem) {
   Generator generator(stream_.key, index);
-  draw_key(generator, problem.h);
+  draw_key(generator, problem);
   draw_error(generator, problem);
 }
 
-void Sampler::draw_key(Generator& generator, std::array<Support, 2>& h) {
+void Sampler::draw_key(Generator& generator, Problem& problem) {
   const uint32_t r = stream_.r, d = stream_.d;
+  Key& h = problem.h;
+  const auto draw_all_but = [&](uint32_t special) {
+    for (uint32_t block = 0; block < stream_.blocks; ++block) {
+      if (block != special) h[block].draw(generator, d, r);
+    }
+  };
   switch (stream_.keys) {
     case KeyClass::kFresh:
-      for (Support& block : h) block.draw(generator, d, r);
-      return;
+      return draw_all_but(stream_.blocks);
     case KeyClass::kGiven:
-      for (Support& block : h) block.clear(r);
-      for (uint32_t i = 0; i < 2 * d; ++i) h[i >= d].insert(stream_.given_key[i]);
-      return;
+      return problem.set_key(stream_.given_key);
+    case KeyClass::kCaller:
+      return stream_.key_sampler(generator, problem);
     case KeyClass::kFiltered:
       return draw_filtered(generator, h);
+    case KeyClass::kGathering:
+      h[0].clear(r);
+      draw_gathering(generator, d, stream_.key_numbers, h[0]);
+      return draw_all_but(0);
     case KeyClass::kType1:
     case KeyClass::kType2: {
-      const uint32_t weak = generator.below(2);
+      const uint32_t weak = generator.below(stream_.blocks);
       h[weak].clear(r);
       if (stream_.keys == KeyClass::kType1) {
         draw_progression(generator, h[weak]);
       } else {
         draw_repeated_distance(generator, h[weak]);
       }
-      return h[1 - weak].draw(generator, d, r);
+      return draw_all_but(weak);
     }
-    case KeyClass::kType3:
-      h[0].draw(generator, d, r);
-      word_ = rotated(h[0], generator.below(r), r, 0);
-      return draw_near(generator, d, stream_.multiplicity, r, h[1]);
+    case KeyClass::kType3: {
+      const auto [first, second] = draw_two_blocks(generator);
+      draw_all_but(second);
+      word_ = rotated(h[first], generator.below(r), r, 0);
+      return draw_near(generator, d, stream_.key_numbers[0], r, h[second]);
+    }
   }
 }
 
-// Rejecting each block alone, and then the pair as a whole, is uniform on the keys that pass.
-void Sampler::draw_filtered(Generator& generator, std::array<Support, 2>& h) {
+// The lower one first. Two blocks leave no choice, and take no draw.
+std::pair<uint32_t, uint32_t> Sampler::draw_two_blocks(Generator& generator) const {
+  if (stream_.blocks == 2) return {0, 1};
+  const uint32_t one = generator.below(stream_.blocks);
+  const uint32_t other = (one + 1 + generator.below(stream_.blocks - 1)) % stream_.blocks;
+  return {std::min(one, other), std::max(one, other)};
+}
+
+// Inserts positions below r, of which all but `outside` lie in a window that starts with a one.
+void Sampler::draw_gathering(Generator& generator, uint32_t weight, std::array<uint32_t, 2> numbers,
+                             Support& out) {
+  const auto [window, outside] = numbers;
+  const uint32_t r = stream_.r, start = generator.below(r);
+  out.insert(start);
+  picks_.draw(generator, weight - outside - 1, window - 1);
+  for (uint32_t i : picks_.positions()) out.insert((start + 1 + i) % r);
+  picks_.draw(generator, outside, r - window);
+  for (uint32_t i : picks_.positions()) out.insert((start + window + i) % r);
+}
+
+// Rejecting each block alone, and then the key as a whole, is uniform on the keys that pass.
+void Sampler::draw_filtered(Generator& generator, Key& h) {
   const uint64_t draws_per_poll =
       (uint64_t{1} << 22) / (uint64_t{stream_.d} * stream_.d + stream_.r / 16);
   uint64_t draws = 0;
@@ -160,11 +108,11 @@ void Sampler::draw_filtered(Generator& generator, std::array<Support, 2>& h) {
         block.draw(generator, stream_.d, stream_.r);
       } while (repeats_a_distance(block));
     }
-  } while (overlaps_a_rotation(h));
+  } while (has_overlapping_blocks(h));
 }
 
 bool Sampler::repeats_a_distance(const Support& block) {
-  const uint32_t r = stream_.r, limit = stream_.multiplicity;
+  const uint32_t r = stream_.r, limit = stream_.key_numbers[0];
   const std::vector<uint32_t>& positions = block.positions();
   std::fill_n(counts_.begin(), r / 2 + 1, 0);
   for (size_t i = 1; i < positions.size(); ++i) {
@@ -176,11 +124,20 @@ bool Sampler::repeats_a_distance(const Support& block) {
   return false;
 }
 
-bool Sampler::overlaps_a_rotation(const std::array<Support, 2>& h) {
-  const uint32_t r = stream_.r, limit = stream_.multiplicity;
+bool Sampler::has_overlapping_blocks(const Key& h) {
+  for (size_t second = 1; second < h.size(); ++second) {
+    for (size_t first = 0; first < second; ++first) {
+      if (overlaps_a_rotation(h[first], h[second])) return true;
+    }
+  }
+  return false;
+}
+
+bool Sampler::overlaps_a_rotation(const Support& first, const Support& second) {
+  const uint32_t r = stream_.r, limit = stream_.key_numbers[0];
   std::fill(counts_.begin(), counts_.end(), 0);
-  for (uint32_t a : h[0].positions()) {
-    for (uint32_t b : h[1].positions()) {
+  for (uint32_t a : first.positions()) {
+    for (uint32_t b : second.positions()) {
       if (++counts_[std::min(a - b, a - b + r)] >= limit) return true;
     }
   }
@@ -188,7 +145,7 @@ bool Sampler::overlaps_a_rotation(const std::array<Support, 2>& h) {
 }
 
 void Sampler::draw_progression(Generator& generator, Support& block) {
-  const uint32_t r = stream_.r, length = stream_.multiplicity;
+  const uint32_t r = stream_.r, length = stream_.key_numbers[0];
   const uint64_t start = generator.below(r), step = generator.unit(r);
   picks_.draw(generator, stream_.d - length, r - length);
   const auto term = [&](uint32_t i) { return static_cast<uint32_t>((start + i * step) % r); };
@@ -199,7 +156,7 @@ void Sampler::draw_progression(Generator& generator, Support& block) {
 // A cycle with d ones in d - m runs has m ones next to a one. Multiplying every position by `step`
 // moves that count to the distance `step`.
 void Sampler::draw_repeated_distance(Generator& generator, Support& block) {
-  const uint32_t r = stream_.r, d = stream_.d, runs = d - stream_.multiplicity;
+  const uint32_t r = stream_.r, d = stream_.d, runs = d - stream_.key_numbers[0];
   const uint64_t start = generator.below(r), step = generator.unit(r);
   const std::vector<uint32_t> ones = draw_composition(generator, d, runs);
   const std::vector<uint32_t> zeros = draw_composition(generator, r - d, runs);
@@ -222,19 +179,44 @@ std::vector<uint32_t> Sampler::draw_composition(Generator& generator, uint32_t t
   return lengths;
 }
 
+void Sampler::draw_pairs(Generator& generator, Support& error) {
+  const auto [distance, pairs] = stream_.error_numbers;
+  const uint32_t r = stream_.r, n = stream_.blocks * r;
+  const auto taken = [&](uint32_t j) { return error.words()[j / kWordBits] >> j % kWordBits & 1; };
+  error.clear(n);
+  while (error.positions().size() < 2 * pairs) {
+    const uint32_t first = generator.below(r), second = (first + distance) % r;
+    if (taken(first) || taken(second)) continue;
+    error.insert(first);
+    error.insert(second);
+  }
+  word_ = rotated(error, 0, r, 0);
+  draw_near(generator, stream_.t, 2 * pairs, n, error);
+}
+
 void Sampler::draw_error(Generator& generator, Problem& problem) {
-  const uint32_t n = 2 * stream_.r, t = stream_.t, shared = stream_.overlap;
+  const uint32_t r = stream_.r, n = stream_.blocks * r, t = stream_.t;
   if (stream_.errors == ErrorClass::kUniform) return problem.error.draw(generator, t, n);
+  if (stream_.errors == ErrorClass::kCaller) return stream_.error_sampler(generator, problem);
+  if (stream_.errors == ErrorClass::kPair) return draw_pairs(generator, problem.error);
+  if (stream_.errors == ErrorClass::kGathering) {
+    problem.error.clear(n);
+    draw_gathering(generator, t / stream_.blocks, stream_.error_numbers, problem.error);
+    picks_.draw(generator, t - t / stream_.blocks, n - r);
+    for (uint32_t i : picks_.positions()) problem.error.insert(r + i);
+    return;
+  }
+  const uint32_t shared = stream_.error_numbers[0];
   do {
     draw_word(generator, problem.h);
   } while (word_.empty() || word_.size() < shared || n - word_.size() < t - shared);
   draw_near(generator, t, shared, n, problem.error);
 }
 
-void Sampler::draw_word(Generator& generator, const std::array<Support, 2>& h) {
+void Sampler::draw_word(Generator& generator, const Key& h) {
   const uint32_t r = stream_.r;
   const auto near_codeword = [&] {
-    const uint32_t which = generator.below(2 * r), block = which / r;
+    const uint32_t which = generator.below(stream_.blocks * r), block = which / r;
     return rotated(h[block], which % r, r, block * r);
   };
   if (stream_.errors == ErrorClass::kNearN) {
@@ -246,9 +228,10 @@ void Sampler::draw_word(Generator& generator, const std::array<Support, 2>& h) {
     first = near_codeword();
     second = near_codeword();
   } else {
+    const auto [b, c] = draw_two_blocks(generator);
     const uint32_t shift = generator.below(r);
-    first = rotated(h[1], shift, r, 0);
-    second = rotated(h[0], shift, r, r);
+    first = rotated(h[c], shift, r, b * r);
+    second = rotated(h[b], shift, r, c * r);
   }
   word_.clear();
   std::set_symmetric_difference(first.begin(), first.end(), second.begin(), second.end(),
@@ -272,4 +255,4 @@ void Sampler::draw_near(Generator& generator, uint32_t size, uint32_t shared, ui
   }
 }
 
-}  // namespace gf2ring::sim
+}  // namespace gf2ring::mdpc

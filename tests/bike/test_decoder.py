@@ -197,7 +197,7 @@ def test_a_rule_sees_many_unfinished_trials_at_once():
     [
         (lambda state: state.weight / 2, TypeError, "must return integers.*float64"),
         (lambda state: 8.0, TypeError, "must return integers"),
-        (lambda state: None, TypeError, "must return integers"),
+        (lambda state: None, TypeError, "returned None"),
         (lambda state: state.weight > 0, TypeError, "must return integers"),
         (lambda state: [8, 8, 8], ValueError, r"shape \(2,\).*shape \(3,\)"),
         (lambda state: 1 // 0, ZeroDivisionError, "zero"),
@@ -223,7 +223,7 @@ def test_a_huge_threshold_flips_nothing():
         ({"t": 0}, ValueError, "'t'"),
         ({"r": 227.0}, TypeError, "'r'"),
         ({"threshold": "level2"}, ValueError, "'level1', 'level3', 'level5', 'model'"),
-        ({"threshold": sloped}, TypeError, r"bike.Threshold\("),
+        ({"threshold": sloped}, TypeError, r"Threshold\(function"),
         ({"algorithm": "BGF"}, ValueError, "'bgf', 'bg'"),
         ({"algorithm": "classic"}, ValueError, "needs 'iterations'"),
         ({"iterations": 0}, ValueError, "'iterations'"),

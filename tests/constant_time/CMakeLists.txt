@@ -17,7 +17,7 @@ foreach(backend portable avx2 avx2_vpclmul avx512)
 endforeach()
 
 # The cases only call the library, and compile faster this way.
-add_library(cases OBJECT main.cpp ring_cases.cpp scheme_cases.cpp)
+add_library(cases OBJECT main.cpp decoder_cases.cpp ring_cases.cpp scheme_cases.cpp)
 target_link_libraries(cases PUBLIC gf2ring_native)
 target_compile_options(cases PUBLIC -O0)
 

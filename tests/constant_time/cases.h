@@ -39,6 +39,7 @@ struct Case {
 };
 using Cases = std::vector<Case>;
 
+void add_decoder_cases(Cases& cases, Backend backend);
 void add_ring_cases(Cases& cases, Backend backend);
 void add_scheme_cases(Cases& cases, Backend backend);
 

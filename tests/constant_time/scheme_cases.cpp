@@ -1,6 +1,5 @@
-// BIKE and HQC at every level and version, and BIKE's constant-time decoders.
+// BIKE and HQC at every level and version.
 #include "cases.h"
-#include "mdpc/batch.h"
 #include "schemes/bike/kem.h"
 #include "schemes/bike/layout.h"
 #include "schemes/hqc/kem.h"
@@ -121,40 +120,6 @@ void add_short_key(Cases& cases, Backend backend) {
                    }});
 }
 
-void add_decoder(Cases& cases, Backend backend, const char* name, bike::Algorithm algorithm) {
-  const bike::Level& level = *bike::find_level(1);
-  const bike::Line line =
-      algorithm == bike::Algorithm::kBikeFlip ? level.bike_flip_line : level.line;
-  const bike::Settings settings{.r = 2003,
-                                .d = level.d,
-                                .t = 20,
-                                .algorithm = algorithm,
-                                .steps = 4,
-                                .rule = bike::Rule::kLine,
-                                .line = line,
-                                .gray_margin = 3,
-                                .masked_threshold = 37,
-                                .delta = 3,
-                                .lifetime_margins = {1, 3, 5, 7}};
-  cases.push_back({std::string("BIKE decoder ") + name, [=](Inputs& inputs) {
-                     const Ring ring(settings.r, backend);
-                     const Words h0 = secret(inputs.element(settings.r, settings.d));
-                     const Words h1 = secret(inputs.element(settings.r, settings.d));
-                     const Words syndrome = secret(inputs.element(settings.r));
-                     Words estimates(2 * ring.words());
-                     std::vector<bike::StepRecord> trace(settings.steps);
-                     bool success;
-                     bike::decode_batch(ring, settings, {},
-                                        {1,
-                                         {{h0.data(), 0}, {h1.data(), 0}},
-                                         {syndrome.data(), 0},
-                                         {estimates.data(), estimates.data() + ring.words()},
-                                         &success,
-                                         trace.data()});
-                     return as_data(trace);
-                   }});
-}
-
 }  // namespace
 
 void add_scheme_cases(Cases& cases, Backend backend) {
@@ -174,11 +139,7 @@ void add_scheme_cases(Cases& cases, Backend backend) {
     }
   }
   add_short_key(cases, backend);
-  add_decoder(cases, backend, "bgf", bike::Algorithm::kBgf);
-  add_decoder(cases, backend, "bg", bike::Algorithm::kBg);
-  add_decoder(cases, backend, "classic", bike::Algorithm::kClassic);
-  add_decoder(cases, backend, "backflip", bike::Algorithm::kBackflip);
-  add_decoder(cases, backend, "bike_flip", bike::Algorithm::kBikeFlip);
+  add_decoder_cases(cases, backend);
 }
 
 }  // namespace gf2ring::taint

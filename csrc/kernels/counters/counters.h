@@ -11,6 +11,9 @@ struct CounterKernels {
   void (*at_least)(Word* out, const Word* planes, size_t plane_count, size_t words,
                    uint32_t threshold);
 
+  // The first r counters as bytes, from at most 8 planes.
+  void (*to_bytes)(uint8_t* out, size_t r, const Word* planes, size_t plane_count, size_t words);
+
   // The first `count` positions of a, ascending. Past a's weight, they are rubbish.
   void (*support)(uint32_t* positions, size_t count, const Word* a, size_t words);
 };

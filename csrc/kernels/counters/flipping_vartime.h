@@ -1,6 +1,6 @@
 // Bit-flipping kernels for simulation. Their time and addresses depend on every input.
 //
-// A position is j for coefficient j of e0, and r + j for coefficient j of e1. Its counter is the
+// Position b r + j is coefficient j of block b of the error. Its counter is the
 // number of p in the support of its block of the key with syndrome[(j + p) mod r] = 1.
 //
 // Elements are *doubled*: bit r + i repeats bit i, so each rotation is a window of the string.
@@ -20,11 +20,18 @@ static constexpr size_t doubled_words(size_t r) {
 }
 
 struct ParityChecks {
-  uint32_t r, d;
-  const Word* ones;            // r ones, then zeros up to a whole number of the widest vectors
-  const Word* block[2];        // h0 and h1, doubled
-  const uint32_t* support[2];  // their d positions each
+  uint32_t r, d, blocks;
+  uint64_t reciprocal;             // reciprocal_of(r)
+  const Word* ones;                // r ones, then zeros up to a whole number of the widest vectors
+  const Word* const* block;        // doubled
+  const uint32_t* const* support;  // d positions each
 };
+
+// position / r without a division, for positions below 2^26 and 2^15 r.
+static constexpr uint64_t reciprocal_of(uint32_t r) { return ((uint64_t{1} << 48) + r - 1) / r; }
+static constexpr uint32_t block_of(const ParityChecks& h, uint32_t position) {
+  return static_cast<uint32_t>(position * h.reciprocal >> 48);
+}
 
 struct FlippingKernels {
   // Doubles an element in place.
@@ -32,13 +39,23 @@ struct FlippingKernels {
   // Adds the columns at these positions to a doubled syndrome. Returns its new weight.
   uint32_t (*add_columns)(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
                           size_t count);
-  // Lists the positions, up to 2r, whose counter is at least `least` <= d, and returns how many.
-  // Unless `excess` is null, it gets each of those counters less `least`.
+  // Lists the positions, of all blocks, whose counter is at least `least` <= d, and returns how
+  // many. Unless `excess` is null, it gets each of those counters less `least`.
   size_t (*select_all)(uint32_t* positions, uint32_t* excess, const Word* syndrome,
                        const ParityChecks& h, uint32_t least);
   // The same, among `count` given positions.
   size_t (*select_among)(uint32_t* positions, const uint32_t* given, size_t count,
                          const Word* syndrome, const ParityChecks& h, uint32_t least);
+  // The counters of `count` given positions.
+  void (*count_among)(uint32_t* counters, const uint32_t* given, size_t count, const Word* syndrome,
+                      const ParityChecks& h);
+  // All counters: for each block, bit_length(d) planes of round_up(words_for(r), kMaxVecWords)
+  // words. Those from r on are rubbish.
+  void (*count_all)(Word* planes, const Word* syndrome, const ParityChecks& h);
+  // Lists the indices of those among `count` integers of `width` bytes, 1, 2 or 4, that are at
+  // least `least` <= 2^(8 width - 1). Returns how many.
+  size_t (*list_at_least)(uint32_t* indices, const void* integers, size_t count, size_t width,
+                          uint32_t least);
 };
 GF2RING_KERNEL_TABLE(FlippingKernels, flipping_kernels)
 

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "base/ct.h"
 #include "base/interrupt.h"
 #include "kernels/common/word_arrays.h"
@@ -19,6 +21,45 @@ void at_least(Word* out, const Word* planes, size_t plane_count, size_t words, u
     store(out + i, reached & broadcast(zeros[plane_count]));
   }
   ct::wipe(zeros, sizeof zeros);
+}
+
+// Transposes the 8 x 8 matrices whose rows are the vectors and whose entries have `width` bits.
+template <unsigned width>
+GF2RING_INLINE void transpose_entries(Vec* rows) {
+  GF2RING_UNROLL
+  for (unsigned distance = 1; distance < 8; distance *= 2) {
+    const unsigned shift = width * distance;
+    const Vec lower = broadcast(~Word{0} / ((Word{1} << shift) + 1));
+    GF2RING_UNROLL
+    for (unsigned i = 0; i < 8; ++i) {
+      if (i & distance) continue;
+      const Vec a = rows[i], b = rows[i + distance];
+      rows[i] = select(lower, a, shl(b, shift));
+      rows[i + distance] = select(lower, shr(a, shift), b);
+    }
+  }
+}
+
+void to_bytes(uint8_t* out, size_t r, const Word* planes, size_t plane_count, size_t words) {
+  Scratch scratch;
+  auto* const last = static_cast<uint8_t*>(scratch.bytes(kVecBits));
+  for (size_t first = 0; first < r; first += kVecBits) {
+    Vec rows[8];
+    GF2RING_UNROLL
+    for (size_t k = 0; k < 8; ++k) {
+      rows[k] = k < plane_count ? load(planes + k * words + first / kWordBits) : zero();
+    }
+    transpose_entries<1>(rows);
+    transpose_entries<8>(rows);  // word w of rows[k] now has 8 counters, from 64 w + 8 k on
+    uint8_t* const to = first + kVecBits <= r ? out + first : last;
+    GF2RING_UNROLL
+    for (size_t k = 0; k < 8; k += kVecWords) {
+      transpose_words(rows + k);
+      GF2RING_UNROLL
+      for (size_t w = 0; w < kVecWords; ++w) store(to + 64 * w + 8 * k, rows[k + w]);
+    }
+  }
+  memcpy(out + r - r % kVecBits, last, r % kVecBits);
 }
 
 // The masks of a >= b, given ~a, for a and b below 2^63.
@@ -60,6 +101,6 @@ void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
 
 }  // namespace
 
-const CounterKernels counter_kernels = {at_least, support};
+const CounterKernels counter_kernels = {at_least, to_bytes, support};
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -50,8 +50,8 @@ class Window {
 
 // x^j h, from the given word on.
 GF2RING_INLINE Window column(const ParityChecks& h, uint32_t position, size_t word) {
-  const size_t block = position >= h.r;
-  return {h.block[block] + word, (h.r << block) - position};
+  const size_t block = block_of(h, position);
+  return {h.block[block] + word, h.r * (block + 1) - position};
 }
 
 // Adds columns on tiles of `size` vectors from `word` on, then on smaller ones for the rest.
@@ -93,7 +93,7 @@ size_t add_by_horner(Word* syndrome, const ParityChecks& h, const uint32_t* posi
   const auto starts = static_cast<const char**>(scratch.bytes(8 * count * sizeof(char*)));
   size_t sizes[8] = {};
   for (size_t i = 0; i < count; ++i) {
-    const size_t block = positions[i] >= h.r, bit = (h.r << block) - positions[i];
+    const size_t block = block_of(h, positions[i]), bit = h.r * (block + 1) - positions[i];
     const char* bytes = reinterpret_cast<const char*>(h.block[block]);
     starts[bit % 8 * count + sizes[bit % 8]++] = bytes + bit / 8;
   }
@@ -242,7 +242,7 @@ size_t select_with(uint32_t* positions, uint32_t* excess, const Word* syndrome,
   const size_t words = words_for(h.r);
   alignas(Vec) Word hits[kWordBits], planes[bits][kWordBits];
   size_t found = 0;
-  for (uint32_t block = 0; block < 2; ++block) {
+  for (uint32_t block = 0; block < h.blocks; ++block) {
     rotations.aim_at(h.support[block]);
     for (size_t first = 0; first < words; first += kWordBits) {
       Word occupied = 0;
@@ -276,13 +276,42 @@ size_t select_with(uint32_t* positions, uint32_t* excess, const Word* syndrome,
   return found;
 }
 
+// Calls run(Bits<bits>{}), with enough bits for counters up to d.
+template <size_t bits>
+struct Bits {};
+template <class Run>
+GF2RING_INLINE auto with_bits(uint32_t d, Run run) {
+  return d < 16    ? run(Bits<4>{})
+         : d < 128 ? run(Bits<7>{})
+         : d < 512 ? run(Bits<9>{})
+                   : run(Bits<bit_length(kMaxDecoderR)>{});
+}
+
 size_t select_all(uint32_t* positions, uint32_t* excess, const Word* syndrome,
                   const ParityChecks& h, uint32_t least) {
-  const auto select = h.d < 16    ? select_with<4>
-                      : h.d < 128 ? select_with<7>
-                      : h.d < 512 ? select_with<9>
-                                  : select_with<bit_length(kMaxDecoderR)>;
-  return select(positions, excess, syndrome, h, least);
+  return with_bits(h.d, [&]<size_t bits>(Bits<bits>) {
+    return select_with<bits>(positions, excess, syndrome, h, least);
+  });
+}
+
+void count_all(Word* planes, const Word* syndrome, const ParityChecks& h) {
+  Scratch scratch;
+  Rotations rotations(scratch, syndrome, h.r, h.d);
+  const size_t words = round_up(words_for(h.r), kMaxVecWords), used = bit_length(h.d);
+  for (uint32_t block = 0; block < h.blocks; ++block, planes += used * words) {
+    rotations.aim_at(h.support[block]);
+    with_bits(h.d, [&]<size_t bits>(Bits<bits>) {
+      for (size_t w = 0; w < words_for(h.r); w += kVecWords) {
+        Counters<bits> counters = Counters<bits>::starting_below(0);
+        rotations.add_to(counters, w);
+        GF2RING_UNROLL
+        for (size_t i = 0; i < bits; ++i) {
+          if (i < used) store(planes + i * words + w, counters.planes[i]);
+        }
+        if (h.d >= kLongLoop) poll_interrupt();
+      }
+    });
+  }
 }
 
 // The counter of coefficient j of a block, as the weight of a rotation's overlap with the key.
@@ -325,7 +354,7 @@ GF2RING_INLINE void count_group(uint32_t* counters, const uint32_t* js, size_t b
 size_t select_among_all(uint32_t* positions, const uint32_t* given, size_t count,
                         const Word* syndrome, const ParityChecks& h, uint32_t least) {
   Scratch scratch;
-  Word* reached = scratch.zeroed_words(words_for(2 * h.r));
+  Word* reached = scratch.zeroed_words(words_for(h.blocks * h.r));
   for (size_t i = select_all(positions, nullptr, syndrome, h, least); i--;) {
     reached[positions[i] / kWordBits] |= Word{1} << positions[i] % kWordBits;
   }
@@ -337,29 +366,78 @@ size_t select_among_all(uint32_t* positions, const uint32_t* given, size_t count
   return found;
 }
 
+void count_among(uint32_t* counters, const uint32_t* given, size_t count, const Word* syndrome,
+                 const ParityChecks& h) {
+  for (size_t i = 0, groups = 0; i < count;) {
+    const uint32_t block = block_of(h, given[i]), first = block * h.r;
+    uint32_t js[kGroup] = {}, group[kGroup];
+    size_t size = 0;
+    for (; size < kGroup && i < count && given[i] - first < h.r; ++i) js[size++] = given[i] - first;
+    count_group(group, js, block, syndrome, h);
+    for (size_t k = 0; k < size; ++k) *counters++ = group[k];
+    if (++groups % (kLongLoop / kGroup) == 0) poll_interrupt();
+  }
+}
+
 size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, const Word* syndrome,
                     const ParityChecks& h, uint32_t least) {
   // A vector of counters costs about as much as two single ones.
-  if (count * kVecBits > 4 * h.r)
+  if (count * kVecBits > 2 * h.blocks * h.r) {
     return select_among_all(positions, given, count, syndrome, h, least);
+  }
+  count_among(positions, given, count, syndrome, h);
   size_t found = 0;
-  for (size_t i = 0, groups = 0; i < count;) {
-    const uint32_t block = given[i] >= h.r, first = block * h.r;
-    uint32_t js[kGroup] = {}, counters[kGroup];
-    size_t size = 0;
-    for (; size < kGroup && i < count && given[i] - first < h.r; ++i) js[size++] = given[i] - first;
-    count_group(counters, js, block, syndrome, h);
-    for (size_t k = 0; k < size; ++k) {
-      positions[found] = first + js[k];
-      found += counters[k] >= least;
+  for (size_t i = 0; i < count; ++i) {
+    const bool reached = positions[i] >= least;
+    positions[found] = given[i];
+    found += reached;
+  }
+  return found;
+}
+
+// Adding 2^(bits - 1) - least to an integer's lower bits carries into its top bit if it is enough.
+size_t list_at_least(uint32_t* indices, const void* integers, size_t count, size_t width,
+                     uint32_t least) {
+  constexpr size_t kStride = 4 * sizeof(Vec);
+  const unsigned bits = 8 * static_cast<unsigned>(width), log_width = bit_length(width) - 1;
+  const Word lowest = ~Word{0} / ((Word{1} << bits) - 1), tops = lowest << (bits - 1);
+  const Vec top = broadcast(tops), gap = broadcast(tops - lowest * least);
+  const size_t size = count * width;
+  size_t found = 0;
+  alignas(Vec) Word hits[4 * kVecWords], tail[4 * kVecWords];
+  for (size_t first = 0; first < size; first += kStride) {
+    const char* bytes = static_cast<const char*>(integers) + first;
+    if (first + kStride > size) {
+      memset(tail, 0, sizeof tail);
+      bytes = static_cast<const char*>(memcpy(tail, bytes, size - first));
     }
-    if (++groups % (kLongLoop / kGroup) == 0) poll_interrupt();
+    Vec reached[4];
+    GF2RING_UNROLL
+    for (size_t v = 0; v < 4; ++v) {
+      const Vec x = load(bytes + v * sizeof(Vec));
+      reached[v] = (add_words(andnot(top, x), gap) | x) & top;
+    }
+    if (!nonzero_words(reached[0] | reached[1] | reached[2] | reached[3])) continue;
+    Word occupied = 0;
+    GF2RING_UNROLL
+    for (size_t v = 0; v < 4; ++v) {
+      store(hits + v * kVecWords, reached[v]);
+      occupied |= Word{nonzero_words(reached[v])} << v * kVecWords;
+    }
+    for (; occupied; occupied &= occupied - 1) {
+      const size_t w = lowest_bit(occupied);
+      for (Word word = hits[w]; word; word &= word - 1) {
+        const size_t index = (first + w * sizeof(Word) + lowest_bit(word) / 8) >> log_width;
+        if (index < count) indices[found++] = static_cast<uint32_t>(index);
+      }
+    }
   }
   return found;
 }
 
 }  // namespace
 
-const FlippingKernels flipping_kernels = {double_up, add_columns, select_all, select_among};
+const FlippingKernels flipping_kernels = {double_up,   add_columns, select_all,   select_among,
+                                          count_among, count_all,   list_at_least};
 
 }  // namespace gf2ring::GF2RING_ISA

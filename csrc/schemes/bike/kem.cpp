@@ -9,6 +9,7 @@
 namespace gf2ring::bike {
 namespace {
 
+using mdpc::Engine, mdpc::make_engine;
 using HostScheme = Scheme<Engine, keccak::kMaxWidth>;
 
 struct Prepared final : Kem::PreparedKey {

@@ -7,6 +7,8 @@
 
 namespace gf2ring::bike {
 
+using mdpc::find_level, mdpc::Level;
+
 constexpr char kVersion[] = "5.1";  // the one that scheme.h implements
 
 std::unique_ptr<Kem> make_kem(const Level& level, Backend backend);

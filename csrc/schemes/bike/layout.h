@@ -3,11 +3,13 @@
 
 #include <cstring>
 
-#include "mdpc/rules.h"
+#include "mdpc/levels.h"
 #include "schemes/encoding.h"
 #include "schemes/workspace.h"
 
 namespace gf2ring::bike {
+
+using mdpc::find_level, mdpc::Level;
 
 constexpr size_t kSeedBytes = 32;  // also of m, sigma, c1 and the shared secret
 constexpr size_t kRandomnessBytes = 64;

@@ -32,7 +32,7 @@ class Scheme {
 
   static constexpr size_t decaps_words(const Level& level, size_t count, size_t engine_words) {
     return 2 * smaller(count, kGroup) * padded(level) + hashing_words(level) +
-           round_up(decoding_elements(Algorithm::kBgf) * engine_words, kMaxVecWords);
+           round_up(decoding_elements(kem_settings(level)) * engine_words, kMaxVecWords);
   }
 
   Scheme(const Level& level, Engine& engine, const keccak::Kernels& keccak,
@@ -197,10 +197,10 @@ class Scheme {
 
   // The decoder's estimate after its last step, whether or not that explains the syndrome.
   void decode(Workspace memory, Word* error, const SecretKey& key, const uint8_t* c0) const {
-    const Settings settings = kem_settings(level_);
-    Decoding<Engine> decoding(
-        settings, engine_,
-        memory.array<Word>(decoding_elements(settings.algorithm) * engine_.words()));
+    const mdpc::Settings settings = kem_settings(level_);
+    Engine* const engines[] = {&engine_};
+    mdpc::Decoding<Engine> decoding(
+        settings, engines, memory.array<Word>(decoding_elements(settings) * engine_.words()));
     engine_.load_key(key.h, key.support);
 
     Word* const borrowed = decoding.estimate(0);
@@ -212,7 +212,7 @@ class Scheme {
     decoding.start();
     for (uint32_t step = 0; step < settings.steps; ++step) {
       if (step > 0) decoding.update();
-      decoding.flip(step, line_value(settings, decoding.syndrome_weight()));
+      decoding.flip(step, line_value(settings.line, decoding.syndrome_weight()));
     }
     for (int block = 0; block < 2; ++block) {
       engine_.leave(decoding.estimate(block));

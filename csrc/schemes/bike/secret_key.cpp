@@ -92,7 +92,7 @@ void store_secret_key(const Level& level, const Ring& ring, uint8_t* out, const 
   Scratch scratch;
   Word* const inverse = scratch.words(ring.words());
   Word* const h = scratch.words(ring.words());
-  make_engine(scratch, ring, level.d).inverse(inverse, key.h[0], 1);
+  mdpc::make_engine(scratch, ring, level.d).inverse(inverse, key.h[0], 1);
   ring.mul(h, key.h[1], inverse);
   std::memcpy(out + at.public_key, h, bytes_for(level.r));
 }

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-_KEY_CHOICES = "'fresh', 'fixed', 'fixed:SEED', 'filtered:M', 'type1:F', 'type2:M' or 'type3:M'"
-_ERROR_CHOICES = "'uniform', 'N:L', '2N:L' or 'C:L'"
+_KEY_CHOICES = (
+    "'fresh', 'fixed', 'fixed:SEED', 'filtered:M', 'type1:F', 'type2:M', 'type3:M', "
+    "'gathering:M:EPS' or an mdpc.Sampler"
+)
+_ERROR_CHOICES = (
+    "'uniform', 'N:L', '2N:L', 'C:L', 'gathering:M:EPS', 'pair:D', 'pair:D:K' or an mdpc.Sampler"
+)
 _MOST_FILTER_DRAWS = 1e8
 _LARGEST_FILTER = 65535  # the sampler counts in 16 bits
 
@@ -16,54 +22,73 @@ class Class(NamedTuple):
     """A class as it is named in results, such as ``type2:5``."""
 
     kind: str
-    number: int = 0
+    numbers: tuple[int, ...] = ()
+    sampler: Callable[..., Any] | None = None  # for the kind "sampler": what native code calls
 
     def __str__(self) -> str:
-        return self.kind if self.kind in ("fresh", "uniform") else f"{self.kind}:{self.number}"
+        one_pair = self.kind == "pair" and self.numbers[1] == 1
+        return ":".join(map(str, (self.kind, *self.numbers[: 1 if one_pair else 2])))
 
 
 def _parse(argument: str, name: object, pattern: str, choices: str) -> Class:
     if not isinstance(name, str):
         raise TypeError(f"'{argument}' must be {choices}, not a {type(name).__name__}.")
-    if not re.fullmatch(pattern, name):
+    if not re.fullmatch(rf"{pattern}|gathering:\d+:\d+", name):
         raise ValueError(f"'{argument}' must be {choices}; got {name!r}.")
-    kind, _, number = name.partition(":")
-    return Class(kind, int(number or 0))
+    kind, *numbers = name.split(":")
+    if kind == "pair" and len(numbers) == 1:
+        numbers.append("1")
+    return Class(kind, tuple(map(int, numbers)))
 
 
-def _check_range(argument: str, chosen: Class, low: int, high: int, sizes: str) -> None:
-    if not low <= chosen.number <= high:
-        allowed = f"must be from {low} to {high}" if low <= high else "has no possible value"
-        raise ValueError(
-            f"No {argument} are in the class '{chosen}': at {sizes} its number {allowed}."
-        )
+def _check_ranges(argument: str, chosen: Class, limits: list[tuple[int, int]], sizes: str) -> None:
+    for place, number, (low, high) in zip(
+        ("first ", "second "), chosen.numbers, limits, strict=False
+    ):
+        if not low <= number <= high:
+            allowed = f"must be from {low} to {high}" if low <= high else "has no possible value"
+            raise ValueError(
+                f"No {argument} are in the class '{chosen}': at {sizes} its "
+                f"{place * (len(limits) > 1)}number {allowed}."
+            )
 
 
-def key_class(name: object, r: int, d: int) -> Class:
+def _gathering_limits(chosen: Class, r: int, weight: int) -> list[tuple[int, int]]:
+    window = chosen.numbers[0] if chosen.numbers else 0
+    return [(1, r), (max(0, weight - window), min(weight - 1, r - window))]
+
+
+def key_class(name: object, r: int, d: int, blocks: int) -> Class:
     """Parse the name of a class of keys, and check that it has members to draw."""
     keys = _parse("keys", name, r"fresh|(fixed|filtered|type[123]):\d+", _KEY_CHOICES)
     limits = {
-        "type1": (2, d),
-        "type2": (max(1, 2 * d - r), d - 1),
-        "type3": (max(1, 2 * d - r), d),
-        "filtered": (2, _LARGEST_FILTER),
+        "type1": [(2, d)],
+        "type2": [(max(1, 2 * d - r), d - 1)],
+        "type3": [(max(1, 2 * d - r), d)],
+        "filtered": [(2, _LARGEST_FILTER)],
+        "gathering": _gathering_limits(keys, r, d),
     }
-    if keys.kind in limits:
-        _check_range("keys", keys, *limits[keys.kind], f"r={r}, d={d}")
-    if keys.kind == "filtered" and not _filter_is_usable(keys.number, r, d):
+    _check_ranges("keys", keys, limits.get(keys.kind, []), f"r={r}, d={d}")
+    if keys.kind == "filtered" and not _filter_is_usable(keys.numbers[0], r, d, blocks):
         raise ValueError(
             f"Hardly any key passes '{keys}' at r={r}, d={d}. Give the filter a larger number."
         )
     return keys
 
 
-def error_class(name: object, r: int, d: int, t: int) -> Class:
+def error_class(name: object, r: int, d: int, t: int, blocks: int) -> Class:
     """Parse the name of a class of errors, and check that it has members to draw."""
-    errors = _parse("errors", name, r"uniform|(N|2N|C):\d+", _ERROR_CHOICES)
-    if errors.kind != "uniform":
+    errors = _parse("errors", name, r"uniform|(N|2N|C|pair|pair:\d+):\d+", _ERROR_CHOICES)
+    if errors.kind == "gathering":
+        limits = _gathering_limits(errors, r, t // blocks)
+        if t - t // blocks > (blocks - 1) * r:
+            limits[0] = (1, 0)
+    elif errors.kind == "pair":  # a pair rules out three places for the next
+        limits = [(1, r // 2), (1, min(t // 2, (r + 2) // 3))]
+    else:
         weight = d if errors.kind == "N" else 2 * d
-        lowest = max(0, t + weight - 2 * r)
-        _check_range("errors", errors, lowest, min(t, weight), f"r={r}, d={d}, t={t}")
+        limits = [(max(0, t + weight - blocks * r), min(t, weight))]
+    _check_ranges("errors", errors, limits, f"r={r}, d={d}, t={t}")
     return errors
 
 
@@ -85,35 +110,67 @@ def _distance_chance(r: int, d: int, m: int) -> float:
     return r / (d - m) * math.exp(ways - _log_comb(r, d))
 
 
-def _filter_is_usable(m: int, r: int, d: int) -> bool:
+def _filter_is_usable(m: int, r: int, d: int, blocks: int) -> bool:
     """Estimate the draws for one key, taking distances and rotations to be independent."""
     if d * d > (m - 1) * r:
-        return False  # the d * d differences of h0 and h1 must fall on r values
+        return False  # the d * d differences of two blocks must fall on r values
     distances = r // 2 * sum(_distance_chance(r, d, k) for k in range(m, d))
     rotations = r * sum(_overlap_chance(r, d, d, k) for k in range(m, d + 1))
-    return distances + rotations < math.log(_MOST_FILTER_DRAWS)
+    return distances + math.comb(blocks, 2) * rotations < math.log(_MOST_FILTER_DRAWS)
 
 
-def density(r: int, d: int, t: int, keys: str, errors: str) -> float:
-    """Estimate the share of all keys and errors that lies in these classes.
+def _log_gatherings(r: int, weight: int, window: int, outside: int) -> float:
+    """The log of the number of ways to draw a gathering block."""
+    inside = _log_comb(window - 1, weight - outside - 1)
+    return math.log(r) + inside + _log_comb(r - window, outside)
+
+
+def _capped(log_share: float) -> float:
+    return math.exp(min(log_share, 0))
+
+
+def _key_density(keys: Class, r: int, d: int, blocks: int) -> float:
+    if keys.kind == "fresh":
+        return 1.0
+    m = keys.numbers[0]
+    if keys.kind == "type1":
+        return blocks * r * (r - 1) / 2 * _overlap_chance(r, m, d, m)
+    if keys.kind == "type2":
+        return blocks * (r // 2) * _distance_chance(r, d, m)
+    if keys.kind == "type3":
+        return math.comb(blocks, 2) * r * _overlap_chance(r, d, d, m)
+    return _capped(_log_gatherings(r, d, *keys.numbers) - _log_comb(r, d))
+
+
+def _error_density(errors: Class, r: int, d: int, t: int, blocks: int) -> float:
+    n = blocks * r
+    if errors.kind == "uniform":
+        return 1.0
+    if errors.kind == "gathering":
+        ways = _log_gatherings(r, t // blocks, *errors.numbers) + _log_comb(n - r, t - t // blocks)
+        return _capped(ways - _log_comb(n, t))
+    if errors.kind == "pair":
+        distance, pairs = errors.numbers
+        ways = _log_comb(r // 2 if 2 * distance == r else r, pairs)
+        return _capped(ways + _log_comb(n - 2 * pairs, t - 2 * pairs) - _log_comb(n, t))
+    words = {"N": n, "2N": math.comb(n, 2), "C": math.comb(blocks, 2) * r}[errors.kind]
+    return words * _overlap_chance(n, d if errors.kind == "N" else 2 * d, t, errors.numbers[0])
+
+
+def density(r: int, d: int, t: int, keys: str, errors: str, blocks: int = 2) -> float:
+    """Estimate the share of all keys and errors that lies in these classes, named as in results.
 
     It is the expected number of patterns that put one there, which is close when it is small.
-    It is NaN for one fixed key and for filtered keys.
+    It is NaN for one fixed key, for filtered keys, and for a sampler that was given none.
     """
-    if keys != "fresh" and not keys.startswith("type"):
+    if keys.startswith(("fixed", "own", "filtered")):
         return math.nan
-    kind, _, number = keys.partition(":")
-    m = int(number or 0)
-    share = 1.0
-    if kind == "type1":
-        share = r * (r - 1) * _overlap_chance(r, m, d, m)
-    elif kind == "type2":
-        share = 2 * (r // 2) * _distance_chance(r, d, m)
-    elif kind == "type3":
-        share = r * _overlap_chance(r, d, d, m)
-    share = min(share, 1.0)
-    if errors == "uniform":
-        return share
-    kind, _, number = errors.partition(":")
-    words, weight = {"N": (2 * r, d), "2N": (r * (2 * r - 1), 2 * d), "C": (r, 2 * d)}[kind]
-    return share * min(words * _overlap_chance(2 * r, weight, t, int(number)), 1.0)
+
+    def share(name: str, of_class: Callable[[Class], float]) -> float:
+        if name.startswith("sampler:"):
+            return float(name.rpartition(":")[2])
+        return min(of_class(_parse("class", name, r"\w+(:\d+)*", "a class's name")), 1.0)
+
+    return share(keys, lambda chosen: _key_density(chosen, r, d, blocks)) * share(
+        errors, lambda chosen: _error_density(chosen, r, d, t, blocks)
+    )

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +16,96 @@ from gf2ring._core import simulator as native
 from gf2ring.bike import Decoder
 from gf2ring.experiments._records import Chunk
 from gf2ring.experiments._streams import Stream, check_element, check_key
+from gf2ring.mdpc._algorithm import STEPS, WRONG, Algorithm, batch_size
+from gf2ring.mdpc._base import DecoderBase
+from gf2ring.mdpc._elements import blocks_of, check_weight, common_shape, join, rows
 
 _SLICE_BYTES = 1 << 22
+
+
+class Outcomes(NamedTuple):
+    """For each trial, whether the output was wrong, and the number of steps that were run.
+
+    No step depends on the limit. So a trial fails at a lower limit if it failed or took more steps.
+    """
+
+    failed: NDArray[np.bool_]
+    steps: NDArray[np.uint32]
+
+
+def _collect(
+    shape: tuple[int, ...], size: int, run: Callable[[int, int], NDArray[np.uint32]]
+) -> Outcomes:
+    """Call ``run(first, last + 1)`` on slices of a batch, for the native outcomes."""
+    count = prod(shape)
+    failed, steps = np.empty(count, np.bool_), np.empty(count, np.uint32)
+    for start in range(0, count, size):
+        stop = min(start + size, count)
+        outcomes = run(start, stop)
+        failed[start:stop], steps[start:stop] = outcomes[:, WRONG], outcomes[:, STEPS]
+    return Outcomes(failed.reshape(shape), steps.reshape(shape))
+
+
+def run_trials(
+    decoder: DecoderBase,
+    stream: Stream,
+    start: int,
+    stop: int,
+    cancelled: threading.Event | None = None,
+) -> Outcomes:
+    """Run trials ``start`` to ``stop - 1`` of a stream that has the decoder's r, d and blocks."""
+    if (stream.r, stream.d, stream.blocks) != (decoder.r, decoder.d, decoder.blocks):
+        raise ValueError("the stream and the decoder are for different codes")
+    settings, count = decoder._native, stop - start
+
+    def check() -> None:
+        if cancelled is not None and cancelled.is_set():
+            raise CancelledError
+
+    def built_in(first: int, end: int) -> NDArray[np.uint32]:
+        return native.run_trials_vartime(
+            settings, decoder.backend, stream, start + first, end - first, check
+        )
+
+    if not isinstance(decoder.algorithm, Algorithm):
+        return _collect((count,), max(count, 1), built_in)
+    trials = native.DrivenTrials(settings, decoder.backend)
+
+    def driven(first: int, end: int) -> NDArray[np.uint32]:
+        check()
+        trials.begin_drawn(stream, start + first, end - first)
+        decoder._drive(trials, check)
+        return trials.status()
+
+    return _collect((count,), batch_size(decoder), driven)
+
+
+def run_given(decoder: DecoderBase, h: Poly, e: Poly) -> Outcomes:
+    """Run keys and errors that broadcast, with the blocks along their last axis."""
+    h = blocks_of("h", h, decoder.r, decoder.blocks)
+    e = blocks_of("e", e, decoder.r, decoder.blocks)
+    check_weight("h", h, decoder.d)
+    shape = common_shape({"h": h.shape[:-1], "e": e.shape[:-1]})
+    settings, own = decoder._native, isinstance(decoder.algorithm, Algorithm)
+    trials = native.DrivenTrials(settings, decoder.backend)
+
+    def run(start: int, stop: int) -> NDArray[np.uint32]:
+        keys, errors = (rows(part.words, 2, shape, start, stop) for part in (h, e))
+        if not own:
+            return native.run_given_vartime(settings, decoder.backend, stop - start, keys, errors)
+        trials.begin_given(stop - start, keys, errors)
+        decoder._drive(trials, lambda: None)
+        return trials.status()
+
+    fitting = max(1, 4 * _SLICE_BYTES // (decoder.blocks * (decoder.r + 64)))
+    return _collect(shape, batch_size(decoder) if own else fitting, run)
 
 
 def simulate(
     decoder: Decoder, stream: Stream, start: int, stop: int, cancelled: threading.Event | None
 ) -> Chunk:
     """Run trials ``start`` to ``stop - 1``. This is the task that workers are sent."""
-
-    def check() -> None:
-        if cancelled is not None and cancelled.is_set():
-            raise CancelledError
-
-    failed = native.run_trials_vartime(
-        decoder._native, decoder.backend, stream, start, stop - start, check
-    )
+    failed = run_trials(decoder, stream, start, stop, cancelled).failed
     return Chunk(start, stop, start + np.flatnonzero(failed).astype(np.int64))
 
 
@@ -56,19 +132,9 @@ def failures(decoder: Decoder, h0: Poly, h1: Poly, e0: Poly, e1: Poly) -> bool |
     """
     if not isinstance(decoder, Decoder):
         raise TypeError(f"'decoder' must be a bike.Decoder, not {type(decoder).__name__}.")
-    check_key(h0, h1, decoder.r, decoder.d)
+    check_key((h0, h1), decoder.r, decoder.d)
     check_element("e0", e0, decoder.r)
     check_element("e1", e1, decoder.r)
-    parts = (h0, h1, e0, e1)
-    shape = np.broadcast_shapes(*(part.shape for part in parts))
-    width = h0.words.shape[-1]
-    words = [np.broadcast_to(part.words, (1, *shape, width)) for part in parts]
-    failed = np.empty(prod(shape), np.bool_)
-    size = max(1, _SLICE_BYTES // (32 * width))
-    for start in range(0, len(failed), size):
-        rows = np.unravel_index(np.arange(start, min(start + size, len(failed))), (1, *shape))
-        given = np.stack([part[rows] for part in words], axis=1)
-        failed[start : start + size] = native.run_given_vartime(
-            decoder._native, decoder.backend, given
-        )
-    return failed.reshape(shape) if shape else bool(failed[0])
+    h, e = join({"h0": h0, "h1": h1}, decoder.r), join({"e0": e0, "e1": e1}, decoder.r)
+    failed = run_given(decoder, h, e).failed
+    return failed if failed.shape else bool(failed)

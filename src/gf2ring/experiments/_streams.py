@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import struct
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from gf2ring import Poly, Ring
 from gf2ring._core import simulator as native
-from gf2ring._util.checks import block_size, integer
+from gf2ring._util.checks import integer
 from gf2ring.experiments._classes import Class, error_class, key_class
+from gf2ring.mdpc import Sampler
+from gf2ring.mdpc._elements import code_sizes
+from gf2ring.mdpc._table import generator_key
 
-Keys = str | tuple[Poly, Poly]
+Keys = str | Sequence[Poly] | Poly | Sampler
+Errors = str | Sampler
 
 
 class Stream(NamedTuple):
@@ -23,45 +29,68 @@ class Stream(NamedTuple):
     r: int
     d: int
     t: int
+    blocks: int
     key: tuple[int, ...]
     keys: Class
     errors: Class
-    given_key: tuple[int, ...]
-    keys_name: str
+    given_key: tuple[int, ...] = ()
+    keys_name: str = "fresh"
+    errors_name: str = "uniform"
 
 
-def make_stream(r: int, d: int, t: int, seed: int, keys: Keys, errors: str) -> Stream:
-    """Check the classes of key and error for valid sizes, and expand the seed."""
-    error = error_class(errors, r, d, t)
-    if isinstance(keys, tuple | list | Poly):
-        given = _own_key(keys, r, d)
-        name = "own:" + hashlib.sha256(struct.pack(f"<{2 * d}I", *given)).hexdigest()[:16]
-        drawn = Class("given")
+def make_stream(
+    r: int, d: int, t: int, seed: int, keys: Keys, errors: Errors, blocks: int = 2
+) -> Stream:
+    """Check the sizes and the classes of key and error, and expand the seed."""
+    r, d, t, blocks = sizes = code_sizes(r, d, t, blocks)
+    if isinstance(errors, Sampler):
+        error, errors_name = _own_class(errors, sizes)
     else:
-        drawn = Class("fixed", seed) if keys == "fixed" else key_class(keys, r, d)
-        given, name = (), str(drawn)
+        error = error_class(errors, r, d, t, blocks)
+        errors_name = str(error)
+
+    given: tuple[int, ...] = ()
+    if isinstance(keys, Sampler):
+        drawn, name = _own_class(keys, sizes)
+    elif isinstance(keys, tuple | list | Poly):
+        drawn, given = Class("given"), _own_key(keys, r, d, blocks)
+        name = "own:" + hashlib.sha256(struct.pack(f"<{len(given)}I", *given)).hexdigest()[:16]
+    else:
+        drawn = Class("fixed", (seed,)) if keys == "fixed" else key_class(keys, r, d, blocks)
+        name = str(drawn)
     if drawn.kind == "fixed":
-        drawn, given = Class("given"), _fixed_key(r, d, drawn.number)
-    key = _expand(f"gf2ring trials {r} {d} {t} {name} {error} {seed:x}")
-    return Stream(r, d, t, key, drawn, error, given, name)
+        drawn, given = Class("given"), _fixed_key(r, d, blocks, drawn.numbers[0])
+    key = _expand(f"trials {r} {d} {t} {_label(name)} {_label(errors_name)} {seed:x}", blocks)
+    return Stream(*sizes, key, drawn, error, given, name, errors_name)
 
 
-def _expand(label: str) -> tuple[int, ...]:
-    return struct.unpack("<4Q", hashlib.shake_256(label.encode()).digest(32))
+def _own_class(sampler: Sampler, sizes: tuple[int, int, int, int]) -> tuple[Class, str]:
+    drawn = Class("sampler", (), functools.partial(sampler._draw, sizes))
+    return drawn, sampler._recorded_name(sizes)
 
 
-def _fixed_key(r: int, d: int, seed: int) -> tuple[int, ...]:
-    key = _expand(f"gf2ring fixed key {r} {d} {seed:x}")
-    stream = Stream(r, d, 0, key, Class("fresh"), Class("uniform"), (), "fresh")
+def _label(name: str) -> str:
+    """Leave out a sampler's fingerprint, which differs between versions of Python."""
+    return name.rsplit(":", 2)[0] if name.startswith("sampler:") else name
+
+
+def _expand(label: str, blocks: int) -> tuple[int, ...]:
+    return generator_key(f"gf2ring {label}" + f" blocks {blocks}" * (blocks != 2))
+
+
+def _fixed_key(r: int, d: int, blocks: int, seed: int) -> tuple[int, ...]:
+    key = _expand(f"fixed key {r} {d} {seed:x}", blocks)
+    stream = Stream(r, d, 0, blocks, key, Class("fresh"), Class("uniform"))
     return tuple(native.draw_vartime(stream, np.zeros(1, np.uint64))[0].tolist())
 
 
-def _own_key(key: tuple[Poly, Poly], r: int, d: int) -> tuple[int, ...]:
-    blocks = list(key) if not isinstance(key, Poly) or key.shape else [key]
-    if len(blocks) != 2 or not all(isinstance(h, Poly) and h.shape == () for h in blocks):
-        raise TypeError("A key of your own is a pair (h0, h1) of single Poly values.")
-    check_key(blocks[0], blocks[1], r, d)
-    return tuple(position for h in blocks for position in h.support().tolist())
+def _own_key(key: Sequence[Poly] | Poly, r: int, d: int, blocks: int) -> tuple[int, ...]:
+    parts = list(key) if not isinstance(key, Poly) or key.shape else [key]
+    if len(parts) != blocks or not all(isinstance(h, Poly) and h.shape == () for h in parts):
+        form = "a pair (h0, h1) of" if blocks == 2 else f"blocks={blocks}"
+        raise TypeError(f"A key of your own is {form} single Poly values.")
+    check_key(parts, r, d)
+    return tuple(position for h in parts for position in h.support().tolist())
 
 
 def check_element(name: str, value: object, r: int) -> None:
@@ -72,9 +101,10 @@ def check_element(name: str, value: object, r: int) -> None:
         raise ValueError(f"'{name}' must have r={r}, but has r={value.r}.")
 
 
-def check_key(h0: Poly, h1: Poly, r: int, d: int) -> None:
+def check_key(blocks: Sequence[Poly], r: int, d: int) -> None:
     """Raise unless every block of these keys has the given r and weight."""
-    for name, block in (("h0", h0), ("h1", h1)):
+    for number, block in enumerate(blocks):
+        name = f"h{number}"
         check_element(name, block, r)
         weights = np.ravel(block.weight)
         if (weights != d).any():
@@ -115,17 +145,21 @@ def replay(
         >>> trial.h0.weight, trial.e0.weight + trial.e1.weight
         (15, 18)
     """
-    r = block_size(r)
-    d, t = integer("d", d, 1, r), integer("t", t, 1, 2 * r)
-    stream = make_stream(r, d, t, integer("seed", seed, 0), keys, errors)
+    h, e = draw(make_stream(r, d, t, integer("seed", seed, 0), keys, errors), index)
+    return Trial(h[..., 0], h[..., 1], e[..., 0], e[..., 1])
+
+
+def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:
+    """Return the keys and the errors of these trials, with the blocks along a new last axis."""
     indices = np.asarray(index)
     if indices.size and (indices.dtype.kind not in "iu" or indices.min() < 0):
         raise ValueError("'index' must be an integer from 0 to 2**64 - 1, or an array of them.")
     drawn = native.draw_vartime(stream, indices.astype(np.uint64).ravel()).astype(np.int64)
-    h0, h1, error = np.split(drawn.reshape(*indices.shape, 2 * d + t), [d, 2 * d], axis=-1)
-    ring = Ring(r)
-    halves = (_element(ring, error - first) for first in (0, r))
-    return Trial(ring.from_support(h0), ring.from_support(h1), *halves)
+    key, error = np.split(drawn, [stream.blocks * stream.d], axis=-1)
+    ring = Ring(stream.r)
+    h = ring.from_support(key.reshape(*indices.shape, stream.blocks, stream.d))
+    firsts = stream.r * np.arange(stream.blocks)[:, None]
+    return h, _element(ring, error.reshape(*indices.shape, 1, stream.t) - firsts)
 
 
 def _element(ring: Ring, positions: NDArray[np.int64]) -> Poly:

@@ -109,18 +109,18 @@ void check_inverses(size_t r) {
 // At this r about half of the trials fail, so a wrong counter shows.
 void check_simulator() {
   constexpr size_t kTrials = 40;
-  bike::Settings settings = bike::kem_settings(*bike::find_level(1));
+  mdpc::Settings settings = mdpc::kem_settings(*bike::find_level(1));
   settings.r = 9661;
-  sim::Stream stream{};
+  mdpc::Stream stream{};
   stream.key = {generator(), generator(), generator(), generator()};
   stream.r = settings.r, stream.d = settings.d, stream.t = settings.t;
-  sim::Sampler sampler(stream);
+  mdpc::Sampler sampler(stream);
   compare("the simulator", settings.r, kTrials, [&](Backend backend, Word* out) {
-    bool failed[kTrials];
-    const auto source = [&](size_t i, sim::Problem& problem) { sampler.draw(i, problem); };
-    sim::simulate_vartime(settings, {}, backend, source, kTrials, failed);
-    std::copy_n(failed, kTrials, out);
-    const size_t count = std::count(failed, failed + kTrials, true);
+    mdpc::Outcome outcomes[kTrials];
+    const auto source = [&](size_t i, mdpc::Problem& problem) { sampler.draw(i, problem); };
+    mdpc::simulate_vartime(settings, {}, backend, source, kTrials, outcomes);
+    for (size_t i = 0; i < kTrials; ++i) out[i] = outcomes[i].wrong;
+    const size_t count = std::count(out, out + kTrials, 0);
     expect(0 < count && count < kTrials, "some trials fail, and some succeed");
   });
 }

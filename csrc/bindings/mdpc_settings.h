@@ -1,12 +1,13 @@
-// A decoder's resolved settings, as Python holds them: gf2ring._core.bike.Settings.
+// A decoder's resolved settings, as Python holds them: gf2ring._core.mdpc.Settings.
 #pragma once
 
 #include <algorithm>
 
 #include "bindings/common.h"
-#include "mdpc/model.h"
+#include "mdpc/batch.h"
+#include "mdpc/trial_sampler_vartime.h"
 
-namespace gf2ring::bike {
+namespace gf2ring::mdpc {
 
 struct BoundSettings {
   Settings settings;
@@ -33,4 +34,14 @@ struct BoundSettings {
   }
 };
 
-}  // namespace gf2ring::bike
+}  // namespace gf2ring::mdpc
+
+namespace gf2ring::bindings {
+
+// `count` rows of `width` words, or one row for all.
+mdpc::Elements rows_of_words(const Array<Word>& rows, size_t count, size_t width);
+
+// Reads a gf2ring.experiments._streams.Stream, which must outlive the result.
+mdpc::Stream to_stream(const py::object& stream);
+
+}  // namespace gf2ring::bindings

@@ -1,0 +1,29 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._core.ring import Ring
+
+_Words = NDArray[np.uint64]
+
+max_blocks: int
+max_threshold: int
+max_lifetime: int
+line_bits: int
+
+class Settings:
+    def __init__(
+        self, algorithm: str, iterations: int, rule: object, fields: dict[str, Any], /
+    ) -> None: ...
+    def steps(self) -> int: ...
+    def has_constant_time_steps(self) -> bool: ...
+    def list_steps(self, most: int, /) -> list[tuple[str, bool]]: ...
+    def decode(
+        self, backend: str, count: int, keys: _Words, syndromes: _Words, detail: int, /
+    ) -> tuple[_Words, NDArray[np.bool_], NDArray[np.int32], _Words]: ...
+
+def table() -> list[tuple[str, str, bool]]: ...
+def counters(
+    ring: Ring, keys: _Words, syndromes: _Words, threads: int, /
+) -> NDArray[np.unsignedinteger[Any]]: ...

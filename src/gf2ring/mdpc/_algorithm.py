@@ -1,0 +1,169 @@
+"""Decoders that users write, over native counters and flips."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gf2ring._core.simulator import DrivenTrials
+from gf2ring._ring.poly import Poly
+from gf2ring._ring.ring import Ring
+from gf2ring.mdpc._table import ALGORITHMS
+from gf2ring.mdpc._threshold import Sizes, checked_name
+
+# The columns of DrivenTrials.status().
+WRONG, STEPS, WEIGHT, FLIPS, DONE = range(5)
+
+_BATCH_POSITIONS = 1 << 18  # so that a few arrays of a byte for each stay in cache
+_MOST_BATCH = 1024
+
+
+def batch_size(sizes: Sizes) -> int:
+    """Return how many trials a user's function gets at once."""
+    return max(1, min(_BATCH_POSITIONS // (sizes.blocks * sizes.r), _MOST_BATCH))
+
+
+class Trials:
+    """n decodings in progress, as the function of an `Algorithm` sees them.
+
+    ``len(trials)`` is n, and ``r``, ``d``, ``t`` and ``blocks`` are the decoder's. Each other
+    attribute is a copy of the state at the time that it is read. The true error is not among them.
+    """
+
+    def __init__(
+        self, native: DrivenTrials, sizes: Sizes, ring: Ring, after_flip: Callable[[], None]
+    ) -> None:
+        self.r, self.d, self.t, self.blocks = sizes.r, sizes.d, sizes.t, sizes.blocks
+        self._native, self._ring, self._after_flip = native, ring, after_flip
+        self._shape = (len(native.status()), self.blocks, self.r)
+
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} trials, r={self.r}, d={self.d}, t={self.t}, blocks={self.blocks}>"
+
+    @functools.cached_property
+    def h(self) -> Poly:
+        """The keys, of shape (n, blocks)."""
+        return self._ring.from_support(self._native.supports())
+
+    @property
+    def syndrome(self) -> Poly:
+        """What is left of the syndromes, of shape (n,)."""
+        return Poly._wrap(self._ring, self._native.syndromes())
+
+    @property
+    def estimate(self) -> Poly:
+        """The sum of the flips so far, of shape (n, blocks). ``bits()`` has the counters' shape."""
+        return Poly._wrap(self._ring, self._native.estimates())
+
+    @property
+    def weight(self) -> NDArray[np.int64]:
+        """The weight of each syndrome."""
+        return self._native.status()[:, WEIGHT].astype(np.int64)
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        """Whether each syndrome is zero, or the decoder's ``iterations`` are used up."""
+        return self._native.status()[:, DONE].astype(np.bool_)
+
+    def counters(self) -> NDArray[np.unsignedinteger[Any]]:
+        """Return the counters, of shape (n, blocks, r): zero for a trial that is done.
+
+        They are uint8, or wider if d is above 255. Being unsigned, they wrap around below zero.
+        """
+        return self._native.counters()
+
+    def flip(self, mask: ArrayLike | Poly) -> None:
+        """Take a step: flip where a bool array of shape (n, blocks, r), or a Poly, has ones.
+
+        A trial that is done ignores it.
+        """
+        chosen = mask.bits().view(np.bool_) if isinstance(mask, Poly) else np.asarray(mask)
+        if chosen.shape != self._shape:
+            raise ValueError(
+                f"flip needs the shape of the counters, (n, blocks, r) = {self._shape}, "
+                f"but got {chosen.shape}"
+            )
+        if chosen.dtype != np.bool_:
+            raise TypeError(f"flip needs bools, such as counters >= threshold, not {chosen.dtype}")
+        self._native.flip(np.ascontiguousarray(chosen))
+        self._after_flip()
+
+
+class Algorithm:
+    """A decoder of your own. It goes wherever the name of an algorithm does.
+
+    The function gets many trials at once, and decodes them with ``trials.counters()``, an array of
+    shape (n, blocks, r), and ``trials.flip(mask)``. It can also read ``done``, ``weight``, ``h``,
+    ``syndrome``, ``estimate``, ``r``, ``d``, ``t`` and ``blocks``. It returns nothing: the output
+    is the sum of its flips. What it does to one trial must not depend on the others, nor on chance.
+
+    Such a decoder is not constant-time. It pickles if the function does.
+
+    Args:
+        function: The decoder.
+        name: What results record of it, beside a fingerprint of its code and of the values that it
+            uses. So an edited function never resumes an old count.
+
+    Examples:
+        >>> def near_the_top(trials):
+        ...     while not trials.done.all():
+        ...         counters = trials.counters()
+        ...         trials.flip(counters + 1 >= counters.max(axis=(1, 2), keepdims=True))
+        >>> from gf2ring import mdpc
+        >>> mine = Algorithm(near_the_top, name="near the top")
+        >>> h = Ring(587).random(2, weight=15, seed=1)
+        >>> e = mdpc.random_error(h.ring, 12, seed=2)
+        >>> decoder = mdpc.Decoder(587, 15, 12, algorithm=mine, iterations=20)
+        >>> decoder.decode(h, (e * h).sum()).success
+        True
+    """
+
+    __module__ = "gf2ring.mdpc"
+    __slots__ = ("_function", "_name")
+
+    def __init__(self, function: Callable[[Trials], None], *, name: str) -> None:
+        if not callable(function):
+            raise TypeError(
+                f"'function' must be a function of the trials, not {type(function).__name__}."
+            )
+        self._function = function
+        self._name = checked_name(name, tuple(ALGORITHMS), "algorithm")
+
+    @property
+    def function(self) -> Callable[[Trials], None]:
+        """The decoder."""
+        return self._function
+
+    @property
+    def name(self) -> str:
+        """The name that results record."""
+        return self._name
+
+    def __repr__(self) -> str:
+        return f"Algorithm(name={self._name!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Algorithm):
+            return NotImplemented
+        return (self._function, self._name) == (other._function, other._name)
+
+    def __hash__(self) -> int:
+        return hash(self._name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Algorithm, name=self._name), (self._function,)
+
+    def _run(self, trials: Trials) -> None:
+        answer: object = self._function(trials)
+        if answer is not None:
+            raise TypeError(
+                f"The algorithm {self._name!r} must return nothing, but returned a "
+                f"{type(answer).__name__}. Its output is what it passes to trials.flip."
+            )

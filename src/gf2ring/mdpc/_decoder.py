@@ -1,0 +1,119 @@
+"""Decoders for quasi-cyclic MDPC codes with any number of blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._ring.poly import Poly
+from gf2ring.mdpc._algorithm import Algorithm
+from gf2ring.mdpc._base import DecoderBase
+from gf2ring.mdpc._elements import blocks_of, check_weight, element
+from gf2ring.mdpc._settings import resolve
+from gf2ring.mdpc._threshold import Threshold
+
+
+def describe(r: int, success: bool | NDArray[np.bool_]) -> str:
+    """Return the repr of a result, which shows no error."""
+    if isinstance(success, bool):
+        return f"<Decoded: r={r}, success={success}>"
+    count = np.count_nonzero(success)
+    return f"<Decoded: r={r}, shape={success.shape}, {count} of {success.size} succeeded>"
+
+
+class Decoded(NamedTuple):
+    """What `Decoder.decode` found."""
+
+    error: Poly
+    """The estimate after the last step, with the blocks along its last axis."""
+    success: bool | NDArray[np.bool_]
+    """Whether ``(error * h).sum(-1)`` is the syndrome."""
+    trace: np.recarray[Any, Any] | None
+    """A record for each step, along the last axis, if that was asked for."""
+
+    def __repr__(self) -> str:
+        return describe(self.error.r, self.success)
+
+
+Decoded.__module__ = "gf2ring.mdpc"
+
+
+class Decoder(DecoderBase):
+    """A decoder: it looks for a sparse error e with sum(e_b h_b) = syndrome.
+
+    The counter of a position is the number of unsatisfied checks that it takes part in. Most
+    algorithms flip, at each step, the positions whose counter reaches a threshold.
+    docs/decoders.md defines them all, and ``constant_time`` says whether this one is.
+
+    Args:
+        r: The block size.
+        d: The weight of each block of the key.
+        t: The weight of the error. Only ``"model"``, belief propagation and your own code use it.
+        blocks: The number of blocks, from 2 to 16.
+        algorithm: ``"bgf"``, ``"bg"``, ``"classic"``, ``"backflip"``, ``"bike_flip"``,
+            ``"bf_max"``, ``"step_by_step"``, ``"pickyfix"``, ``"sum_product"``, ``"min_sum"``, or
+            an `Algorithm`.
+        threshold: ``"level1"``, ``"level3"``, ``"level5"``, ``"model"`` or a `Threshold`. The
+            algorithms that use one need it.
+        iterations: As the literature counts them: a black-gray iteration is three steps. None
+            means the usual number, if there is one.
+        backend: As for `Ring`. Every backend gives the same results.
+        **options: ``gray_margin`` and ``masked_threshold`` for ``"bgf"`` and ``"bg"``; ``lifetime``
+            for ``"backflip"``; ``delta`` and ``choose`` for ``"bike_flip"``; ``fix_flips`` for
+            ``"pickyfix"``; ``ties`` for that and ``"bf_max"``; ``draw_seed`` for a decoder that
+            draws; ``alpha`` and ``decision`` for belief propagation; ``model_floor`` and
+            ``model_errors`` for ``"model"``; and ``near_codewords`` for any.
+
+    The arguments are also attributes, resolved. Those that the algorithm does not use are None.
+
+    Examples:
+        >>> from gf2ring import Ring, mdpc
+        >>> R = Ring(1019)
+        >>> h = R.random(3, weight=17, seed=1)
+        >>> e = mdpc.random_error(R, 18, blocks=3, seed=2)
+        >>> out = Decoder(1019, 17, 18, blocks=3, algorithm="bf_max").decode(h, (e * h).sum())
+        >>> out.success, (out.error == e).tolist()
+        (True, [True, True, True])
+    """
+
+    __module__ = "gf2ring.mdpc"
+    __slots__ = ()
+
+    def __init__(
+        self,
+        r: int,
+        d: int,
+        t: int,
+        *,
+        blocks: int = 2,
+        algorithm: str | Algorithm = "bgf",
+        threshold: str | Threshold | None = None,
+        iterations: int | None = None,
+        backend: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._settings = resolve((r, d, t, blocks), threshold, algorithm, iterations, options)
+        self._use_backend(backend)
+
+    def decode(
+        self, h: Poly | Sequence[Poly], syndrome: Poly, trace: bool | str = False
+    ) -> Decoded:
+        """Estimate the error behind a syndrome. Keys and syndromes broadcast.
+
+        Args:
+            h: The key, with its blocks of weight d along the last axis, or a list of the blocks.
+            syndrome: ``(e * h).sum(-1)``.
+            trace: Whether to record each step: its ``step``, ``kind``, ``threshold``, number of
+                ``flips``, and the ``syndrome_weight`` after it. Once the syndrome is zero nothing
+                flips, and the last three are 0. ``"full"`` adds arrays: the ``counters`` that the
+                step began with, and the bits of the ``syndrome`` and the ``estimate`` after it.
+
+        Returns:
+            ``error``, ``success`` (the residual syndrome is zero) and ``trace``.
+        """
+        key = blocks_of("h", h, self.r, self.blocks)
+        check_weight("h", key, self.d)
+        return Decoded(*self._decode(key, element("syndrome", syndrome, self.r), trace))

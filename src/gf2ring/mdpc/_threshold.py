@@ -1,0 +1,243 @@
+"""Threshold rules that users write."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gf2ring._util.checks import choice, integer
+from gf2ring.mdpc._line import Line, exact
+
+LEVEL_RULES = {"level1": 1, "level3": 3, "level5": 5}
+BUILT_IN_RULES = (*LEVEL_RULES, "model")
+
+# Result files store digests, so what they cover never changes without a new version.
+DIGEST_STEPS = 4096
+_FULL_STEPS = 32
+_FIRST_VERSION_WEIGHTS = 1024
+_CROSSINGS = 8
+
+_Weights = NDArray[np.int64]
+
+
+class Sizes(Protocol):
+    """Of a code and its errors."""
+
+    @property
+    def r(self) -> int: ...
+    @property
+    def d(self) -> int: ...
+    @property
+    def t(self) -> int: ...
+    @property
+    def blocks(self) -> int: ...
+
+
+def checked_name(name: object, taken: Sequence[str], what: str) -> str:
+    """Return a name that results can record."""
+    if not isinstance(name, str):
+        raise TypeError(f"'name' must be a str, not {type(name).__name__}.")
+    if not name or name != name.strip() or not name.isprintable():
+        raise ValueError(
+            f"'name' must be one line of text with no space at either end, not {name!r}."
+        )
+    if name in taken:
+        raise ValueError(f"The name {name!r} belongs to a built-in {what}. Choose another.")
+    return name
+
+
+@dataclass(frozen=True)
+class State:
+    """What a threshold rule sees of the trials that are not yet decoded."""
+
+    weight: NDArray[np.int64]
+    initial_weight: NDArray[np.int64]
+    step: int
+    r: int
+    d: int
+    t: int
+    blocks: int
+
+    def __repr__(self) -> str:
+        return (
+            f"<state of {self.weight.size} trials at step {self.step}, "
+            f"r={self.r}, d={self.d}, t={self.t}>"
+        )
+
+
+class Threshold:
+    """A threshold rule of your own, for `Decoder` and for failure-rate experiments.
+
+    The rule is a pure function, called on many trials at once at each step that is not masked.
+    Its argument has the int64 arrays ``weight`` and ``initial_weight`` (of the syndrome, now and
+    at the start) and the ints ``step`` (from 0), ``r``, ``d``, ``t`` and ``blocks``. It returns an
+    integer for each trial, or one for all.
+
+    Positions whose counter reaches that integer are flipped: nothing
+    is rounded or clamped. Trials whose syndrome is zero are over, and are not shown to the rule.
+
+    A decoder with such a rule is not constant-time, but see `affine`. It pickles if the rule does.
+
+    Args:
+        rule: The function.
+        name: What results record of the rule, beside a digest of its values.
+
+    Examples:
+        >>> import numpy as np
+        >>> def rounded_up(state):
+        ...     return np.maximum(np.ceil(0.0069722 * state.weight + 13.53), 36).astype(int)
+        >>> Threshold(rounded_up, name="level1, rounded up")
+        Threshold(name='level1, rounded up')
+    """
+
+    __module__ = "gf2ring.mdpc"
+    __slots__ = ("_line", "_name", "_rule")
+
+    def __init__(self, rule: Callable[[Any], ArrayLike], *, name: str) -> None:
+        if not callable(rule):
+            raise TypeError(
+                f"'rule' must be a function of the decoder's state, not {type(rule).__name__}. "
+                "For a fixed threshold, pass lambda state: 36."
+            )
+        self._rule = rule
+        self._name = checked_name(name, BUILT_IN_RULES, "rule")
+        self._line: Line | None = None
+
+    @classmethod
+    def affine(
+        cls, a: float | Fraction, b: float | Fraction, minimum: int, *, rounding: str = "down"
+    ) -> Threshold:
+        """Return the rule max(floor(a S + b), minimum) of the syndrome weight S.
+
+        It runs natively and in constant time. It is exact: a float means the decimal that it prints
+        as. With ``rounding="up"`` it takes the ceiling, and ``"bike_flip"`` rounds only at the end,
+        as it does with a level's rule.
+
+        Examples:
+            >>> Threshold.affine(0.0069722, 13.53, 36)
+            Threshold(name='max(floor(0.0069722 S + 13.53), 36)')
+        """
+        line = Line(
+            exact("a", a),
+            exact("b", b),
+            integer("minimum", minimum, -(2**22), 2**22),
+            choice("rounding", rounding, ("down", "up")),
+        )
+        threshold = cls(line.values, name=str(line))
+        threshold._line = line
+        return threshold
+
+    @property
+    def rule(self) -> Callable[[Any], ArrayLike]:
+        """The function."""
+        return self._rule
+
+    @property
+    def name(self) -> str:
+        """The name that results record."""
+        return self._name
+
+    def __repr__(self) -> str:
+        return f"Threshold(name={self._name!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Threshold):
+            return NotImplemented
+        return (self._rule, self._name) == (other._rule, other._name)
+
+    def __hash__(self) -> int:
+        return hash(self._name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._line is not None:
+            return functools.partial(Threshold.affine, rounding=self._line.rounding), self._line[:3]
+        return functools.partial(Threshold, name=self._name), (self._rule,)
+
+    def _values(
+        self, sizes: Sizes, step: int, weight: _Weights, initial_weight: _Weights
+    ) -> NDArray[np.integer[Any]]:
+        """Ask the rule, and return its checked answer in the shape of ``weight``."""
+        state = State(weight, initial_weight, step, sizes.r, sizes.d, sizes.t, sizes.blocks)
+        answer = self._rule(state)
+        if answer is None:
+            raise TypeError(
+                f"The rule {self._name!r} returned None, not integers: does it lack a 'return'?"
+            )
+        values = np.asarray(answer)
+        if values.dtype.kind not in "iu":
+            raise TypeError(
+                f"The rule {self._name!r} must return integers, but returned {values.dtype}. "
+                "Rounding moves the failure rate, so choose it yourself: "
+                "np.floor(x).astype(int) or np.ceil(x).astype(int)."
+            )
+        if values.shape == weight.shape:
+            return values
+        if values.ndim == 0:
+            return np.full(weight.shape, values)
+        raise ValueError(
+            f"The rule {self._name!r} must return one integer, or one for each trial "
+            f"(shape {weight.shape}), but returned shape {values.shape}."
+        )
+
+    def _digest(self, sizes: Sizes, steps: Sequence[int], version: int) -> str:
+        """Return 16 hexadecimal digits that change with the rule's values.
+
+        ``steps`` are those at which the decoder asks the rule, which need know no others.
+        """
+        digest = hashlib.sha256()
+        if self._line is not None:
+            digest.update(self._name.encode())
+            return digest.hexdigest()[:16]
+        questions = _first_questions if version == 1 else _questions
+        with np.errstate(all="ignore"):  # It is asked about weights that no trial meets.
+            for step, weight, initial_weight, rare in questions(sizes, steps):
+                try:
+                    values = self._values(sizes, step, weight.copy(), initial_weight.copy())
+                except (LookupError, ValueError, ArithmeticError, AssertionError):
+                    if not rare:
+                        raise
+                    values = np.array([-1])  # such as a table that ends at d t
+                digest.update(values.astype("<i8").tobytes())
+        return digest.hexdigest()[:16]
+
+
+# A step, weights, initial weights, and whether a sound rule may have no answer.
+_Questions = Iterator[tuple[int, _Weights, _Weights, bool]]
+
+
+def _grid(weights: _Weights, initial_weights: _Weights) -> tuple[_Weights, _Weights]:
+    return np.tile(weights, len(initial_weights)), np.repeat(initial_weights, len(weights))
+
+
+def _first_questions(sizes: Sizes, steps: Sequence[int]) -> _Questions:
+    """Version 1 has a coarse grid, which can miss a small edit."""
+    heaviest = min(sizes.r, sizes.d * sizes.t)
+    grid = _grid(_spread(heaviest, _FIRST_VERSION_WEIGHTS), _spread(heaviest, _CROSSINGS))
+    for step in steps[:_FULL_STEPS]:
+        yield step, *grid, False
+
+
+def _questions(sizes: Sizes, steps: Sequence[int]) -> _Questions:
+    """Every weight at every step. The first steps cross each of the two with some of the other."""
+    heaviest = min(sizes.r, sizes.d * sizes.t)  # of the first syndrome; wrong flips can add to it
+    every, beyond = np.split(np.arange(1, sizes.r + 1, dtype=np.int64), [heaviest])
+    some = _spread(heaviest, _CROSSINGS)
+    for count, step in enumerate(steps):
+        yield step, every, every, False
+        if len(beyond):
+            yield step, *_grid(beyond, some[-1:]), True
+        for one in np.split(some, len(some)) if count < _FULL_STEPS else ():
+            yield step, *_grid(every, one), False
+            yield step, *_grid(one, every), False
+
+
+def _spread(high: int, count: int) -> NDArray[np.int64]:
+    """Return up to ``count`` evenly spaced integers from 1 to ``high``."""
+    return np.unique(1 + np.arange(count, dtype=np.int64) * (high - 1) // (count - 1))
