@@ -75,12 +75,33 @@ class Rounds {
   }
 };
 
+// For each state, the mask of all the others.
+struct Others {
+  alignas(64) uint64_t of[keccak::kMaxWidth][keccak::kMaxWidth];
+};
+constexpr Others kOthers = [] {
+  Others others{};
+  for (size_t i = 0; i < keccak::kMaxWidth; ++i) {
+    for (size_t j = 0; j < keccak::kMaxWidth; ++j) others.of[i][j] = i == j ? 0 : ~uint64_t{0};
+  }
+  return others;
+}();
+
+template <class Lanes>
+void add_lanes(uint64_t* states, size_t which, const uint8_t* data, size_t count) {
+  const auto others = Lanes::load(kOthers.of[which]);
+  for (size_t i = 0; i < count; ++i, states += Lanes::kWidth) {
+    const auto word = Lanes::constant(load_le<uint64_t>(data + 8 * i));
+    Lanes::store(states, Lanes::chi(Lanes::load(states), others, word));
+  }
+}
+
 template <class Lanes>
 constexpr keccak::Kernel kernel() {
   if constexpr (Lanes::kWidth < 4) {
     return {};  // two states in a vector gain too little on general registers
   } else {
-    return {Rounds<Lanes>::permute, Lanes::kWidth};
+    return {Rounds<Lanes>::permute, add_lanes<Lanes>, Lanes::kWidth};
   }
 }
 

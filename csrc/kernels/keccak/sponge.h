@@ -25,8 +25,13 @@ inline constexpr Function kSha3_512{72, 0x06};
 // i * width + j. The words are aligned to 8 * width bytes.
 using Permutation = void (*)(uint64_t* states);
 
+// Adds 8 * count bytes to the first lanes of state `which`. It stores
+// whole vectors: a vector load that follows a narrower store has to wait for it.
+using AddLanes = void (*)(uint64_t* states, size_t which, const uint8_t* data, size_t count);
+
 struct Kernel {
   Permutation permute = nullptr;
+  AddLanes add_lanes = nullptr;
   size_t width = 0;
 };
 
@@ -85,7 +90,11 @@ class Progress {
     for (size_t i = 0; i < kLanes; ++i) state[i * stride] = state_[i * stride_];
     state_ = state;
     stride_ = stride;
+    add_lanes_ = nullptr;
   }
+
+  // For a state that is number `which` of a kernel's.
+  void absorb_with(AddLanes add_lanes, size_t which) { add_lanes_ = add_lanes, which_ = which; }
 
   const Job& job() const { return *job_; }
   Place place() const { return place_; }
@@ -97,6 +106,12 @@ class Progress {
   }
 
   void absorb(const uint8_t* data, size_t size) {
+    if (const size_t rate = job_->function.rate; add_lanes_ && place_.offset == 0 && size >= rate) {
+      add_lanes_(state_ - which_, which_, data, rate / 8);
+      place_.offset = rate;
+      done_ += rate;
+      return;
+    }
     walk(
         size, [data](uint64_t& lane, size_t i) { lane ^= load_le<uint64_t>(data + i); },
         [data](uint8_t& byte, size_t i) { byte ^= data[i]; });
@@ -138,6 +153,8 @@ class Progress {
   uint64_t* state_;
   size_t stride_;
   Place place_;
+  AddLanes add_lanes_ = nullptr;
+  size_t which_ = 0;
   size_t piece_ = 0;
   size_t done_ = 0;  // bytes of the current piece or, after the last, of the output
 };
@@ -187,6 +204,7 @@ inline void run_side_by_side(Kernel kernel, Permutation permute_one, const Job* 
     } else {
       progress[j] = Progress(jobs[j], states + j, kernel.width);
     }
+    progress[j].absorb_with(kernel.add_lanes, j);
   }
 
   const auto advance_all = [&] {
