@@ -22,7 +22,7 @@ constexpr walk::Pace kPace = {.vec_words = kVecWords,
                               .longest_stride = 2 * kVecBits - kVecWords,
                               .moves_per_group = kMoves,
                               .least_vectors = 2 * kMoves + 2,
-                              .add_cost = 0.45};
+                              .add_cost = 1.0};
 
 // Moves an interleaved string toward x^0 by a secret stride, in place. It is given the vectors from
 // the highest down, a few at a time. Each result draws on the two vectors above it, so the first
