@@ -32,6 +32,7 @@
 #undef _mm512_setr_epi64
 #undef _mm512_shuffle_i64x2
 #undef _mm512_slli_epi32
+#undef _mm512_srai_epi16
 #undef _mm512_srli_epi32
 #undef _mm512_ternarylogic_epi64
 
@@ -129,6 +130,7 @@ BY_HALVES(_mm512_xor_si512, _mm256_xor_si256)
 BY_HALVES(_mm512_add_epi8, _mm256_add_epi8)
 BY_HALVES(_mm512_add_epi32, _mm256_add_epi32)
 BY_HALVES(_mm512_add_epi64, _mm256_add_epi64)
+BY_HALVES(_mm512_sub_epi16, _mm256_sub_epi16)
 BY_HALVES(_mm512_sub_epi32, _mm256_sub_epi32)
 BY_HALVES(_mm512_sub_epi64, _mm256_sub_epi64)
 BY_HALVES(_mm512_sad_epu8, _mm256_sad_epu8)
@@ -254,6 +256,9 @@ STAND_IN __m512i _mm512_mask_broadcast_i64x2(Zmm old, __mmask8 k, __m128i a) {
 
 // Shifts. One by the whole width of an item gives zero.
 
+STAND_IN __m512i _mm512_srai_epi16(Zmm a, int n) {
+  return {_mm256_srai_epi16(a.low, n), _mm256_srai_epi16(a.high, n)};
+}
 STAND_IN __m512i _mm512_slli_epi32(Zmm a, int n) {
   return {_mm256_slli_epi32(a.low, n), _mm256_slli_epi32(a.high, n)};
 }

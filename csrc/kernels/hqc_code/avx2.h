@@ -1,10 +1,14 @@
-// GF(256) for kernels/hqc_code/reed_solomon.h.
+// The operations that reed_muller.h and reed_solomon.h otherwise build from plain ones.
 #pragma once
 
 #include "vec.h"
 
 namespace gf2ring::avx2 {
 namespace {
+
+GF2RING_INLINE Vec subtract_words(Vec a, Vec b) { return {_mm256_sub_epi64(a.v, b.v)}; }
+
+GF2RING_INLINE Vec fields_less(Vec a, Vec b) { return {_mm256_cmpgt_epi16(b.v, a.v)}; }
 
 // Horner's rule on both nibbles of b at once, which halves the chain of dependent steps.
 GF2RING_INLINE Vec field_mul(Vec a, Vec b) {

@@ -5,8 +5,13 @@
 // is whole again once it holds a Hamming distance, which is never negative.
 #pragma once
 
+#include "base/contract.h"
 #include "kernels/common/word_arrays.h"
 #include "kernels/hqc_code/hqc_code.h"
+
+#ifdef GF2RING_HQC_CODE_VARIANT
+#include GF2RING_HQC_CODE_VARIANT
+#endif
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
@@ -16,16 +21,18 @@ constexpr size_t kNibbleCopies = 15;  // as many as a nibble can count
 
 GF2RING_INLINE Vec every_field(Word value) { return broadcast(value * 0x0001000100010001); }
 
+#ifndef GF2RING_HQC_CODE_VARIANT
 GF2RING_INLINE Vec subtract_words(Vec a, Vec b) {
   const Vec ones = broadcast(~Word{0});
   return add_words(a ^ ones, b) ^ ones;
 }
 
-// For fields below 2^15, a mask of the low 15 bits of those where a < b.
+// For fields below 2^15, a mask of at least the low 15 bits of those where a < b.
 GF2RING_INLINE Vec fields_less(Vec a, Vec b) {
   const Vec top = add_words(a ^ every_field(0x7FFF), b) & every_field(0x8000);
   return subtract_words(top, shr(top, 15));
 }
+#endif
 
 template <size_t kSize>
 GF2RING_INLINE void walsh_hadamard(Vec (&a)[kSize]) {
@@ -118,6 +125,7 @@ inline Vec nearest_symbols(const Vec* spectrum, size_t copies) {
 }
 
 inline void decode_blocks(uint8_t* symbols, const Word* blocks, size_t n1, size_t copies) {
+  GF2RING_REQUIRE(copies > 0 && 128 * copies < 1 << 15);  // a distance fits in a field
   Scratch scratch;
   Word* const columns = scratch.zeroed_words(2 * copies * kFields);
   Vec* const counts = vectors(scratch, 32);

@@ -2,6 +2,7 @@
 // of a vector. No table is indexed by a secret.
 #pragma once
 
+#include "base/contract.h"
 #include "base/ct.h"
 #include "kernels/common/word_arrays.h"
 #include "kernels/hqc_code/hqc_code.h"
@@ -89,6 +90,7 @@ inline void solve_key_equation(Vec* state, Vec* saved, size_t count, size_t delt
 }
 
 inline void find_errors(uint8_t* out, const uint8_t* symbols, const ReedSolomon& code) {
+  GF2RING_REQUIRE(code.n1 < 256 && code.k + 2 * code.delta <= code.n1);
   const size_t delta = code.delta, count = ceil_div(3 * delta + 1, kVecBytes);
   Scratch scratch;
   Vec* const state = reinterpret_cast<Vec*>(scratch.zeroed_words((count + 1) * kVecWords));

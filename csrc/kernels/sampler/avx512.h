@@ -24,36 +24,43 @@ __m512i indices_from(size_t start) {
   return _mm512_add_epi32(ramp, dwords(start));
 }
 
-// The lanes of `candidates` that occur in p[0], ..., p[count - 1].
-__mmask16 found_in(__m512i candidates, const uint32_t* p, size_t count) {
-  __mmask16 absent[4] = {0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};  // four chains hide the latency
+// The lanes i of `block`, which holds p[0] to p[15], that equal some p[j] with i < j < count.
+__mmask16 found_later(__m512i block, const uint32_t* p, size_t count) {
+  __mmask16 found = 0,
+            absent[4] = {0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF};  // four chains hide the latency
+  const auto entry = [=](size_t j) { return in_register(dwords(p[j])); };  // not read under a mask
   const auto compare = [&](size_t chain, size_t j) {
-    const __m512i entry = in_register(dwords(p[j]));  // not read under the secret mask
-    absent[chain] = _mm512_mask_cmpneq_epi32_mask(absent[chain], candidates, entry);
+    absent[chain] = _mm512_mask_cmpneq_epi32_mask(absent[chain], block, entry(j));
   };
-  size_t j = 0;
+  size_t j = 1;
+  for (; j < smaller(count, 16); ++j) {
+    found |= _mm512_mask_cmpeq_epi32_mask(static_cast<__mmask16>((1u << j) - 1), block, entry(j));
+  }
   for (; j + 4 <= count; j += 4)
     compare(0, j), compare(1, j + 1), compare(2, j + 2), compare(3, j + 3);
   for (; j < count; ++j) compare(0, j);
-  return static_cast<__mmask16>(~(absent[0] & absent[1] & absent[2] & absent[3]));
+  return static_cast<__mmask16>(found | ~(absent[0] & absent[1] & absent[2] & absent[3]));
 }
 
-// Sixteen entries at a time: first against the finished ones above, then among themselves. An
-// entry that has become its index is below all later entries, so it never changes again.
+// Sixteen entries at a time. One is replaced if it is among the finished entries above, or among
+// the later ones of its block as they were drawn, or if it is the index of a later one of its block
+// that is replaced. That last rule makes chains, of which each round follows twice as many links.
 void make_distinct(uint32_t* p, size_t count) {
   for (size_t end = count, start; end > 0; end = start) {
     start = (end - 1) / 16 * 16;
     const auto used = static_cast<__mmask16>(lanes_before(end, start, 16));
     const __m512i indices = indices_from(start);
-    __m512i block = _mm512_maskz_loadu_epi32(used, p + start);
-    block = _mm512_mask_mov_epi32(block, found_in(block, p + end, count - end), indices);
-    for (size_t j = end - start - 1; j > 0; --j) {
-      const auto below = static_cast<__mmask16>((1u << j) - 1);
-      const __m512i finished = _mm512_permutexvar_epi32(dwords(j), block);
-      block = _mm512_mask_mov_epi32(block, _mm512_mask_cmpeq_epi32_mask(below, block, finished),
-                                    indices);
+    const __m512i block = _mm512_maskz_loadu_epi32(used, p + start);
+    const __mmask16 found = found_later(block, p + start, count - start);
+    Vec replaced{_mm512_mask_mov_epi32(zero().v, found, dwords(~size_t{0}))};
+    // An entry that is no index within the block links to itself. Only the low four bits count.
+    __m512i links =
+        _mm512_mask_mov_epi32(indices, _mm512_cmplt_epu32_mask(block, dwords(end)), block);
+    for (int round = 0; round < 4; ++round) {
+      replaced = replaced | Vec{_mm512_permutexvar_epi32(links, replaced.v)};
+      links = _mm512_permutexvar_epi32(links, links);
     }
-    _mm512_mask_storeu_epi32(p + start, used, block);
+    _mm512_mask_storeu_epi32(p + start, used, select(replaced, {indices}, {block}).v);
   }
 }
 
@@ -133,12 +140,13 @@ GF2RING_NOINLINE void add_groups(uint64_t* words, size_t word_count, const Field
                                  std::index_sequence<Group...>) {
   constexpr size_t kRun = 16;  // vectors whose matrices are made together; divides 256
   const __m512i x[] = {byte_matrix(fields.byte, Group)...};
+  const __m512i all_bits = in_register(fields.bit);  // not read under the secret mask
   alignas(64) uint64_t a[kRun][8];
   const size_t vectors = (word_count + 7) / 8;
   for (size_t start = 0; start < vectors; start += kRun) {
     const size_t run = smaller(vectors - start, kRun);
     const __m512i bits = _mm512_maskz_mov_epi8(
-        _mm512_cmpeq_epi8_mask(fields.vector_high, bytes(start >> 8)), fields.bit);
+        _mm512_cmpeq_epi8_mask(fields.vector_high, bytes(start >> 8)), all_bits);
     __m512i vector = bytes(start);
     for (size_t i = 0; i < run; ++i, vector = _mm512_add_epi8(vector, bytes(1))) {
       const __mmask64 here = _mm512_cmpeq_epi8_mask(fields.vector_low, vector);

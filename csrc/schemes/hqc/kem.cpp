@@ -108,7 +108,7 @@ void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_
   GroupHashes hashes(keccak_, count);
   const Table<uint8_t> seed_pke(scratch, count, kSeedBytes + level_.k);  // then sigma
   const Table<uint8_t> seed_y(scratch, count, 2 * kSeedBytes);           // then seed_h
-  KeySampler* samplers[kGroup];
+  KeySampler* samplers[kGroup] = {};
   for (size_t i = 0; i < count; ++i) samplers[i] = new_sampler(scratch);
 
   const auto k = static_cast<uint8_t>(level_.k);
@@ -139,7 +139,7 @@ void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_
 void Hqc::open_keys(const Key* keys, size_t count, Rows encoded, bool secret) const {
   Scratch scratch;
   GroupHashes hashes(keccak_, count);
-  KeySampler* samplers[kGroup];
+  KeySampler* samplers[kGroup] = {};
   for (size_t i = 0; i < count; ++i) {
     std::memcpy(keys[i].seed_h, encoded[i], kSeedBytes);
     decode_element(keys[i].s, encoded[i] + kSeedBytes, level_.n);

@@ -27,16 +27,20 @@ class KeySampler {
 
   // Returns w distinct positions, which last until the next call.
   const uint32_t* draw_vartime(const sampler::Kernels& kernels) {
-    for (size_t count = 0; count < w_;) {
-      const size_t triples = block_reads_ ? w_ : w_ - count;
+    const size_t w = w_;
+    for (size_t count = 0; count < w;) {
+      const size_t triples = block_reads_ ? w : w - count;
       read(block_reads_ ? round_up(3 * triples, 8) : 3 * triples);
       // All are stored before any is compared: a vector load would wait for a recent store.
       const size_t end = count + triples;
       reduce(support_ + count, triples);
-      for (size_t i = count; i < end && count < w_; ++i) {
+      const bool is_first = count == 0;
+      if (is_first) mark_repeats(kernels);
+      for (size_t i = count; i < end && count < w; ++i) {
         const uint32_t position = support_[i];
-        const uint32_t discarded =
-            position >> 31 | kernels.contains(support_, count, position & ~kTooLarge);
+        const uint32_t repeated = is_first ? (marks_[w - 1 - i] - kUnmarked) >> 31
+                                           : kernels.contains(support_, count, position);
+        const uint32_t discarded = position >> kTooLargeBit | repeated;
         // Public by design: the length of the stream shows it. It says nothing of the final set.
         if (ct::declassified(discarded)) continue;
         if (count != i) support_[count] = position;
@@ -47,7 +51,16 @@ class KeySampler {
   }
 
  private:
-  static constexpr uint32_t kTooLarge = uint32_t{1} << 31;
+  static constexpr unsigned kTooLargeBit = 30;
+  static constexpr uint32_t kTooLarge = uint32_t{1} << kTooLargeBit;
+  static constexpr uint32_t kUnmarked = uint32_t{1} << 16;  // above every index
+
+  // Compares the first w draws all at once, which is faster than each in its turn. Draw i repeats
+  // an earlier one if marks_[w - 1 - i] is below kUnmarked: make_distinct has put its index there.
+  void mark_repeats(const sampler::Kernels& kernels) {
+    for (size_t i = 0, w = w_; i < w; ++i) marks_[w - 1 - i] = support_[i] + kUnmarked;
+    kernels.make_distinct(marks_, w_);
+  }
 
   // The triples that were read, modulo n. Those that would be biased are marked kTooLarge.
   void reduce(uint32_t* positions, size_t triples) const {
@@ -77,6 +90,7 @@ class KeySampler {
   size_t ahead_size_ = 0, ahead_used_ = 0;
   uint8_t ahead_[2 * 3 * kMaxWeight];
   uint8_t drawn_[round_up(3 * kMaxWeight, 8)];
+  uint32_t marks_[kMaxWeight];
   uint32_t support_[2 * kMaxWeight];  // those kept, then those still to be judged
 };
 
