@@ -57,15 +57,19 @@ GF2RING_INLINE Vec flip_bits(Vec a) {
   return a;
 }
 
-// Calls visit(first, group) with arrays of 4, 2 and 1 vectors that cover [first, end). Working on
-// a group step by step hides the latency of a long chain of steps.
-template <size_t size = 4, class Visit>
-GF2RING_INLINE void in_groups(size_t first, size_t end, Visit visit) {
-  for (; first + size <= end; first += size) {
-    Vec group[size];
+constexpr size_t kGroupVectors = 4;
+
+// Calls visit(first, group) with an array for each kGroupVectors of `count` vectors, and a shorter
+// one for the rest. Working on a group step by step hides the latency of a long chain of steps.
+template <class Visit>
+GF2RING_INLINE void in_groups(size_t count, Visit visit) {
+  size_t first = 0;
+  for (Vec group[kGroupVectors]; first + kGroupVectors <= count; first += kGroupVectors) {
     visit(first, group);
   }
-  if constexpr (size > 1) in_groups<size / 2>(first, end, visit);
+  if (Vec group[1]; count - first == 1) visit(first, group);
+  if (Vec group[2]; count - first == 2) visit(first, group);
+  if (Vec group[3]; count - first == 3) visit(first, group);
 }
 
 GF2RING_INLINE Vec reverse_bits(Vec a) { return flip_bits<kVecBits - 1>(a); }

@@ -118,7 +118,7 @@ GF2RING_INLINE void outer_stages(Vec (&a)[n], const Vec* masks) {
 // Passes `count` vectors from in(i) through the outer stages to out(i, vector).
 template <bool entering, class In, class Out>
 GF2RING_INLINE void outer_pass(size_t count, const Vec* masks, In in, Out out) {
-  in_groups(0, count, [=](size_t first, auto& group) {
+  in_groups(count, [=](size_t first, auto& group) {
     constexpr size_t n = sizeof group / sizeof(Vec);
     GF2RING_UNROLL
     for (size_t i = 0; i < n; ++i) group[i] = in(first + i);

@@ -11,6 +11,8 @@
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
+static_assert(kSubfieldBlock == kGroupVectors);
+
 constexpr size_t kVecBytes = sizeof(Vec);
 
 // The levels k = 4, 2, 1 as a map for map_bytes, or their inverse; on the far side of them, the
@@ -64,29 +66,18 @@ GF2RING_INLINE Vec reverse_odd_bytes(Vec a) {
 
 GF2RING_INLINE Vec turn_if_odd(size_t i, Vec a) { return i % 2 ? flip_bytes<kVecBytes - 1>(a) : a; }
 
-// Calls visit(first, group) for each block of kSubfieldBlock vectors, and for what is left.
-template <class Visit>
-GF2RING_INLINE void in_blocks(size_t count, Visit visit) {
-  size_t first = 0;
-  for (Vec group[kSubfieldBlock]; first + kSubfieldBlock <= count; first += kSubfieldBlock)
-    visit(first, group);
-  if (Vec group[1]; count - first == 1) visit(first, group);
-  if (Vec group[2]; count - first == 2) visit(first, group);
-  if (Vec group[3]; count - first == 3) visit(first, group);
-}
-
 void to_powers(Word* powers, const Word* half, size_t n) {
   const size_t count = ceil_div(n, kVecBits);
   const Vec* in = reinterpret_cast<const Vec*>(half);
   Vec* f = reinterpret_cast<Vec*>(powers);
-  in_blocks(count, [=]<size_t size>(size_t first, Vec(&)[size]) {
+  in_groups(count, [=]<size_t size>(size_t first, Vec(&)[size]) {
     GF2RING_UNROLL
     for (size_t i = 0; i < kSubfieldBlock; ++i)
       f[first + i] = i < size ? turn_if_odd(i, reverse_odd_bytes(in[first + i])) : zero();
   });
   for (size_t k = size_t{1} << bit_length(count / 2); k >= kSubfieldBlock; k /= 2)
     level_across_vectors(f, count, k);
-  in_blocks(count, [=]<size_t size>(size_t first, Vec(&g)[size]) {
+  in_groups(count, [=]<size_t size>(size_t first, Vec(&g)[size]) {
     GF2RING_UNROLL
     for (size_t i = 0; i < size; ++i) g[i] = f[first + i];
     if constexpr (size > 3) g[0] ^= g[3];
@@ -114,7 +105,7 @@ void from_product(Word* half, Word* product, size_t n) {
   Vec* f = reinterpret_cast<Vec*>(product);
   f[-1] = zero();
   store(product + 2 * words_for(n), zero());
-  in_blocks(count, [=]<size_t size>(size_t first, Vec(&g)[size]) {
+  in_groups(count, [=]<size_t size>(size_t first, Vec(&g)[size]) {
     GF2RING_UNROLL
     for (size_t i = 0; i < size; ++i) g[i] = levels_within_bytes<true>(f[first + i]);
     levels_across_bytes<true>(g);
@@ -129,7 +120,7 @@ void from_product(Word* half, Word* product, size_t n) {
   });
   for (size_t k = kSubfieldBlock; k < count; k *= 2) level_across_vectors(f, count, k);
   f[count] = zero();
-  in_blocks(count, [=]<size_t size>(size_t first, Vec(&)[size]) {
+  in_groups(count, [=]<size_t size>(size_t first, Vec(&)[size]) {
     GF2RING_UNROLL
     for (size_t i = 0; i < size; ++i)
       f[first + i] = reverse_odd_bytes(turn_if_odd(i, f[first + i]));
