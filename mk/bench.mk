@@ -2,7 +2,7 @@
 GF2RING_BENCH_OUT ?= build/bench
 export GF2RING_BENCH_OUT
 
-.PHONY: peers bench chart
+.PHONY: peers bench calibrate chart
 
 peers: $(TEST_ENV)
 	tools/need.sh dpkg-dev libssl-dev libclang-dev cmake pkg-config
@@ -15,3 +15,7 @@ bench: peers
 # The README's chart, from the results that `make bench` saved.
 chart: $(TEST_ENV)
 	PYTHONPATH=tests $(PY) -m benchmarks.chart $(GF2RING_BENCH_OUT)/results.json docs/peers.svg
+
+# Refits the cost models on this CPU, and prints the constants.
+calibrate: $(TEST_ENV)
+	PYTHONPATH=tests $(PY) -m benchmarks.calibrate

@@ -7,6 +7,7 @@ namespace gf2ring::avx2 {
 namespace {
 
 constexpr double kWideMulCost = 2;
+constexpr double kMoveCost = 0.5, kFarMoveCost = 0.3, kCallCost = 2;
 
 struct Part {
   __m128i v;

@@ -24,6 +24,7 @@ constexpr size_t kVecWords = 8;
 
 constexpr double kOpCost = 0.18;
 constexpr double kWideMulCost = 1.1;
+constexpr double kMoveCost = 0.8, kFarMoveCost = 0.6, kCallCost = 2;
 
 GF2RING_INLINE Vec zero() { return {_mm512_setzero_si512()}; }
 GF2RING_INLINE Vec broadcast(Word w) { return {_mm512_set1_epi64(static_cast<long long>(w))}; }

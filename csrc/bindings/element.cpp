@@ -104,6 +104,10 @@ PyObject* operate(PyObject* left, PyObject* right, const char* general, Compute 
 }
 
 PyObject* multiply(PyObject* left, PyObject* right) {
+  constexpr size_t kLongWords = 4096;  // from here on, the general way may have a use for threads
+  if (is_single(left) && as_element(left).plan->words() >= kLongWords) {
+    return PyObject_CallMethod(left, "_mul", "(O)", right);
+  }
   return operate(left, right, "_mul", [](const Ring& ring, Word* out, Word* a, Word* b) {
     const NativeWork work(ring.mul_cost());
     ring.mul(out, a, b);

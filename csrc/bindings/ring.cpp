@@ -13,6 +13,7 @@
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
 #include "ring/modular.h"
+#include "ring/product_planner.h"
 #include "ring/random_element.h"
 #include "ring/sparse.h"
 #include "ring/support.h"
@@ -20,6 +21,7 @@
 namespace gf2ring::bindings {
 namespace {
 
+constexpr size_t kProductGroup = 128;    // products that share the work on a common operand
 constexpr size_t kInversionGroup = 256;  // elements that share one inversion, if there are threads
 
 double inverse_cost(const Ring& ring) {
@@ -40,8 +42,25 @@ Array<Word> map(const Ring& ring, const py::array& words, double item_ns, size_t
 
 Array<Word> mul(const Ring& ring, const py::array& left, const py::array& right, size_t threads) {
   const Batch a(left, ring), b(right, ring);
-  return tabulate<Word>(Batch::wider(a, b).shape(), ring.words(), ring.mul_cost(), threads,
-                        [&](Word* out, size_t i) { ring.mul(out, a[i], b[i]); });
+  // Work on a shared operand is done once if it is the second.
+  const bool swap = a.size() < b.size() || (a.size() > 1 && a[0] == a[1]);
+  const Batch &first = swap ? b : a, &second = swap ? a : b;
+  Shape shape = Batch::wider(a, b).shape();
+  shape.push_back(static_cast<py::ssize_t>(ring.words()));
+  Array<Word> out(std::move(shape));
+  Word* const data = out.mutable_data();
+  const size_t count = out.size() / ring.words();
+  // Threads share out the batch, or else each of its few products.
+  const size_t outer = count < threads ? 1 : threads, share = ceil_div(count, outer);
+  const size_t group = std::clamp(
+      share > kMaxVecWords ? share / kMaxVecWords * kMaxVecWords : share, size_t{1}, kProductGroup);
+  const NativeWork work(count * ring.mul_cost());
+  parallel_for(count, group, ring.mul_cost(), outer, [&](size_t begin, size_t end) {
+    ring.mul_many(
+        data + begin * ring.words(), end - begin, [&](size_t i) { return first[begin + i]; },
+        [&](size_t i) { return second[begin + i]; }, threads / outer);
+  });
+  return out;
 }
 
 Array<Word> sparse_product(const Ring& ring, const py::array& left, const py::array& right,
@@ -181,9 +200,11 @@ py::dict objections(const Methods& methods, size_t r) {
 }
 
 void define_tables(py::module_& m) {
-  py::list products;
-  for (const std::string_view name : product_methods()) products.append(name);
-  m.attr("product_methods") = py::tuple(products);
+  py::dict splits;
+  for (const auto& method : ProductPlanner::methods()) splits[method.name] = method.splits;
+  m.attr("product_method_splits") = splits;
+  m.attr("product_method_base") = kMethodBase;
+  m.attr("max_named_levels") = kMaxNamedLevels;
   py::dict constant_time;
   for (const InverseMethod& method : inverse_methods()) {
     constant_time[method.name] = method.constant_time;
@@ -194,7 +215,7 @@ void define_tables(py::module_& m) {
 }
 
 Ring make_ring(size_t r, std::string_view backend, size_t mul, size_t ksquare) {
-  if (r < 2 || r > kMaxDecoderR || mul >= product_methods().size() ||
+  if (r < 2 || r > kMaxR || !ProductPlanner::are_valid(mul) ||
       ksquare >= ksquare_methods().size() || ksquare_methods()[ksquare].objection(r)) {
     throw py::value_error("no such ring");
   }

@@ -20,6 +20,7 @@ constexpr size_t kVecWords = 2;
 // Estimates for a core with two to four vector pipes: nothing was timed on Arm hardware.
 constexpr double kOpCost = 0.15;
 constexpr double kWideMulCost = 0.5;
+constexpr double kMoveCost = 0.5, kFarMoveCost = 0.3, kCallCost = 2;
 
 GF2RING_INLINE uint8x16_t to_bytes(Vec a) { return vreinterpretq_u8_u64(a.v); }
 GF2RING_INLINE Vec from_bytes(uint8x16_t a) { return {vreinterpretq_u64_u8(a)}; }

@@ -17,9 +17,11 @@ struct Vec {
 };
 constexpr size_t kVecWords = 1;
 
-// Rough times in nanoseconds, for the planners: one logical operation, and one wide_mul.
+// Rough times in nanoseconds, for the planners, which `make calibrate` refits: one logical
+// operation, one wide_mul, and the rest of ProductWork.
 constexpr double kOpCost = 0.13;
 constexpr double kWideMulCost = 11;
+constexpr double kMoveCost = 0.4, kFarMoveCost = 0.1, kCallCost = 2;
 
 GF2RING_INLINE Vec zero() { return {0}; }
 GF2RING_INLINE Vec broadcast(Word w) { return {w}; }

@@ -3,84 +3,136 @@
 #include <unordered_map>
 
 #include "base/cache.h"
+#include "base/contract.h"
 #include "base/scratch.h"
 #include "ring/product_planner.h"
 
 namespace gf2ring {
-namespace {
 
-struct ProductMethod {
-  const char* name;
-  ProductPlanner::Plan (ProductPlanner::*plan)(size_t words);
-};
-
-constexpr ProductMethod kMethods[] = {
-    {"auto", &ProductPlanner::best},
-    {"schoolbook", &ProductPlanner::schoolbook},
-    {"karatsuba", &ProductPlanner::karatsuba},
-    {"karatsuba3", &ProductPlanner::karatsuba3},
-    {"karatsuba5", &ProductPlanner::karatsuba5},
-    {"toom3", &ProductPlanner::toom3},
-    {"bernstein5", &ProductPlanner::bernstein5},
-    {"fafft", &ProductPlanner::fafft},
-};
-
-}  // namespace
-
-// The steps of one plan, without the alternatives that the planner weighed.
+// The steps of a plan, without the alternatives that the planner weighed.
 struct ProductTree {
-  explicit ProductTree(ProductPlanner::Plan plan) : cost(plan->cost), work(plan->work) {
-    std::unordered_map<ProductPlanner::Plan, const ProductNode*> copies;
-    root = copy(plan, copies);
-  }
+  using Plan = ProductPlanner::Plan;
 
-  const ProductNode* copy(ProductPlanner::Plan step,
-                          std::unordered_map<ProductPlanner::Plan, const ProductNode*>& copies) {
-    if (!step) return nullptr;
-    if (const auto known = copies.find(step); known != copies.end()) return known->second;
-    auto node = std::make_unique<ProductNode>(ProductNode{step->kernel, step->words, {}});
-    for (size_t i = 0; i < 3; ++i) node->child[i] = copy(step->child[i], copies);
-    return copies[step] = nodes.emplace_back(std::move(node)).get();
+  struct Root {
+    const ProductNode* node = nullptr;
+    double cost = 0;
+    size_t work = 0, tape = 0;
+
+    void run(Word* out, const Word* a, const Word* b, ProductJob job) const {
+      Scratch scratch;
+      node->kernel(*node, out, a, b, scratch.words(work), job);
+    }
+  };
+
+  ProductTree(Backend backend, size_t words, ProductMethods methods)
+      : kernels(&product_kernels_for(backend)) {
+    // Past this, a vector of products outgrows the second-level cache.
+    constexpr size_t kMaxSlicedWords = 2048;
+    ProductPlanner planner(backend);
+    Copies copies;
+    const auto root = [&](Plan plan) {
+      return Root{copy(plan, copies), plan->cost, plan->work, plan->tape};
+    };
+    single = root(planner.plan(words, methods));
+    if (methods != 0 || kernels->vec_words == 1 || words > kMaxSlicedWords) return;
+    const Plan plan = planner.sliced(words);
+    const double cost = plan->cost + planner.slicing_cost(words);
+    if (cost < kernels->vec_words * single.cost) sliced = root(plan);
   }
 
   size_t bytes() const { return nodes.size() * 2 * sizeof(ProductNode); }
 
+  const ProductKernels* kernels;
+  Root single;
+  Root sliced;  // a product in each lane of the vectors, if that pays
+
+ private:
+  using Copies = std::unordered_map<Plan, const ProductNode*>;
+
+  const ProductNode* copy(Plan step, Copies& copies) {
+    if (!step) return nullptr;
+    if (const auto known = copies.find(step); known != copies.end()) return known->second;
+    auto node = std::make_unique<ProductNode>(ProductNode{step->kernel, step->words, {}});
+    for (size_t i = 0; i < 3; ++i) node->child[i] = copy(step->child[i].step, copies);
+    return copies[step] = nodes.emplace_back(std::move(node)).get();
+  }
+
   std::vector<std::unique_ptr<ProductNode>> nodes;
-  const ProductNode* root;
-  double cost;
-  size_t work;
 };
 
 std::vector<std::string_view> product_methods() {
   std::vector<std::string_view> names;
-  for (const ProductMethod& method : kMethods) names.push_back(method.name);
+  for (const auto& method : ProductPlanner::methods()) names.push_back(method.name);
   return names;
 }
 
-Product::Product(Backend backend, size_t words, size_t method)
-    : tree_(cached<ProductTree>({static_cast<size_t>(backend), words, method}, [=] {
-        ProductPlanner planner(backend);
-        return ProductTree((planner.*kMethods[method].plan)(words));
-      })) {}
+Product::Product(Backend backend, size_t words, size_t methods)
+    : tree_(cached<ProductTree>({static_cast<size_t>(backend), words, methods},
+                                [=] { return ProductTree(backend, words, methods); })) {}
 
-void Product::operator()(Word* out, const Word* a, const Word* b) const {
-  Scratch scratch;
-  tree_->root->kernel(*tree_->root, out, a, b, scratch.words(tree_->work));
+void Product::operator()(Word* out, const Word* a, const Word* b, size_t threads) const {
+  [[maybe_unused]] const size_t words = tree_->single.node->words;
+  GF2RING_REQUIRE(disjoint(out, 2 * words, a, words) && disjoint(out, 2 * words, b, words));
+  tree_->single.run(out, a, b, {.threads = threads});
 }
 
-double Product::cost() const { return tree_->cost; }
+void Product::many(size_t count, const Operands& a, const Operands& b,
+                   const std::function<void(size_t, const Word*)>& use, size_t threads) const {
+  const ProductKernels& kernels = *tree_->kernels;
+  const size_t words = tree_->single.node->words, lanes = kernels.vec_words;
+  const size_t stride = round_up(2 * words + kMaxVecWords + 1, kMaxVecWords);
+  bool shared = true;
+  for (size_t i = 1; i < count && shared; ++i) shared = b(i) == b(0);
+
+  Scratch scratch;
+  // The job for each of `runs` runs of a tree, in turn.
+  const auto jobs = [&](const ProductTree::Root& root, size_t runs) {
+    Word* const tape = shared && runs > 1 && root.tape ? scratch.words(root.tape) : nullptr;
+    return [=](size_t run) -> ProductJob {
+      if (!tape) return {.threads = threads};
+      return {run == 0 ? ProductJob::kRecording : ProductJob::kReplaying, tape, threads};
+    };
+  };
+
+  const size_t groups = tree_->sliced.node ? count / lanes : 0;
+  Word* const products = scratch.words((groups ? lanes : 1) * stride);
+  if (groups) {
+    const auto job_of = jobs(tree_->sliced, groups);
+    const size_t size = round_up(words, lanes) * lanes;
+    Word *const x = scratch.words(size), *const y = scratch.words(size);
+    Word* const z = scratch.words(2 * size);
+    for (size_t group = 0; group < groups; ++group) {
+      const auto slice = [&](Word* sliced, const Operands& operands) {
+        const Word* rows[kMaxVecWords];
+        for (size_t j = 0; j < lanes; ++j) rows[j] = operands(group * lanes + j);
+        kernels.slice(sliced, rows, words);
+      };
+      slice(x, a);
+      if (group == 0 || !shared) slice(y, b);
+      tree_->sliced.run(z, x, y, job_of(group));
+      kernels.unslice(products, stride, z, 2 * words);
+      for (size_t j = 0; j < lanes; ++j) use(group * lanes + j, products + j * stride);
+    }
+  }
+
+  const size_t done = groups * lanes;
+  const auto job_of = jobs(tree_->single, count - done);
+  for (size_t i = done; i < count; ++i) {
+    tree_->single.run(products, a(i), b(i), job_of(i - done));
+    use(i, products);
+  }
+}
+
+double Product::cost() const { return tree_->single.cost; }
 
 double product_cost(Backend backend, size_t words) {
   // Tables of costs ask for thousands of sizes, which share most of their steps.
   constexpr size_t kKeptSteps = 1 << 15;
   thread_local std::unique_ptr<ProductPlanner> planner;
-  thread_local const ProductKernels* planned_with = nullptr;  // avx2 has two tables
-  const ProductKernels* kernels = &product_kernels_for(backend);
-  if (kernels != planned_with || planner->backend() != backend || planner->size() > kKeptSteps) {
+  if (!planner || !planner->serves(backend) || planner->size() > kKeptSteps) {
     planner = std::make_unique<ProductPlanner>(backend);
-    planned_with = kernels;
   }
-  return planner->best(words)->cost;
+  return planner->plan(words)->cost;
 }
 
 }  // namespace gf2ring

@@ -1,6 +1,7 @@
-// Plain products in GF(2)[x], and the planner that chooses their splits.
+// Plain products in GF(2)[x].
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -9,23 +10,29 @@
 
 namespace gf2ring {
 
-struct ProductNode;
 struct ProductTree;
 
 // The names of the ways to multiply, "auto" first. The others fix the top split.
 std::vector<std::string_view> product_methods();
 
-// A product of two polynomials of `words` words each. Cheap to copy.
+// Products of two polynomials of `words` words each, in constant time. Cheap to copy.
 class Product {
  public:
-  // method indexes product_methods().
-  Product(Backend backend, size_t words, size_t method = 0);
+  // `methods` indexes product_methods(), or names several levels as product_planner.h says.
+  Product(Backend backend, size_t words, size_t methods = 0);
 
-  // out = a * b, which takes 2 * words words. Constant time. The buffers need no alignment or
-  // padding, and out overlaps neither operand.
-  void operator()(Word* out, const Word* a, const Word* b) const;
+  // out = a * b, which takes 2 * words words. The buffers need no alignment or padding, and out
+  // overlaps neither operand. Only a long product has a use for threads.
+  void operator()(Word* out, const Word* a, const Word* b, size_t threads = 1) const;
 
-  // The predicted time. Like every cost in the library, it is in nanoseconds on a 3 GHz core.
+  // Calls use(i, a(i) * b(i)) for each i < count in turn, with kMaxVecWords + 1 readable words past
+  // the product. That is faster than one by one, and more so if every b(i) is the same pointer.
+  using Operands = std::function<const Word*(size_t i)>;
+  void many(size_t count, const Operands& a, const Operands& b,
+            const std::function<void(size_t i, const Word* product)>& use, size_t threads) const;
+
+  // The predicted time of one. Like every cost in the library, it is in nanoseconds on a 3 GHz
+  // core.
   double cost() const;
 
  private:

@@ -1,7 +1,5 @@
-// Costs count vector operations, loads and stores weighing a little, and are fitted to timings.
 #include "ring/product_planner.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "base/interrupt.h"
@@ -14,82 +12,156 @@ namespace {
 using Step = ProductPlanner::Step;
 using Plan = ProductPlanner::Plan;
 
-constexpr double kCallCost = 2;
-constexpr size_t kMaxSliverWords = 3;
-constexpr size_t kMinToomVectors = 12;
+constexpr size_t kMaxExtraWords = 3;
 constexpr size_t kMinFafftWords = 128;
+constexpr size_t kMaxSplitWords = 1 << 16;  // beyond, the transform wins on every backend
+constexpr size_t kCachedWords = 384;        // a step this long fills a first-level cache of 32 KB
+
+constexpr double ProductWork::* kKinds[] = {&ProductWork::wide_products, &ProductWork::operations,
+                                            &ProductWork::moves, &ProductWork::far_moves,
+                                            &ProductWork::calls};
+
+ProductWork counts(double wide_products, double operations, double moves, double calls) {
+  return {wide_products, operations, moves, 0, calls};
+}
+
+double price(const ProductWork& counts, const ProductWork& prices) {
+  double sum = 0;
+  for (const auto kind : kKinds) sum += counts.*kind * prices.*kind;
+  return sum;
+}
+
+// A step with its own counts and work space, for priced().
+Step step_of(const char* name, ProductKernel kernel, size_t words, ProductWork counts, size_t work,
+             Step::Child first = {}, Step::Child second = {}, Step::Child third = {}) {
+  return {name, kernel, words, {first, second, third}, counts, 0, work, 0};
+}
 
 void keep_cheaper(Step& best, const Step& other) {
   if (other.cost < best.cost) best = other;
 }
 
+ProductWork leaf_counts(size_t n) {
+  constexpr double kOperations[] = {0, 2, 11, 26};
+  if (n <= 3) return counts(n * (n + 1) / 2, kOperations[n], 0, 1);
+  const size_t k = (n + 1) / 2;
+  const ProductWork lower = leaf_counts(k), upper = leaf_counts(n - k);
+  return counts(2 * lower.wide_products + upper.wide_products,
+                2 * lower.operations + upper.operations + 2 * (n - k) + 3 * k, 0, 1);
+}
+
 template <Backend backend>
-void fafft_kernel(const ProductNode& node, Word* out, const Word* a, const Word* b, Word*) {
-  fafft_multiply(backend, out, a, b, node.words);
+void fafft_kernel(const ProductNode& node, Word* out, const Word* a, const Word* b, Word*,
+                  ProductJob& job) {
+  fafft_kernels_for(backend).multiply(out, a, b, node.words, job);
 }
 constexpr ProductKernel kFafftKernels[] = {
     fafft_kernel<Backend::avx512>, fafft_kernel<Backend::avx2>, fafft_kernel<Backend::neon>,
     fafft_kernel<Backend::portable>, fafft_kernel<Backend::m4_ref>};
 
 Step m4_ref_leaf(size_t words) {
-  const auto kernel = [](const ProductNode& node, Word* out, const Word* a, const Word* b, Word*) {
+  const auto kernel = [](const ProductNode& node, Word* out, const Word* a, const Word* b, Word*,
+                         ProductJob&) {
     m4_ref::multiply(out, a, b, node.words);
     poll_interrupt();
   };
-  return {kernel, words, 25e3 + 300.0 * std::bit_ceil(words), 0, {}};
+  return {"m4_ref", kernel, words, {}, {}, 25e3 + 300.0 * std::bit_ceil(words), 0, 0};
 }
 
 }  // namespace
 
+std::span<const ProductPlanner::Method> ProductPlanner::methods() {
+  using P = ProductPlanner;
+  static constexpr Method kMethods[] = {
+      {"auto", false, &P::best},
+      {"schoolbook", false, &P::schoolbook},
+      {"karatsuba", true, &P::fitted<&P::split_in_two, 2>},
+      {"karatsuba3", true, &P::fitted<&P::split_in_parts<3>, 3>},
+      {"karatsuba5", true, &P::fitted<&P::split_in_parts<5>, 5>},
+      {"toom3", true, &P::fitted<&P::split_by_toom<3>, 3>},
+      {"bernstein5", true, &P::bernstein5},
+      {"fafft", false, &P::fafft},
+      {"toom3_rv", true, &P::fitted<&P::split_by_toom<3, true>, 3>},
+      {"toom4", true, &P::fitted<&P::split_by_toom<4>, 4>},
+  };
+  static_assert(std::size(kMethods) <= kMethodBase);
+  return kMethods;
+}
+
+bool ProductPlanner::are_valid(ProductMethods named) {
+  for (size_t level = 0; named != 0; ++level, named /= kMethodBase) {
+    if (level == kMaxNamedLevels || named % kMethodBase >= methods().size()) return false;
+  }
+  return true;
+}
+
 ProductPlanner::ProductPlanner(Backend backend)
     : backend_(backend), kernels_(product_kernels_for(backend)) {}
 
-double ProductPlanner::leaf_cost(size_t n) const {
-  constexpr double kProducts[kMaxLeaf + 1] = {0, 1, 3, 6, 9, 15, 18};
-  constexpr double kOperations[kMaxLeaf + 1] = {0, 4, 14, 30, 48, 82, 102};
-  return kCallCost + kProducts[n] * kernels_.wide_mul_cost + kOperations[n] * kernels_.op_cost;
+Plan ProductPlanner::plan(size_t words, ProductMethods named) {
+  Plan& known = natural_[{words, named}];
+  if (!known) known = (this->*methods()[named % kMethodBase].plan)(words, named / kMethodBase);
+  return known;
 }
 
-Step ProductPlanner::split_in_two(size_t n, Below below) {
+Step ProductPlanner::priced(Step step) const {
+  if (step.words > kCachedWords) step.counts.far_moves = step.counts.moves;
+  step.cost = price(step.counts, kernels_.prices);
+  size_t below = 0;
+  for (const auto [child, count] : step.child) {
+    if (!child) continue;
+    for (const auto kind : kKinds) step.counts.*kind += count * child->counts.*kind;
+    step.cost += count * child->cost;
+    below = larger(below, child->work);
+  }
+  step.work += below;
+  return step;
+}
+
+Plan ProductPlanner::child(size_t n, ProductMethods below) {
+  return below == kSliced ? sliced(n) : plan(n * kernels_.vec_words, below);
+}
+
+Step ProductPlanner::leaf(size_t n) const {
+  const size_t words = n * kernels_.vec_words;
+  return priced(step_of("leaf", kernels_.leaf[n], words, leaf_counts(n), words));
+}
+
+Step ProductPlanner::split_in_two(size_t n, ProductMethods below) {
   const size_t k = (n + 1) / 2, w = kernels_.vec_words;
-  const Plan lower = (this->*below)(k), upper = (this->*below)(n - k);
-  const bool unrolled = n <= kMaxUnrolled;
-  return {kernels_.karatsuba[unrolled ? n : 0],
-          n * w,
-          (unrolled ? 1 : 2) * kCallCost + 9 * k * kernels_.op_cost + 2 * lower->cost + upper->cost,
-          4 * k * w + larger(lower->work, upper->work),
-          {lower, upper}};
+  return priced(step_of("karatsuba", kernels_.karatsuba, n * w, counts(0, 5 * k, 4 * k, 2),
+                        4 * k * w, {child(k, below), 2}, {child(n - k, below), 1}));
 }
 
 Step ProductPlanner::split_in_four(size_t n) {
   const size_t k = n / 4, w = kernels_.vec_words;
-  const Plan part = sliced(k);
-  return {kernels_.karatsuba4[k <= kMaxLeaf ? k : 0],
-          n * w,
-          3 * kCallCost + 38 * k * kernels_.op_cost + 9 * part->cost,
-          12 * k * w + part->work,
-          {part}};
+  return priced(step_of("karatsuba4", kernels_.karatsuba4, n * w, counts(0, 25 * k, 16 * k, 4),
+                        12 * k * w, {sliced(k), 9}));
 }
 
-Step ProductPlanner::split_in_parts(size_t parts, size_t n, Below below) {
-  const size_t k = n / parts, w = kernels_.vec_words, pairs = parts * (parts - 1) / 2;
-  const Plan part = (this->*below)(k);
-  return {parts == 3 ? kernels_.karatsuba3 : kernels_.karatsuba5,
-          n * w,
-          pairs * (2 * kCallCost + 10 * k * kernels_.op_cost) + (parts + pairs) * part->cost,
-          (2 + 2 * pairs) * k * w + part->work,
-          {part}};
+template <size_t parts>
+Step ProductPlanner::split_in_parts(size_t n, ProductMethods below) {
+  constexpr size_t kPairs = parts * (parts - 1) / 2;
+  const size_t k = n / parts, w = kernels_.vec_words;
+  return priced(step_of(parts == 3 ? "karatsuba3" : "karatsuba5",
+                        parts == 3 ? kernels_.karatsuba3 : kernels_.karatsuba5, n * w,
+                        counts(0, 6 * kPairs * k, 4 * kPairs * k, 2 * kPairs),
+                        (2 + 2 * kPairs) * k * w, {child(k, below), parts + kPairs}));
 }
 
-Step ProductPlanner::split_by_toom(size_t n, Below below) {
-  const size_t k = ceil_div(n, 3), w = kernels_.vec_words;
-  const Plan part = (this->*below)(k), top = (this->*below)(n - 2 * k);
-  const Plan grown = (this->*below)(k + 2);
-  return {kernels_.toom3,
-          n * w,
-          8 * kCallCost + 52 * k * kernels_.op_cost + 2 * part->cost + top->cost + 2 * grown->cost,
-          (12 * k + 16) * w + std::max({part->work, top->work, grown->work}),
-          {part, top, grown}};
+template <size_t parts, bool as_rv>
+Step ProductPlanner::split_by_toom(size_t n, ProductMethods below) {
+  constexpr size_t kGrown = 2 * parts - 4;  // the products whose operands have extra digits
+  const size_t k = ceil_div(n, parts), grown = k + parts - 1, w = kernels_.vec_words;
+  Step step = step_of("toom4", kernels_.toom4, n * w, counts(0, 95 * grown, 36 * grown, 16),
+                      2 * kGrown * grown * w, {child(k, below), 2},
+                      {child(n - (parts - 1) * k, below), 1}, {child(grown, below), kGrown});
+  if (parts == 3) {
+    step.name = as_rv ? "toom3_rv" : "toom3";
+    step.kernel = as_rv ? kernels_.toom3_rv : kernels_.toom3;
+    step.counts = counts(0, 32 * grown, 14 * grown, 8);
+  }
+  return priced(step);
 }
 
 Plan ProductPlanner::sliced(size_t n) {
@@ -97,130 +169,106 @@ Plan ProductPlanner::sliced(size_t n) {
   if (backend_ == Backend::m4_ref && n <= m4_ref::kMaxProductWords) {
     return sliced_[n] = keep(m4_ref_leaf(n));
   }
-  if (n <= kMaxLeaf) {
-    return sliced_[n] = keep({kernels_.leaf[n], n * kernels_.vec_words, leaf_cost(n), 0, {}});
+  Step step = n <= kMaxLeaf ? leaf(n) : split_in_two(n, kSliced);
+  // With one lane a multiplication is so dear that even a leaf's size may be worth a split.
+  if (kernels_.vec_words == 1 && n % 3 == 0) keep_cheaper(step, split_in_parts<3>(n, kSliced));
+  if (n >= 3 * kLeastTapedLeaf && n % 3 == 0) keep_cheaper(step, split_in_parts<3>(n, kSliced));
+  if (n >= 4 * kLeastTapedLeaf && n % 4 == 0) keep_cheaper(step, split_in_four(n));
+  if (n >= 4 * kLeastTapedLeaf) keep_cheaper(step, split_by_toom<3>(n, kSliced));
+  if (n >= 6 * kLeastTapedLeaf) keep_cheaper(step, split_by_toom<4>(n, kSliced));
+  if (kernels_.vec_words > 1 && n >= kLeastTapedLeaf) {
+    step.tape = static_cast<size_t>(step.counts.wide_products);
   }
-  constexpr Below kBelow = &ProductPlanner::sliced;
-  Step step = split_in_two(n, kBelow);
-  if (n % 4 == 0) keep_cheaper(step, split_in_four(n));
-  if (n % 3 == 0) keep_cheaper(step, split_in_parts(3, n, kBelow));
-  if (n >= kMinToomVectors) keep_cheaper(step, split_by_toom(n, kBelow));
   return sliced_[n] = keep(step);
 }
 
+double ProductPlanner::slicing_cost(size_t n) const {
+  const size_t w = kernels_.vec_words;
+  const double vectors = 4.0 * round_up(n, w);
+  return price({0, 3 * vectors, vectors, n * w > kCachedWords ? vectors : 0, 6}, kernels_.prices);
+}
+
 Step ProductPlanner::quarters(size_t words) {
-  const size_t m = ceil_div(words, 4), w = kernels_.vec_words, groups = 8 / w;
-  const Plan eight = sliced(m), ninth = best(words - 3 * m);
-  const double shuffling = (w == 8 ? 160 : 130) * (ceil_div(m, w) + 0.4 * (words % (4 * w) != 0));
-  return {kernels_.quarters,
-          words,
-          12 * kCallCost + shuffling * kernels_.op_cost + groups * eight->cost + ninth->cost,
-          quarters_work(m) + larger(eight->work, ninth->work),
-          {eight, ninth}};
+  const size_t m = ceil_div(words, 4), w = kernels_.vec_words;
+  const double rounds = ceil_div(m, w) + 0.4 * (words % (4 * w) != 0);
+  return priced(step_of("quarters", kernels_.quarters, words,
+                        counts(0, (w == 8 ? 125 : 95) * rounds, 24 * rounds, 10), quarters_work(m),
+                        {sliced(m), 8 / w}, {plan(words - 3 * m), 1}));
 }
 
-Step ProductPlanner::with_sliver(Plan bulk, size_t words) const {
-  const size_t done = bulk ? bulk->words : 0;
-  const double vectors = (done + words) / (2.0 * kernels_.vec_words) + 1;
-  const double row = 6 * kCallCost + vectors * (2 * kernels_.wide_mul_cost + 6 * kernels_.op_cost);
-  return {kernels_.sliver,
-          words,
-          (bulk ? bulk->cost : 0) + (words - done) * row,
-          bulk ? bulk->work : 0,
-          {bulk}};
+Step ProductPlanner::extended(Plan bulk, size_t words) const {
+  const size_t done = bulk ? bulk->words : 0, rows = words - done;
+  const double vectors = rows * ((done + words) / (2.0 * kernels_.vec_words) + 1);
+  Step step =
+      priced(step_of("schoolbook", kernels_.extended, words,
+                     counts(2 * vectors, 6 * vectors, vectors / 2, 6.0 * rows), 0, {bulk, 1}));
+  if (bulk && bulk->kernel == kFafftKernels[static_cast<size_t>(backend_)]) step.tape = bulk->tape;
+  return step;
 }
 
-Step ProductPlanner::with_padding(Plan whole, size_t words) const {
+Step ProductPlanner::padded(Plan whole, size_t words) const {
   if (whole->words == words) return *whole;
-  const double copying = 8.0 * whole->words / kernels_.vec_words * kernels_.op_cost;
-  return {kernels_.padded,
-          words,
-          3 * kCallCost + copying + whole->cost,
-          4 * whole->words + whole->work,
-          {whole}};
+  const double moves = 4.0 * whole->words / kernels_.vec_words;
+  return priced(step_of("padding", kernels_.padded, words, counts(0, 0, moves, 3), 4 * whole->words,
+                        {whole, 1}));
 }
 
-Plan ProductPlanner::best_without_sliver(size_t words) {
-  if (const auto known = best_without_sliver_.find(words); known != best_without_sliver_.end()) {
+Plan ProductPlanner::best_unextended(size_t words) {
+  if (words > kMaxSplitWords) return fafft(words);
+  if (const auto known = best_unextended_.find(words); known != best_unextended_.end()) {
     return known->second;
   }
   const size_t w = kernels_.vec_words;
-  Step step = w == 1 ? *sliced(words) : with_sliver(nullptr, words);
+  Step step = w == 1 ? *sliced(words) : extended(nullptr, words);
   if (w > 1 && words <= w) {
-    const double row = kernels_.wide_mul_cost + 5 * kernels_.op_cost;
-    keep_cheaper(step, {kernels_.short_product, words, 2 * kCallCost + words * row, 0, {}});
+    keep_cheaper(step, priced(step_of("schoolbook", kernels_.short_product, words,
+                                      counts(words, 5 * words, 0, 2), 0)));
   } else if (w > 1 && words > 3 * ceil_div(words, 4)) {
     keep_cheaper(step, quarters(words));
   }
-  if (w > 1 && words == 2 * w) keep_cheaper(step, split_in_two(2, &ProductPlanner::natural));
-  if (words >= kMinFafftWords && backend_ != Backend::m4_ref) {
-    const Plan transform = fafft(words);
-    // The transform's cost doubles at each power of two. Just past one, split first.
-    if (transform->cost < 1.5 * step.cost && words < 1.5 * std::bit_floor(words)) {
-      constexpr Below kBelow = &ProductPlanner::natural;
-      keep_cheaper(step, with_padding(keep(split_by_toom(ceil_div(words, w), kBelow)), words));
-    }
-    keep_cheaper(step, *transform);
-  }
-  return best_without_sliver_[words] = keep(step);
+  if (w > 1 && words == 2 * w) keep_cheaper(step, split_in_two(2, 0));
+  if (words >= kMinFafftWords && backend_ != Backend::m4_ref) keep_cheaper(step, *fafft(words));
+  return best_unextended_[words] = keep(step);
 }
 
-Plan ProductPlanner::best(size_t words) {
-  if (const auto known = best_.find(words); known != best_.end()) return known->second;
-  Step step = *best_without_sliver(words);
-  for (size_t extra = 1; extra <= kMaxSliverWords && extra < words; ++extra) {
-    keep_cheaper(step, with_sliver(best_without_sliver(words - extra), words));
+Plan ProductPlanner::best(size_t words, ProductMethods) {
+  Step step = *best_unextended(words);
+  for (size_t extra = 1; extra <= kMaxExtraWords && extra < words; ++extra) {
+    keep_cheaper(step, extended(best_unextended(words - extra), words));
   }
   if (const size_t power = std::bit_floor(words); power >= kMinFafftWords && power < words) {
-    keep_cheaper(step, with_sliver(best_without_sliver(power), words));
-  }
-  return best_[words] = keep(step);
-}
-
-// Brings the size to a multiple of `unit` vectors for split(vectors), by padding or by a sliver.
-template <class Split>
-Plan ProductPlanner::fit(size_t words, size_t unit, Split split) {
-  const size_t block = unit * kernels_.vec_words;
-  Step step = with_padding(keep(split(ceil_div(words, block) * unit)), words);
-  if (words > block && words % block != 0) {
-    keep_cheaper(step, with_sliver(keep(split(words / block * unit)), words));
+    keep_cheaper(step, extended(best_unextended(power), words));
   }
   return keep(step);
 }
 
-Plan ProductPlanner::schoolbook(size_t words) { return keep(with_sliver(nullptr, words)); }
-
-Plan ProductPlanner::karatsuba(size_t words) {
-  return fit(words, 2, [this](size_t n) { return split_in_two(n, &ProductPlanner::natural); });
+// Brings the size to a multiple of `parts` vectors, by padding or by leaving words to schoolbook.
+template <ProductPlanner::Split split, size_t parts>
+Plan ProductPlanner::fitted(size_t words, ProductMethods below) {
+  const size_t block = parts * kernels_.vec_words;
+  Step step = padded(keep((this->*split)(ceil_div(words, block) * parts, below)), words);
+  if (words > block && words % block != 0) {
+    keep_cheaper(step, extended(keep((this->*split)(words / block * parts, below)), words));
+  }
+  return keep(step);
 }
 
-Plan ProductPlanner::karatsuba3(size_t words) {
-  return fit(words, 3, [this](size_t n) { return split_in_parts(3, n, &ProductPlanner::natural); });
+Plan ProductPlanner::schoolbook(size_t words, ProductMethods) {
+  return keep(extended(nullptr, words));
 }
 
-Plan ProductPlanner::karatsuba5(size_t words) {
-  return fit(words, 5, [this](size_t n) { return split_in_parts(5, n, &ProductPlanner::natural); });
-}
-
-Plan ProductPlanner::toom3(size_t words) {
-  return fit(words, 3, [this](size_t n) { return split_by_toom(n, &ProductPlanner::natural); });
-}
-
-Plan ProductPlanner::fafft(size_t words) {
+Plan ProductPlanner::fafft(size_t words, ProductMethods) {
+  const FafftKernels& kernels = fafft_kernels_for(backend_);
   const ProductKernel kernel = kFafftKernels[static_cast<size_t>(backend_)];
-  return keep({kernel, words, fafft_cost(backend_, words), 0, {}});
+  return keep({"fafft", kernel, words, {}, {}, kernels.cost(words), 0, kernels.points(words)});
 }
 
-Plan ProductPlanner::bernstein5(size_t words) {
-  const size_t k = words < 3 ? kernels_.vec_words : words / 3;
-  const Plan part = best(k), grown = best(k + 1);
-  const double linear = 40 * kCallCost + k * (1.5 + 200 * kernels_.op_cost / kernels_.vec_words);
-  const Plan split = keep({kernels_.bernstein5,
-                           3 * k,
-                           linear + 3 * part->cost + 2 * grown->cost,
-                           larger(part->work, grown->work),
-                           {part, grown}});
-  return keep(words <= 3 * k ? with_padding(split, words) : with_sliver(split, words));
+Plan ProductPlanner::bernstein5(size_t words, ProductMethods below) {
+  const size_t w = kernels_.vec_words, k = words < 3 ? w : words / 3;
+  const Plan split = keep(priced(step_of("bernstein5", kernels_.bernstein5, 3 * k,
+                                         counts(0, 10 * k + 80 * k / w, 45 * k / w, 40), 0,
+                                         {plan(k, below), 3}, {plan(k + 1, below), 2})));
+  return keep(words <= 3 * k ? padded(split, words) : extended(split, words));
 }
 
 }  // namespace gf2ring

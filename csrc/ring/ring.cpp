@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "base/contract.h"
 #include "base/ct.h"
 #include "base/interrupt.h"
 #include "base/scratch.h"
@@ -29,11 +30,21 @@ Ring::Ring(size_t r, Backend backend, size_t mul_method, size_t ksquare_method)
       product_(backend, words_for(r), mul_method),
       inverse_choice_(std::make_shared<Choice>()) {}
 
-void Ring::mul(Word* out, const Word* a, const Word* b) const {
+void Ring::mul(Word* out, const Word* a, const Word* b, size_t threads) const {
+  GF2RING_REQUIRE_OF_SECRET(has_zero_padding(a, r_) && has_zero_padding(b, r_));
   Scratch scratch;
   Word* product = scratch.words(2 * words() + kFoldSlack);
-  product_(product, a, b);
+  product_(product, a, b, threads);
   linear_kernels_for(backend_).fold(out, product, r_);
+}
+
+void Ring::mul_many(Word* out, size_t count, const Product::Operands& a, const Product::Operands& b,
+                    size_t threads) const {
+  const auto fold = [&](size_t i, const Word* product) {
+    linear_kernels_for(backend_).fold(out + i * words(), product, r_);
+    if (i % 32 == 31) poll_interrupt();
+  };
+  product_.many(count, a, b, fold, threads);
 }
 
 void Ring::square(Word* out, const Word* a) const {

@@ -15,7 +15,7 @@ inline const char* no_objection(size_t) { return nullptr; }
 // large tables live in the plan cache.
 class Ring {
  public:
-  // 2 <= r <= kMaxDecoderR. The methods index product_methods() and ksquare_methods(); 0 is "auto".
+  // 2 <= r <= kMaxR. mul_method is as for Product, and ksquare_method indexes ksquare_methods().
   Ring(size_t r, Backend backend, size_t mul_method = 0, size_t ksquare_method = 0);
 
   size_t r() const { return r_; }
@@ -24,7 +24,10 @@ class Ring {
   size_t mul_method() const { return mul_method_; }
   size_t ksquare_method() const { return ksquare_method_; }
 
-  void mul(Word* out, const Word* a, const Word* b) const;
+  void mul(Word* out, const Word* a, const Word* b, size_t threads = 1) const;
+  // Element i of out, a separate buffer, becomes a(i) b(i). See Product::many.
+  void mul_many(Word* out, size_t count, const Product::Operands& a, const Product::Operands& b,
+                size_t threads = 1) const;
   void square(Word* out, const Word* a) const;
   void ksquare(Word* out, const Word* a, size_t k) const;  // a^(2^k)
   void shift(Word* out, const Word* a, size_t k) const;    // a x^k, for a public k < r

@@ -37,6 +37,20 @@ void add_products(Cases& cases, Backend backend, size_t r) {
   }
 }
 
+// Enough for two vectors of products, or two transforms: one records and the other replays.
+void add_batches(Cases& cases, Backend backend, size_t r, size_t count) {
+  const Ring ring(r, backend);
+  for (const bool shared : {false, true}) {
+    cases.push_back(on_elements(shared ? "mul by one element" : "mul in a batch", r,
+                                [=](Word* out, const Word* a, const Word* b) {
+                                  const auto either = [=](size_t i) { return i % 3 ? a : b; };
+                                  ring.mul_many(out, count, either, [=](size_t i) {
+                                    return shared ? b : either(i + 1);
+                                  });
+                                }));
+  }
+}
+
 void add_ksquarings(Cases& cases, Backend backend, size_t r) {
   size_t index = 0;
   for (const KsquareMethod& method : ksquare_methods()) {
@@ -133,6 +147,10 @@ void add_ring_cases(Cases& cases, Backend backend) {
     add_ksquarings(cases, backend, r);
     add_inverses(cases, backend, r);
     add_operations(cases, backend, r);
+  }
+  if (backend != Backend::m4_ref) {
+    add_batches(cases, backend, 4095, 17);
+    add_batches(cases, backend, 140'000, 2);  // a transform, and a smaller second one
   }
   add_ksquarings(cases, backend, 32771);  // large enough that "auto" takes tiles
 }

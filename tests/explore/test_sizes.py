@@ -23,12 +23,26 @@ def test_the_papers_figures():
     assert sizes.predicted_microseconds[12323] < sizes.predicted_microseconds[12157]
 
 
-def test_predictions_follow_the_subfield_chain_and_not_dgks():
-    """DGK's chain has 22 products at 12149 and 23 at 12157. The half-size ones are equally long."""
-    sizes = explore.block_sizes(12149, 12157)
-    assert sizes.multiplications.tolist() == [22, 23] and set(sizes.method) == {"subfield"}
-    first, second = sizes.predicted_microseconds
-    assert second == pytest.approx(first, rel=0.01)
+def test_factors_of_r_minus_one():
+    sizes = explore.block_sizes(3, 3000)
+    for r, text in zip(sizes.r, sizes.factors, strict=True):
+        terms = [f"{p}^{e}" if e > 1 else f"{p}" for p, e in sympy.factorint(r - 1).items()]
+        assert text == " * ".join(terms)
+
+
+def test_the_weight_matters_to_fermat_and_the_factors_to_subfield():
+    """wt(r - 2) is 4 at 24659 and 8 at 24821. r - 1 is 2 * 12329 and 2^2 * 5 * 17 * 73."""
+    for method, faster in ("fermat", 24659), ("subfield", 24821):
+        sizes = explore.block_sizes(24659, 24821, method=method).set_index("r")
+        assert set(sizes.method) == {method}
+        assert sizes.predicted_microseconds[[24659, 24821]].idxmin() == faster
+
+
+def test_recommend_for_a_method():
+    best = explore.recommend(12000, 12400, method="fermat", measure=True)
+    assert set(best.method) == {"fermat"} and best.wt.is_monotonic_decreasing
+    with pytest.raises(ValueError, match="'fermat'"):
+        explore.recommend(12000, method="euclid")
 
 
 @pytest.mark.parametrize(("low", "high"), [(20, 10), (-1, 10), (2, 2**22 + 1)])

@@ -58,6 +58,57 @@ def test_large_product(backend, r):
         assert int(R.from_int(a) * R.from_int(b)) == product, method
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ("toom3_rv", "karatsuba5"),
+        ("toom4", "toom4", "schoolbook"),
+        ("bernstein5", "toom3", "fafft"),
+        ("karatsuba",) * 7,
+        ["karatsuba3", "auto"],
+    ],
+    ids="-".join,
+)
+def test_successive_splits(backend, levels):
+    for r in [65, 4097, 17669]:
+        R = Ring(r, backend=backend, mul=levels)
+        a, b, product = operands(r)
+        assert int(R.from_int(a) * R.from_int(b)) == product, r
+
+
+def test_batches_of_products(backend):
+    """Whole vectors of products and a remainder, with and without a shared operand."""
+    for r in [2, *EACH_LENGTH[:40], *EACH_LENGTH[40::9], *SCHEMES[1::2], 140_000]:
+        R = Ring(r, backend=backend)
+        a, b, product = operands(r)
+        count = 19 if backend != "m4_ref" else 2
+        shifted = R.from_words(np.stack([R.from_int(a).shift(i).words for i in range(count)]))
+        expected = [integers.reduce(product << i % r, r) for i in range(count)]
+        one = R.from_int(b)
+        copies = R.from_words(np.stack([one.words] * count))
+        for result in shifted * one, one * shifted, shifted * copies:
+            assert [int(c) for c in result] == expected, r
+
+
+def sparse_operands(r):
+    source = random.Random(r)
+    a = source.getrandbits(r) | 1 << (r - 1)
+    sparse = sum(1 << i for i in {0, r - 1, *(source.randrange(r) for _ in range(5))})
+    return a, sparse, integers.mul(a, sparse, r)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_transform_of_each_shape(backend, threads):
+    """Sizes on both sides of each step: one transform, or a second of each smaller size."""
+    powers = [2**17, 2**20] if backend in ("avx512", "avx2") else [2**17]
+    for r in [p * eighths // 8 + d for p in powers for eighths in (8, 9, 10, 12) for d in (0, 1)]:
+        R = Ring(r, backend=backend, mul="fafft", threads=threads)
+        a, sparse, product = sparse_operands(r)
+        assert int(R.from_int(a) * R.from_int(sparse)) == product, r
+        both = R.from_words(np.stack([R.from_int(sparse).words] * 2)) * R.from_int(a)
+        assert [int(c) for c in both] == [product] * 2, r
+
+
 def test_largest_ring(backend):
     r = 2**22
     R = Ring(r, backend=backend)

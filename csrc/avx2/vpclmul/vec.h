@@ -10,6 +10,7 @@ namespace {
 using namespace avx2;
 
 constexpr double kWideMulCost = 0.9;
+constexpr double kMoveCost = 0.5, kFarMoveCost = 0.3, kCallCost = 2;
 
 struct Wide {
   Vec even, odd;

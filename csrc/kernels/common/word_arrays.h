@@ -6,6 +6,16 @@
 #include "base/scratch.h"
 #include "vec.h"
 
+// After the parameters of a lambda: what GF2RING_INLINE is to a function. Before a function:
+// inline all that it calls.
+#ifdef __GNUC__
+#define GF2RING_INLINE_LAMBDA __attribute__((always_inline))
+#define GF2RING_FLATTEN __attribute__((flatten))
+#else
+#define GF2RING_INLINE_LAMBDA
+#define GF2RING_FLATTEN
+#endif
+
 namespace gf2ring::GF2RING_ISA {
 namespace {
 

@@ -6,15 +6,27 @@
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
-// Word by word. z^64 = (1 + z)(1 + z^3), and what that pushes out of the word comes round again.
-GF2RING_INLINE Vec field_mul(Vec a, Vec b) {
-  const Wide product = wide_mul(a, b);
-  const Vec over = xor3(high(product), shr(high(product), 60), shr(high(product), 61));
-  const Vec partial = over ^ add_words(over, over);
-  return xor3(low(product), partial, shl(partial, 3));
+GF2RING_INLINE Wide xor3(Wide p, Wide q, Wide r) {
+  return {xor3(p.even, q.even, r.even), xor3(p.odd, q.odd, r.odd)};
 }
 
-// The same, for public constants at compile time.
+// Adds each product, reduced word by word, to its sum. z^64 = (1 + z)(1 + z^3), and what that
+// pushes out of the word comes round again. Several go step by step, which hides the latency of
+// each.
+template <size_t n>
+GF2RING_INLINE void add_reduced(Vec (&sum)[n], const Wide (&product)[n]) {
+  Vec over[n];
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) over[i] = high(product[i]), sum[i] ^= low(product[i]);
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) over[i] = xor3(over[i], shr(over[i], 60), shr(over[i], 61));
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) over[i] ^= add_words(over[i], over[i]);
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) sum[i] = xor3(sum[i], over[i], shl(over[i], 3));
+}
+
+// A product of public constants at compile time.
 constexpr Word constant_mul(Word a, Word b) {
   Word product = 0;
   for (; b; b >>= 1, a = a << 1 ^ (a >> 63) * 0x1b) product ^= (b & 1) * a;
@@ -47,45 +59,81 @@ constexpr Constants<64> kSpan = [] {
   return span;
 }();
 
-// The sum of v[1 + i] over the bits i of j < 2^18.
+// The sum of v[1 + i] over the bits i of j < 2^24.
 constexpr Word twiddle_offset(size_t j) {
-  return kSpan<1>.at[j % 64] ^ kSpan<7>.at[j / 64 % 64] ^ kSpan<13>.at[j / 4096];
+  return kSpan<1>.at[j % 64] ^ kSpan<7>.at[j / 64 % 64] ^ kSpan<13>.at[j >> 12 & 63] ^
+         kSpan<19>.at[j >> 18];
 }
 
-// A linear map on 64 bits. Output bit i is the parity of the input bits that at[i] selects.
+// A linear map on 64 bits: at[j] is the image of bit j.
 using BitMatrix = Constants<64>;
 
-// The first six layers of butterflies, of which one branch is kept, send input bit j to the
-// product of v[32 - i] over the bits i of j.
-constexpr BitMatrix kEncode = [] {
-  Word images[64] = {1};
-  for (size_t i = 0; i < 6; ++i) {
-    for (size_t j = 0; j < size_t{1} << i; ++j) {
-      images[(size_t{1} << i) + j] = constant_mul(images[j], kCantor.at[32 - i]);
-    }
-  }
-  BitMatrix m{};
-  for (size_t i = 0; i < 64; ++i) {
-    for (size_t j = 0; j < 64; ++j) m.at[i] |= (images[j] >> i & 1) << j;
-  }
-  return m;
-}();
+constexpr Word image(const BitMatrix& m, Word a) {
+  Word sum = 0;
+  for (size_t j = 0; a; ++j, a >>= 1) sum ^= (a & 1) * m.at[j];
+  return sum;
+}
 
-// Its inverse, by Gauss-Jordan elimination.
-constexpr BitMatrix kDecode = [] {
-  BitMatrix m = kEncode, inverse{};
+// By Gauss-Jordan elimination.
+constexpr BitMatrix inverse_of(BitMatrix m) {
+  BitMatrix inverse{};
   for (size_t i = 0; i < 64; ++i) inverse.at[i] = Word{1} << i;
-  const auto add_row = [&](size_t to, size_t from) {
+  const auto add = [&](size_t to, size_t from) {
     m.at[to] ^= m.at[from];
     inverse.at[to] ^= inverse.at[from];
   };
   for (size_t i = 0; i < 64; ++i) {
-    for (size_t below = i + 1; !(m.at[i] >> i & 1); ++below) add_row(i, below);
+    for (size_t later = i + 1; !(m.at[i] >> i & 1); ++later) add(i, later);
     for (size_t other = 0; other < 64; ++other) {
-      if (other != i && m.at[other] >> i & 1) add_row(other, i);
+      if (other != i && m.at[other] >> i & 1) add(other, i);
     }
   }
   return inverse;
+}
+
+// At the points of a transform, a one in row j is worth the product of v[32 - i] over the bits i
+// of j. These are the worths of rows 64 group and up.
+template <size_t group>
+constexpr BitMatrix kWorth = [] {
+  BitMatrix m{{1}};
+  for (size_t i = 0; group >> i; ++i) {
+    if (group >> i & 1) m.at[0] = constant_mul(m.at[0], kCantor.at[26 - i]);
+  }
+  for (size_t i = 0; i < 6; ++i) {
+    for (size_t j = 0; j < size_t{1} << i; ++j) {
+      m.at[(size_t{1} << i) + j] = constant_mul(m.at[j], kCantor.at[32 - i]);
+    }
+  }
+  return m;
+}();
+
+constexpr BitMatrix kDecode = inverse_of(kWorth<0>);
+
+// Rows 64 and up, as decoding mistakes them for a sum of the first 64.
+constexpr BitMatrix kAlias = [] {
+  BitMatrix m{};
+  for (size_t j = 0; j < 64; ++j) m.at[j] = image(kDecode, kWorth<1>.at[j]);
+  return m;
+}();
+
+// A second transform with 2^-drop as many points cuts each row into 2^drop pieces. This gives the
+// 64 pieces past row 63, from what they and their aliases are worth to that transform.
+template <size_t drop>
+constexpr BitMatrix kDecodeExcess = [] {
+  Word rows[128] = {1};  // the worth of each row's first piece
+  for (size_t i = 0; i < 7; ++i) {
+    for (size_t j = 0; j < size_t{1} << i; ++j) {
+      rows[(size_t{1} << i) + j] = constant_mul(rows[j], kCantor.at[32 - drop - i]);
+    }
+  }
+  BitMatrix first{}, m{};
+  for (size_t j = 0; j < 64; ++j) first.at[j] = rows[j];
+  for (size_t piece = 0; piece < 64; ++piece) {
+    const size_t row = piece >> drop;
+    m.at[piece] = constant_mul(rows[64 + row] ^ image(first, kAlias.at[row]),
+                               kWorth<0>.at[piece - (row << drop)]);
+  }
+  return inverse_of(m);
 }();
 
 }  // namespace

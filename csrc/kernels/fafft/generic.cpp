@@ -1,190 +1,140 @@
 // A product of 64 * 2^L bits is evaluated at the 2^L points v[L + 32] + span(v[0 .. L)) of
 // GF(2^64). Their conjugates under squaring are 64 * 2^L distinct points, so the values fix it.
+// After the radix conversions its bits are 64 rows of 2^L, and column i becomes field element i.
 //
-// After the radix conversions the bits are 64 rows of 2^L. Encoding turns column i into field
-// element i, and layer k of the butterflies then pairs the elements that differ in bit k of i:
-//
-//   low += w high, high += low,  with w = v[L + 32 - k] + twiddle_offset(i >> (k + 1)).
-//
-// Elements are stored in tiles of 64 vectors: bits 0 to 5 of i choose the vector, the next bits
-// the word in it, and the rest the tile.
+// A longer product has rows past 63, which decoding mistakes for sums of the first 64. Up to half
+// as long again, a second and smaller transform tells them apart, in place of one of twice the
+// size.
+#include "base/contract.h"
+#include "kernels/fafft/butterflies.h"
 #include "kernels/fafft/fafft.h"
-
-#include "base/interrupt.h"
-#include "kernels/common/bit_moves.h"
-#include "kernels/fafft/basis.h"
-#include "kernels/fafft/field.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
-constexpr size_t kTile = 64;
-constexpr unsigned kLaneLevels = bit_length(kVecWords) - 1;
-constexpr unsigned kTileLevels = 6 + kLaneLevels;
+constexpr unsigned kMaxDrop = 3;
 
-template <size_t step>
-GF2RING_INLINE void transpose_half_way(Vec* tile) {
-  for (size_t group = 0; group < 8; ++group) {
-    Vec* const first = tile + (step == 1 ? 8 * group : group);
-    Vec rows[8];
-    GF2RING_UNROLL
-    for (size_t i = 0; i < 8; ++i) rows[i] = first[i * step];
-    transpose_rounds<step>(rows);
-    GF2RING_UNROLL
-    for (size_t i = 0; i < 8; ++i) first[i * step] = rows[i];
-  }
-}
+constexpr Map kWorthMaps[1 << kMaxDrop] = {as_map(kWorth<0>), as_map(kWorth<1>), as_map(kWorth<2>),
+                                           as_map(kWorth<3>), as_map(kWorth<4>), as_map(kWorth<5>),
+                                           as_map(kWorth<6>), as_map(kWorth<7>)};
+constexpr Map kExcessMaps[kMaxDrop] = {as_map(kDecodeExcess<1>), as_map(kDecodeExcess<2>),
+                                       as_map(kDecodeExcess<3>)};
+constexpr BitMatrix kAliasSelections = transposed(kAlias);
 
-// Transposes the 64 x 64 bits in each word lane of a tile.
-GF2RING_NOINLINE void transpose_bits(Vec* tile) {
-  transpose_half_way<1>(tile);
-  transpose_half_way<8>(tile);
-}
+constexpr double kTileCost = kTile * kTileOperations / 3 * kOpCost;
 
-// Applies a public matrix to the first `rows` vectors of `in`, bit by bit, by the method of the
-// four Russians. `sums` has room for 4 `rows` vectors.
-template <const BitMatrix& matrix, size_t rows>
-GF2RING_NOINLINE void apply_matrix(Vec* out, size_t out_stride, const Vec* in, size_t in_stride,
-                                   Vec* sums) {
-  for (size_t group = 0; group < rows / 4; ++group) {
-    Vec sum[16] = {zero()};
-    GF2RING_UNROLL
-    for (size_t i = 0; i < 4; ++i) {
-      const Vec row = in[(4 * group + i) * in_stride];
-      GF2RING_UNROLL
-      for (size_t j = 0; j < size_t{1} << i; ++j) sum[(size_t{1} << i) + j] = sum[j] ^ row;
+// One transform of 2^levels points, and a second of 2^(levels - drop) unless drop is zero.
+struct Shape {
+  unsigned levels, drop = 0;
+
+  explicit Shape(size_t words)
+      : levels(static_cast<unsigned>(larger(kTileLevels, bit_length(2 * words - 1)))) {
+    for (unsigned d = kMaxDrop; d > 0; --d) {
+      if (levels <= kTileLevels + d) continue;
+      const size_t first = size_t{1} << (levels - 1);
+      if (2 * words > first + (first >> d)) continue;
+      --levels, drop = d;
+      return;
     }
-    GF2RING_UNROLL
-    for (size_t j = 0; j < 16; ++j) sums[16 * group + j] = sum[j];
   }
-  GF2RING_UNROLL
-  for (size_t i = 0; i < 64; ++i) {
-    const auto term = [=](size_t group) {
-      return sums[16 * group + (matrix.at[i] >> 4 * group & 15)];
-    };
-    Vec total = term(0) ^ term(1);
-    GF2RING_UNROLL
-    for (size_t group = 2; group < rows / 4; group += 2) {
-      total = xor3(total, term(group), term(group + 1));
-    }
-    out[i * out_stride] = total;
-  }
-}
 
-// Butterflies between p[i] and p[half + i]. With `turn`, the highest bit of the word index first
-// takes the place of the bit that tells the two apart, which becomes the lowest.
-template <Direction direction, bool turn = false>
-GF2RING_INLINE void butterflies(Vec* p, size_t half, Vec twiddle) {
-  for (size_t i = 0; i < half; ++i) {
-    Vec low = p[i], high = p[half + i];
-    if (turn && direction == kForward) zip(low, high);
-    in_order<direction>([&] { low ^= field_mul(high, twiddle); }, [&] { high ^= low; });
-    if (turn && direction == kBackward) unzip(low, high);
-    p[i] = low;
-    p[half + i] = high;
-  }
-}
-
-// For each layer within a tile, the part of the twiddle that depends on the word.
-struct LaneTwiddles {
-  Word at[kTileLevels][kVecWords];
+  size_t tiles() const { return size_t{1} << (levels - kTileLevels); }
+  size_t more_tiles() const { return drop ? tiles() >> drop : 0; }
+  size_t vectors() const { return kTile * (tiles() + more_tiles()); }
 };
-constexpr LaneTwiddles kLaneTwiddles = [] {
-  LaneTwiddles twiddles{};
-  for (unsigned k = 0; k < kTileLevels; ++k) {
-    for (size_t lane = 0; lane < kVecWords; ++lane) {
-      const size_t turned = lane % (size_t{1} << (kTileLevels - 1 - k));
-      twiddles.at[k][lane] = twiddle_offset(k > 5 ? turned : lane << (5 - k));
-    }
+
+// Bits in the basis of the transform, in whole blocks.
+struct Converted {
+  Vec* first;
+  size_t count;
+
+  // The vectors start, start + stride, ... that lie below `end`.
+  Rows rows(size_t start, size_t stride, size_t end = ~size_t{0}) const {
+    end = smaller(end, count);
+    return {first + start, stride, start < end ? ceil_div(end - start, stride) : 0};
   }
-  return twiddles;
-}();
+};
 
-// The twiddle of layer k for element `first`, out of 2^levels.
-GF2RING_INLINE Vec twiddle(unsigned levels, unsigned k, size_t first) {
-  return broadcast(kCantor.at[levels + 32 - k] ^ twiddle_offset(first >> (k + 1)));
-}
+size_t in_whole_blocks(size_t words) { return round_up(ceil_div(words, kVecWords), kBlock); }
 
-// Layers k and below of a tile. Those from 5 up work on the same pairs of vectors, with a turn
-// before each; the last turn puts every word back in its place.
-template <Direction direction, unsigned k = kTileLevels - 1>
-GF2RING_INLINE void tile_layers(Vec* tile, unsigned levels, size_t first) {
-  const auto layer = [=] {
-    const Vec base = twiddle(levels, k, first) ^ load(kLaneTwiddles.at[k]);
-    if constexpr (k >= 5) {
-      butterflies<direction, true>(tile, kTile / 2, base);
-    } else {
-      for (size_t j = 0; j < kTile >> (k + 1); ++j) {
-        butterflies<direction>(tile + (j << (k + 1)), 1 << k, base ^ broadcast(kSpan<1>.at[j]));
-      }
-    }
-  };
-  in_order<direction>(layer, [=] {
-    if constexpr (k > 0) tile_layers<direction, k - 1>(tile, levels, first);
+// The tiles of both transforms, before their butterflies.
+void encode(Vec* values, Shape shape, Converted room, const Word* a, size_t words, size_t threads) {
+  copy_padded(room.first, room.count, a, words);
+  convert_basis<kForward>(room.first, room.count, threads);
+  const size_t tiles = shape.tiles(), more = shape.more_tiles();
+  for_each_task(tiles + more, kTileCost, threads, [&](size_t t) {
+    Vec* const tile = values + t * kTile;
+    rows_to_tile(tile, t < tiles ? room.rows(t, tiles) : room.rows(t - tiles, more), kWorthMaps);
+    convert_tile<kForward>(tile);
   });
 }
 
-// The butterflies of a and of b, their product, and the inverse butterflies, on the 2^top
-// elements from `first`. Depth first, so that the lower layers stay in the cache.
-void convolve(Vec* a, Vec* b, unsigned levels, unsigned top, size_t first) {
-  Vec* const operands[] = {a + first / kVecWords, b + first / kVecWords};
-  if (top == kTileLevels) {
-    for (Vec* tile : operands) tile_layers<kForward>(tile, levels, first);
-    for (size_t i = 0; i < kTile; ++i) operands[0][i] = field_mul(operands[0][i], operands[1][i]);
-    return tile_layers<kBackward>(operands[0], levels, first);
-  }
-  if (top == 13) poll_interrupt();
-  const size_t half = size_t{1} << (top - 1);
-  const Vec w = twiddle(levels, top - 1, first);
-  for (Vec* p : operands) butterflies<kForward>(p, half / kVecWords, w);
-  convolve(a, b, levels, top - 1, first);
-  convolve(a, b, levels, top - 1, first + half);
-  butterflies<kBackward>(operands[0], half / kVecWords, w);
-}
-
-// L, for operands of this many words.
-constexpr unsigned levels_for(size_t words) {
-  return static_cast<unsigned>(larger(kTileLevels, bit_length(2 * words - 1)));
-}
-
-void multiply(Word* out, const Word* a, const Word* b, size_t words) {
-  const unsigned levels = levels_for(words);
-  const size_t count = (size_t{1} << levels) / kVecWords, tiles = count / kTile;
-  Scratch scratch;
-  Vec* sums = vectors(scratch, 4 * kTile);
-  Vec* a_values = vectors(scratch, count);
-  Vec* b_values = vectors(scratch, count);
-  Vec* operand = vectors(scratch, count / 2);
-
-  const auto encode = [=](Vec* values, const Word* from) {
-    copy_padded(operand, count / 2, from, words);
-    convert_basis<kForward>(operand, ceil_div(words, kVecWords));
-    for (size_t t = 0; t < tiles; ++t) {
-      apply_matrix<kEncode, kTile / 2>(values + t * kTile, 1, operand + t, tiles, sums);
-      transpose_bits(values + t * kTile);
+// Uses up the values.
+void decode(Converted product, Shape shape, Vec* values, size_t threads) {
+  const size_t tiles = shape.tiles(), more = shape.more_tiles(), excess = kTile * tiles;
+  for_each_task(tiles, kTileCost, threads, [&](size_t t) {
+    convert_tile<kBackward>(values + t * kTile);
+    tile_to_rows(product.rows(t, tiles, excess), values + t * kTile, nullptr);
+  });
+  // What those rows do not explain of the second transform's values is due to the excess.
+  for_each_task(more, (2 << shape.drop) * kTileCost, threads, [&](size_t t) {
+    Vec *const tile = values + excess + t * kTile, *const explained = values + t * kTile;
+    convert_tile<kBackward>(tile);
+    rows_to_tile(explained, product.rows(t, more, excess), kWorthMaps);
+    for (size_t i = 0; i < kTile; ++i) tile[i] ^= explained[i];
+    tile_to_rows(product.rows(excess + t, more), tile, &kExcessMaps[shape.drop - 1]);
+    for (size_t column = t; column < tiles; column += more) {
+      add_rows(product.rows(column, tiles, excess), product.rows(excess + column, tiles),
+               kAliasSelections);
     }
-  };
-  encode(a_values, a);
-  encode(b_values, b);
-  convolve(a_values, b_values, levels, levels, 0);
-
-  Vec* product = b_values;
-  for (size_t t = 0; t < tiles; ++t) {
-    transpose_bits(a_values + t * kTile);
-    apply_matrix<kDecode, kTile>(product + t, tiles, a_values + t * kTile, 1, sums);
-  }
-  convert_basis<kBackward>(product, ceil_div(2 * words, kVecWords));
-  fill_words(out, 2 * words, [=](size_t i) { return product[i / kVecWords]; });
+  });
+  convert_basis<kBackward>(product.first, product.count, threads);
 }
+
+void multiply(Word* out, const Word* a, const Word* b, size_t words, const ProductJob& job) {
+  GF2RING_REQUIRE(0 < words && words <= words_for(kMaxR));
+  GF2RING_REQUIRE(disjoint(out, 2 * words, a, words) && disjoint(out, 2 * words, b, words));
+  GF2RING_REQUIRE(is_aligned(job.tape, sizeof(Vec)));
+  const Shape shape(words);
+  const bool replaying = job.mode == ProductJob::kReplaying;
+  Scratch scratch;
+  Vec *const a_values = vectors(scratch, shape.vectors()), *const spare =
+                                                               vectors(scratch, shape.vectors());
+  Vec* const b_values = job.mode == ProductJob::kPlain ? spare : as_vectors(job.tape);
+
+  // Each operand is converted in memory that is not in use yet, which for a long one is `out`.
+  Converted room{spare, in_whole_blocks(words)};
+  encode(a_values, shape, room, a, words, job.threads);
+  if (!replaying) {
+    const size_t skipped = (0 - reinterpret_cast<uintptr_t>(out)) % sizeof(Vec) / sizeof(Word);
+    const bool fits = skipped + room.count * kVecWords <= 2 * words;
+    room.first = fits ? as_vectors(out + skipped) : vectors(scratch, room.count);
+    encode(b_values, shape, room, b, words, job.threads);
+  }
+
+  Convolution{a_values, b_values, replaying, shape.levels}.run(shape.levels, 0, job.threads);
+  if (shape.drop) {
+    const size_t at = kTile * shape.tiles();
+    const unsigned levels = shape.levels - shape.drop;
+    Convolution{a_values + at, b_values + at, replaying, levels}.run(levels, 0, job.threads);
+  }
+
+  decode({spare, in_whole_blocks(2 * words)}, shape, a_values, job.threads);
+  fill_words(out, 2 * words, [=](size_t i) { return spare[i / kVecWords]; });
+}
+
+size_t points(size_t words) { return Shape(words).vectors() * kVecWords; }
 
 double cost(size_t words) {
-  const unsigned levels = levels_for(words);
-  const double butterfly = kWideMulCost + 12 * kOpCost;
-  return ((1.5 * levels + 1) * butterfly + 300 * kOpCost) * ((size_t{1} << levels) / kVecWords);
+  const Shape shape(words);
+  const double transform = (1.5 * shape.levels - 0.5) * kButterflyCost;
+  const double tiles = (shape.drop ? 2.1 : 1) * kTileOperations * kOpCost;
+  const double basis = (90 + 4 * shape.levels) * kOpCost;
+  return 200 + (transform + tiles) * shape.vectors() + basis * in_whole_blocks(2 * words);
 }
 
 }  // namespace
 
-const FafftKernels fafft_kernels = {multiply, cost};
+const FafftKernels fafft_kernels = {multiply, points, cost};
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -53,14 +53,15 @@ inline BernsteinValues bernstein_evaluate(Scratch& scratch, const Word* a, size_
   return at;
 }
 
-void bernstein5(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work) {
+void bernstein5(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work,
+                ProductJob& job) {
   const size_t k = node.words / 3;
   Scratch scratch;
   const BernsteinValues f = bernstein_evaluate(scratch, a, k);
   const BernsteinValues g = bernstein_evaluate(scratch, b, k);
   const auto product = [&](size_t child, const Word* x, const Word* y, size_t room) {
     Word* h = guarded(scratch, room);
-    run(node.child[child], h, x, y, work);
+    run(node.child[child], h, x, y, work, job);
     return h;
   };
   Word* h = product(0, a, b, 6 * k + 2);

@@ -3,33 +3,38 @@
 #include "kernels/product/bernstein.h"
 #include "kernels/product/leaves.h"
 #include "kernels/product/natural.h"
+#include "kernels/product/toom.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
-template <size_t... leaves, size_t... sizes>
-constexpr ProductKernels table(std::index_sequence<leaves...>, std::index_sequence<sizes...>) {
+constexpr ProductWork kPrices = {kWideMulCost, kOpCost, kMoveCost, kFarMoveCost, kCallCost};
+
+template <size_t... leaves>
+constexpr ProductKernels table(std::index_sequence<leaves...>) {
   return {
-      kVecWords,
-      kOpCost,
-      kWideMulCost,
-      {nullptr, leaf<leaves + 1>...},
-      {karatsuba<(sizes > kMaxLeaf ? sizes : 0)>...},
-      {karatsuba4<0>, karatsuba4<(leaves < 3 ? 0 : leaves + 1)>...},
-      karatsuba_parts<3>,
-      karatsuba_parts<5>,
-      toom3,
-      short_product,
-      sliver,
-      padded,
-      quarters,
-      bernstein5,
+      .vec_words = kVecWords,
+      .prices = kPrices,
+      .leaf = {nullptr, leaf<leaves + 1>...},
+      .karatsuba = karatsuba,
+      .karatsuba4 = karatsuba4,
+      .karatsuba3 = karatsuba_parts<3>,
+      .karatsuba5 = karatsuba_parts<5>,
+      .toom3 = toom3<InverseOfX>,
+      .toom3_rv = toom3<XPlusOne>,
+      .toom4 = toom4,
+      .short_product = short_product,
+      .extended = extended,
+      .padded = padded,
+      .quarters = quarters,
+      .bernstein5 = bernstein5,
+      .slice = slice,
+      .unslice = unslice,
   };
 }
 
 }  // namespace
 
-constinit const ProductKernels product_kernels =
-    table(std::make_index_sequence<kMaxLeaf>(), std::make_index_sequence<kMaxUnrolled + 1>());
+constinit const ProductKernels product_kernels = table(std::make_index_sequence<kMaxLeaf>());
 
 }  // namespace gf2ring::GF2RING_ISA

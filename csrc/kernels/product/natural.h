@@ -7,7 +7,8 @@ namespace gf2ring::GF2RING_ISA {
 namespace {
 
 // Horner's rule over the words of a.
-void short_product(const ProductNode& node, Word* out, const Word* a, const Word* b, Word*) {
+void short_product(const ProductNode& node, Word* out, const Word* a, const Word* b, Word*,
+                   ProductJob&) {
   const Vec whole = load_partial(b, node.words);
   Vec lower = zero(), upper = zero();
   for (size_t j = node.words; j-- > 0;) {
@@ -43,22 +44,46 @@ GF2RING_INLINE void extend_product(Word* out, const Word* a, const Word* b, size
   store_within(out, i + kVecWords, j + 2, word_up(zero(), carry));
 }
 
-void sliver(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work) {
+void extended(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work,
+              ProductJob& job) {
   const ProductNode* bulk = node.child[0];
-  if (bulk) run(bulk, out, a, b, work);
+  if (bulk) run(bulk, out, a, b, work, job);
   for (size_t j = bulk ? bulk->words : 0; j < node.words; ++j) {
     extend_product(out, a, b, j);
     if (j % 128 == 127) poll_interrupt();
   }
 }
 
-void padded(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work) {
+void padded(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work,
+            ProductJob& job) {
   const size_t words = node.child[0]->words;
   Word *x = work, *y = x + words, *product = y + words;
   copy_padded(reinterpret_cast<Vec*>(x), words / kVecWords, a, node.words);
   copy_padded(reinterpret_cast<Vec*>(y), words / kVecWords, b, node.words);
-  run(node.child[0], product, x, y, product + 2 * words);
+  run(node.child[0], product, x, y, product + 2 * words, job);
   fill_words(out, 2 * node.words, [=](size_t i) { return load(product + i); });
+}
+
+void slice(Word* sliced, const Word* const* rows, size_t words) {
+  for (size_t i = 0; i < words; i += kVecWords) {
+    Vec square[kVecWords];
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kVecWords; ++j) square[j] = load_within(rows[j], i, words);
+    transpose_words(square);
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kVecWords; ++j) as_vectors(sliced)[i + j] = square[j];
+  }
+}
+
+void unslice(Word* rows, size_t stride, const Word* sliced, size_t words) {
+  for (size_t i = 0; i < words; i += kVecWords) {
+    Vec square[kVecWords];
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kVecWords; ++j) square[j] = as_vectors(sliced)[i + j];
+    transpose_words(square);
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kVecWords; ++j) store(rows + j * stride + i, square[j]);
+  }
 }
 
 // `quarters` keeps eight polynomials in this many sliced operands.
@@ -80,7 +105,7 @@ GF2RING_INLINE void slice_quarters(Vec* sliced, size_t stride, const Word* a, si
   for (size_t j = 0; j < 8; ++j) sliced[j / kVecWords * stride + i + j % kVecWords] = rows[j];
 }
 
-GF2RING_INLINE void unslice(Vec* rows, const Vec* sliced, size_t stride) {
+GF2RING_INLINE void unslice_eight(Vec* rows, const Vec* sliced, size_t stride) {
   GF2RING_UNROLL
   for (size_t j = 0; j < 8; ++j) rows[j] = sliced[j / kVecWords * stride + j % kVecWords];
   GF2RING_UNROLL
@@ -92,8 +117,8 @@ template <bool whole>
 GF2RING_INLINE void join_quarters(Word* out, const Vec* sliced, size_t stride, const Word* ninth,
                                   size_t words, size_t m, size_t i) {
   Vec l[8], h[8];  // the halves of the eight products
-  unslice(l, sliced + i, stride);
-  unslice(h, sliced + m + i, stride);
+  unslice_eight(l, sliced + i, stride);
+  unslice_eight(h, sliced + m + i, stride);
   const auto top = [=](size_t j) {
     return whole ? load(ninth + j) : load_within(ninth, j, 2 * (words - 3 * m));
   };
@@ -110,7 +135,8 @@ GF2RING_INLINE void join_quarters(Word* out, const Vec* sliced, size_t stride, c
   }
 }
 
-void quarters(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* space) {
+void quarters(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* space,
+              ProductJob& job) {
   const size_t words = node.words, m = ceil_div(words, 4), top = words - 3 * m;
   const size_t stride = quarters_stride(m);
   Vec *x = reinterpret_cast<Vec*>(space), *y = x + kGroups * stride, *z = y + kGroups * stride;
@@ -125,10 +151,10 @@ void quarters(const ProductNode& node, Word* out, const Word* a, const Word* b, 
     slice_quarters<false>(x, stride, a, words, m, i);
     slice_quarters<false>(y, stride, b, words, m, i);
   }
-  run(node.child[1], ninth, a + 3 * m, b + 3 * m, work);
+  run(node.child[1], ninth, a + 3 * m, b + 3 * m, work, job);
   for (size_t g = 0; g < kGroups; ++g) {
     run(node.child[0], as_words(z + 2 * g * stride), as_words(x + g * stride),
-        as_words(y + g * stride), work);
+        as_words(y + g * stride), work, job);
   }
   for (i = 0; m + i + kVecWords <= 2 * top; i += kVecWords) {
     join_quarters<true>(out, z, 2 * stride, ninth, words, m, i);

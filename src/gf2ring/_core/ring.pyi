@@ -9,7 +9,9 @@ _E = TypeVar("_E", bound=Element)
 _Words = NDArray[np.uint64]
 _Counts = NDArray[np.int64]
 
-product_methods: tuple[str, ...]
+product_method_splits: dict[str, bool]
+product_method_base: int
+max_named_levels: int
 inverse_is_constant_time: dict[str, bool]
 
 def ksquare_objections(r: int, /) -> dict[str, str | None]: ...

@@ -1,12 +1,19 @@
 """The names of the algorithms, read from the native tables."""
 
+import itertools
 from collections.abc import Mapping
 
-from gf2ring._core.ring import inverse_objections, ksquare_objections, product_methods
+from gf2ring._core.ring import (
+    inverse_objections,
+    ksquare_objections,
+    max_named_levels,
+    product_method_base,
+    product_method_splits,
+)
 from gf2ring._util.checks import choice, show
 
 _NAMES = {
-    "mul": product_methods,
+    "mul": tuple(product_method_splits),
     "ksquare": tuple(ksquare_objections(3)),
     "inverse": ("auto", *inverse_objections(3)),
 }
@@ -44,3 +51,19 @@ def method_index(slot: str, name: object, r: int) -> int:
         return _NAMES[slot].index(name)
     usable = ", ".join(repr(other) for other, reason in reasons.items() if not reason)
     raise ValueError(f"{problem}; at r={r} use one of {usable}")
+
+
+def product_levels(mul: object, r: int) -> int:
+    """Return the native code of a product method, or of a tuple of successive ones."""
+    if not isinstance(mul, tuple | list):
+        return method_index("mul", mul, r)
+    if not 1 <= len(mul) <= max_named_levels:
+        raise ValueError(f"'mul' must name 1 to {max_named_levels} levels, but names {len(mul)}")
+    indices = [method_index("mul", name, r) for name in mul]
+    for name, following in itertools.pairwise(mul):
+        if not product_method_splits[name]:
+            raise ValueError(
+                f"the mul method {name!r} plans the whole of its product, so it must come last, "
+                f"but {following!r} follows it"
+            )
+    return sum(index * product_method_base**level for level, index in enumerate(indices))

@@ -10,7 +10,7 @@ import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.factors import factors
-from gf2ring._ring.methods import method_index
+from gf2ring._ring.methods import method_index, product_levels
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
 from gf2ring._ring.words import batch_shape, from_bits, from_bytes, from_int, from_words, zeros
@@ -29,9 +29,9 @@ class Ring:
     Args:
         r: Any integer from 2 to 2^22.
         backend: One of `backends()`. None means GF2RING_BACKEND if that is set, or else the best.
-        mul: One of `methods("mul")`.
+        mul: One of `methods("mul")`, or a tuple of successive splits from the top.
         ksquare: One of `methods("ksquare")`.
-        threads: How many cores a large batch may use. Results do not depend on it.
+        threads: How many cores a large batch or a long product may use, with the same results.
 
     Examples:
         >>> R = Ring(11)
@@ -46,7 +46,7 @@ class Ring:
         r: int,
         *,
         backend: str | None = None,
-        mul: str = "auto",
+        mul: str | Sequence[str] = "auto",
         ksquare: str = "auto",
         threads: int = 1,
     ) -> None:
@@ -54,16 +54,17 @@ class Ring:
         self._threads = thread_count(threads)
         self._configure(backend, mul, ksquare)
 
-    def _configure(self, backend: str | None, mul: str, ksquare: str) -> None:
+    def _configure(self, backend: str | None, mul: str | Sequence[str], ksquare: str) -> None:
         self._backend = resolve_backend(backend)
         self._native = NativeRing(
             self._r,
             self._backend,
-            method_index("mul", mul, self._r),
+            product_levels(mul, self._r),
             method_index("ksquare", ksquare, self._r),
         )
         self._order = self._native.order
-        self._requested = (backend and str(backend), str(mul), str(ksquare))
+        named = str(mul) if isinstance(mul, str) else tuple(map(str, mul))
+        self._requested = (backend and str(backend), named, str(ksquare))
 
     @property
     def r(self) -> int:

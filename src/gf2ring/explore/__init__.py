@@ -4,6 +4,7 @@ from gf2ring.explore._leakage import Leakage, leakage, plot_leakage
 from gf2ring.explore._plots import plot_cost, plot_dfr, plot_timing, plot_trace
 from gf2ring.explore._schedule import schedule
 from gf2ring.explore._sizes import block_sizes, recommend
+from gf2ring.explore._tree import splits
 
 __all__ = [
     "Leakage",
@@ -16,6 +17,7 @@ __all__ = [
     "plot_trace",
     "recommend",
     "schedule",
+    "splits",
 ]
 
 # Pickles name it by its public path.

@@ -121,7 +121,7 @@ def _in_ring(
     row = ring(fixed).words
 
     _, mul, ksquare = ring._requested
-    methods = {"mul": mul, "ksquare": ksquare, "inverse": "auto"}
+    methods: dict[str, Any] = {"mul": mul, "ksquare": ksquare, "inverse": "auto"}
     if method is not None:
         methods[operation] = method
     native = Ring(r, backend=ring.backend, mul=methods["mul"], ksquare=methods["ksquare"])._native

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from math import isqrt
 
 import numpy as np
@@ -19,3 +20,17 @@ def primitive_primes(low: int, high: int) -> list[int]:
     # Modulo the other primes, 2 is a square.
     candidates = primes[np.isin(primes % 8, (3, 5))].tolist()
     return [r for r in candidates if order_of_two(r) == r - 1]
+
+
+def factored(n: int) -> str:
+    """Return the prime factors of n >= 2, as in "2^2 * 3 * 101"."""
+    terms = []
+    for p in itertools.chain([2], itertools.count(3, 2)):
+        if p * p > n:
+            break
+        power = 0
+        while n % p == 0:
+            n, power = n // p, power + 1
+        if power:
+            terms.append(f"{p}^{power}" if power > 1 else str(p))
+    return " * ".join(terms + [str(n)] * (n > 1))

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gf2ring._core.plans import inverse_costs
+from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import resolve_backend
-from gf2ring._util.checks import MAX_R, block_size, integer
+from gf2ring._util.checks import MAX_R, block_size, choice, integer
 from gf2ring._util.extras import require
-from gf2ring.explore._primes import primitive_primes
+from gf2ring.explore._primes import factored, primitive_primes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +20,9 @@ if TYPE_CHECKING:
 _VECTOR_BITS = 512
 
 
-def block_sizes(low: int, high: int, *, backend: str | None = None) -> pd.DataFrame:
+def block_sizes(
+    low: int, high: int, *, backend: str | None = None, method: str = "auto"
+) -> pd.DataFrame:
     """List every prime r from ``low`` to ``high``, both included, at which 2 is primitive.
 
     In these rings every element of odd weight below r has an inverse, which is what BIKE needs.
@@ -27,8 +31,9 @@ def block_sizes(low: int, high: int, *, backend: str | None = None) -> pd.DataFr
         A row for each r, with ``wt``, the number of ones in r - 2; the ``multiplications`` and
         ``ksquarings`` of DGK's inversion, which also takes one squaring; the ``key_bytes`` of an
         element; ``padding``, the bits from r up to a multiple of 512; the ``method`` that
-        ``inverse()`` takes on ``backend``; and ``predicted_microseconds``, the cost model's time
-        for it. That method is usually ``"subfield"``, whose chain is shorter than DGK's.
+        ``inverse(method)`` takes on ``backend``; ``predicted_microseconds``, the cost model's time
+        for it; and the prime ``factors`` of r - 1, as text. The weight matters to ``"fermat"``.
+        The usual method is ``"subfield"``, to which the factors matter more.
         Predictions may change between releases.
 
     Examples:
@@ -45,12 +50,14 @@ def block_sizes(low: int, high: int, *, backend: str | None = None) -> pd.DataFr
     if low > high:
         raise ValueError(f"'low' must be at most 'high', but they are {low} and {high}.")
     backend = resolve_backend(backend)
+    modelled = ("auto", *inverse_costs(Ring(3, backend=backend)._native))
+    choice("method", method, modelled)
     sizes = primitive_primes(low, high)
     r = np.array(sizes, np.int64)
     wt = np.array([(size - 2).bit_count() for size in sizes], np.int64)
     doublings = np.array([(size - 2).bit_length() - 1 for size in sizes], np.int64)
     rings = (Ring(size, backend=backend)._native for size in sizes)
-    predictions = [(ring.fastest_inverse(), ring.inverse_cost() / 1000) for ring in rings]
+    predictions = [_predict(ring, method) for ring in rings]
     return pd.DataFrame(
         {
             "r": r,
@@ -59,10 +66,18 @@ def block_sizes(low: int, high: int, *, backend: str | None = None) -> pd.DataFr
             "ksquarings": doublings + wt - 1,
             "key_bytes": (r + 7) // 8,
             "padding": -r % _VECTOR_BITS,
-            "method": pd.Series([method for method, _ in predictions], dtype=str),
+            "method": pd.Series([name for name, _ in predictions], dtype=str),
             "predicted_microseconds": np.array([cost for _, cost in predictions], np.float64),
+            "factors": pd.Series([factored(size - 1) for size in sizes], dtype=str),
         }
     )
+
+
+def _predict(ring: NativeRing, method: str) -> tuple[str, float]:
+    costs = inverse_costs(ring)
+    if method == "auto":
+        method = min(costs, key=costs.__getitem__)
+    return method, costs[method] / 1000
 
 
 def worth_choosing(sizes: pd.DataFrame) -> pd.DataFrame:
@@ -73,7 +88,12 @@ def worth_choosing(sizes: pd.DataFrame) -> pd.DataFrame:
 
 
 def recommend(
-    min_r: int, max_r: int | None = None, *, measure: bool = False, backend: str | None = None
+    min_r: int,
+    max_r: int | None = None,
+    *,
+    measure: bool = False,
+    backend: str | None = None,
+    method: str = "auto",
 ) -> pd.DataFrame:
     """List the block sizes worth choosing: those for which no other is both smaller and faster.
 
@@ -83,6 +103,7 @@ def recommend(
             product outweighs any shorter chain beyond that.
         measure: Also time an inverse at each size, as ``measured_microseconds``.
         backend: The backend to predict and measure for.
+        method: The inverse to predict and measure. DGK's is ``"fermat"``.
 
     Returns:
         Rows of `block_sizes`, from the smallest r to the fastest, each with its ``reason``.
@@ -96,13 +117,13 @@ def recommend(
     if max_r is None:
         max_r = min(min_r + max(min_r // 2, 10), MAX_R)
     max_r = integer("max_r", max_r, min_r, MAX_R)
-    best = worth_choosing(block_sizes(min_r, max_r, backend=backend))
+    best = worth_choosing(block_sizes(min_r, max_r, backend=backend, method=method))
     if best.empty:
         raise ValueError(f"No prime from {min_r} to {max_r} has 2 primitive. Widen the range.")
     if measure:
         from gf2ring.experiments import timing
 
-        times = timing(best["r"].tolist(), "inverse", backends=backend)
+        times = timing(best["r"].tolist(), "inverse", backends=backend, methods=method)
         best["measured_microseconds"] = times["microseconds"]
     best["reason"] = [_reason(best, row) for row in range(len(best))]
     return best
@@ -115,6 +136,8 @@ def _reason(best: pd.DataFrame, row: int) -> str:
     before, this = best.iloc[row - 1], best.iloc[row]
     saving = 1 - this["predicted_microseconds"] / before["predicted_microseconds"]
     weights = f"wt(r - 2) is {this['wt']}, against {before['wt']}"
+    if this["method"] == "subfield":
+        weights = f"r - 1 is {this['factors']}, and {weights}"
     extra = int(this["key_bytes"] - before["key_bytes"])
     price = f"{extra} more byte{'s' * (extra != 1)}"
     return f"{'the fastest, ' * last}{saving:.1%} quicker than {before['r']} for {price}; {weights}"

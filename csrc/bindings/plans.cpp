@@ -1,0 +1,53 @@
+// gf2ring._core.plans: what the planners chose, and the times that they predict.
+#include "bindings/common.h"
+#include "ring/inverse_methods.h"
+#include "ring/ksquare.h"
+#include "ring/product_planner.h"
+
+namespace gf2ring::bindings {
+namespace {
+
+py::tuple work_as_tuple(const ProductWork& work) {
+  return py::make_tuple(work.wide_products, work.operations, work.moves, work.far_moves,
+                        work.calls);
+}
+
+// (name, words, [(how often, child)]), built once for each step.
+py::object step_as_tuple(ProductPlanner::Plan step, py::dict& built) {
+  const py::int_ key(reinterpret_cast<uintptr_t>(step));
+  if (built.contains(key)) return built[key];
+  py::list children;
+  for (const auto [child, count] : step->child) {
+    if (child) children.append(py::make_tuple(count, step_as_tuple(child, built)));
+  }
+  built[key] = py::make_tuple(step->name, step->words, children);
+  return built[key];
+}
+
+const Submodule plans_module("plans", [](py::module_& m) {
+  m.def("product_tree", [](const Ring& ring) {
+    ProductPlanner planner(ring.backend());
+    py::dict built;
+    return step_as_tuple(planner.plan(ring.words(), ring.mul_method()), built);
+  });
+  m.def("product_work", [](const Ring& ring) {
+    return work_as_tuple(
+        ProductPlanner(ring.backend()).plan(ring.words(), ring.mul_method())->counts);
+  });
+  m.def("product_prices",
+        [](const Ring& ring) { return work_as_tuple(product_kernels_for(ring.backend()).prices); });
+  m.def("lanes", [](const Ring& ring) { return product_kernels_for(ring.backend()).vec_words; });
+  m.def("ksquare_cost",
+        [](const Ring& ring, size_t k) { return ksquare_cost(ring.backend(), ring.r(), k); });
+  m.def("inverse_costs", [](const Ring& ring) {
+    py::dict costs;
+    for (const InverseMethod& method : inverse_methods()) {
+      if (!method.cost || method.objection(ring.r())) continue;
+      costs[method.name] = method.cost(ring.backend(), ring.r());
+    }
+    return costs;
+  });
+});
+
+}  // namespace
+}  // namespace gf2ring::bindings
