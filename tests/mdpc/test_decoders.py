@@ -138,10 +138,10 @@ def test_any_small_sizes(data, r, blocks):
 @pytest.mark.parametrize("algorithm", ["sum_product", "min_sum"])
 def test_beliefs_are_the_same_on_every_backend(algorithm):
     """Failing trials wander, so one bit of rounding would soon show."""
-    h, e = problems(263, 11, 2, [17] * 8)
+    h, e = problems(263, 11, 2, range(12, 20))
     options = {"algorithm": algorithm, "iterations": 60, "alpha": 0.9}
     flips = [
-        mdpc.Decoder(263, 11, 17, backend=name, **options)
+        mdpc.Decoder(263, 11, 8, backend=name, **options)
         .decode(h, (e * h).sum(-1), True)
         .trace.flips
         for name in gf2ring.backends()
