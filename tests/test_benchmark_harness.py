@@ -6,19 +6,16 @@ import pytest
 
 from benchmarks import timing
 from benchmarks.recorder import Recorder
-from benchmarks.table import Row, markdown
+from benchmarks.table import markdown
 from benchmarks.timing import Race, Side
 
-ZEN_5 = {
+MACHINE = {
     "cpu": "EPYC",
-    "vendor": "AuthenticAMD",
     "family": 26,
-    "avx512": True,
     "compiler": "GCC 12",
     "python": "3.11",
     "version": "1.0",
 }
-ZEN_4 = ZEN_5 | {"family": 25}
 
 
 class Clock:
@@ -60,19 +57,6 @@ def test_versus_records_the_ratio_and_refuses_a_wrong_peer(clock):
     ours = {"avx2": clock.side("ours", 1e-6, result=lambda: b"right")}
     peers = {"NTL": clock.side("NTL", 8e-6, result=lambda: b"wrong")}
     bench.versus("product", "r = 11", ours, peers, {("avx2", "NTL"): 9})
-    assert "| 1 µs    | NTL: 8 µs | 8x       | ≥ 9x   | **no** |" in markdown(rows, ZEN_5)
+    assert "| 1 µs    | NTL: 8 µs | 8x       | ≥ 9x   | **no** |" in markdown(rows, MACHINE)
     with pytest.raises(AssertionError, match=r"different result from \['NTL'\]"):
         bench.versus("product", "r = 11", ours, peers, expect=b"right")
-
-
-@pytest.mark.parametrize(
-    ("backend", "peer", "machine", "met"),
-    [
-        ("avx512", "liboqs", ZEN_4, True),
-        ("avx512", "liboqs", ZEN_5, False),
-        ("avx2", "liboqs", ZEN_4, False),
-        ("avx512", None, ZEN_4, False),
-    ],
-)
-def test_only_avx512_ratios_to_a_peer_are_eased_on_zen_4(backend, peer, machine, met):
-    assert Row("product", "", backend, 8.5, "x", at_least=10, peer=peer).met(machine) is met

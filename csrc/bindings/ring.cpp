@@ -10,6 +10,7 @@
 #include "bindings/tabulate.h"
 #include "kernels/linear/linear.h"
 #include "ring/correlation.h"
+#include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
 #include "ring/modular.h"
@@ -24,9 +25,6 @@ namespace {
 constexpr size_t kProductGroup = 128;    // products that share the work on a common operand
 constexpr size_t kInversionGroup = 256;  // elements that share one inversion, if there are threads
 
-double inverse_cost(const Ring& ring) {
-  return ring.fastest_inverse().cost(ring.backend(), ring.r());
-}
 double rough_inverse_cost(const Ring& ring) { return 20 * ring.mul_cost(); }
 
 // Callers are told whether an element is a unit.
@@ -271,7 +269,6 @@ const Submodule ring_module("ring", [](py::module_& m) {
       .def("from_support", from_support)
       .def("sample", sample)
       .def("mul_cost", &Ring::mul_cost)
-      .def("inverse_cost", inverse_cost)
       .def("fastest_inverse", [](const Ring& ring) { return ring.fastest_inverse().name; })
       .def("uses_squarings", [](const Ring& ring, size_t k) { return k <= ring.most_squarings(); });
 });

@@ -4,7 +4,7 @@
 
 #include "base/scratch.h"
 #include "kernels/divsteps/divsteps.h"
-#include "ring/inverse_methods.h"
+#include "ring/ring.h"
 
 namespace gf2ring {
 

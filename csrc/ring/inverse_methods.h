@@ -1,4 +1,4 @@
-// The table of ways to invert, and what rests on the constant-time gcd.
+// The table of ways to invert.
 #pragma once
 
 #include <span>
@@ -23,11 +23,5 @@ std::span<const InverseMethod> inverse_methods();
 
 // The constant-time method with the least predicted time.
 const InverseMethod& fastest_inverse_method(Backend backend, size_t r);
-
-// out = gcd(x^r - 1, and `count` consecutive elements), with zero for x^r - 1. Constant time.
-void gcd_with_modulus(const Ring& ring, Word* out, const Word* elements, size_t count);
-
-// A secret mask: whether gcd(x^r - 1, a) = 1. Constant time.
-Word coprime_to_modulus(const Ring& ring, const Word* a);
 
 }  // namespace gf2ring

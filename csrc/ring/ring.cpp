@@ -9,6 +9,7 @@
 #include "base/interrupt.h"
 #include "base/scratch.h"
 #include "kernels/linear/linear.h"
+#include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
 #include "ring/modular.h"

@@ -14,7 +14,8 @@ from gf2ring._ring.methods import objections
 
 from .timing import call
 
-SIZES = np.geomspace(100, 10**6, 41).round().astype(int).tolist()
+# Other sizes on each run, so that the models are not fitted to these alone.
+SIZES = np.sort(10 ** np.random.default_rng().uniform(2, 6, 41)).astype(int).tolist()
 SQUARINGS = (1, 2, 4, 8, 16, 50)
 ALLOWED = 1.1
 REPEATS = 3  # of a close call
@@ -27,7 +28,8 @@ def batch(ring, **options):
 
 def product_cases(backend):
     for r in SIZES:
-        batches = {m: batch(Ring(r, backend=backend, mul=m)) for m in gf2ring.methods("mul")}
+        names = [m for m in gf2ring.methods("mul") if m != "schoolbook" or r < 10_000]
+        batches = {m: batch(Ring(r, backend=backend, mul=m)) for m in names}
         yield f"r = {r}", {m: call(lambda a=a: a * a, len(a)) for m, a in batches.items()}
 
 

@@ -54,6 +54,22 @@ def test_product(bench, fast_backends, r):
     bench.versus("product", f"r = {r}", ours, peers, least, expect=(a * b).to_bytes())
 
 
+@pytest.mark.parametrize("r", [*BIKE_SIZES, *HQC_SIZES])
+def test_single_product(bench, fast_backends, r):
+    a, b = units(r, seed=1, shape=2)
+    name, peer = next(iter(peer_sides("product", r, a, b).items()))
+    ours = {fast_backends[0]: call(lambda: a * b)}
+    bench.versus("product, one call each", f"r = {r}", ours, {name: peer})
+
+
+@pytest.mark.parametrize(("r", "gain"), [(17669, 1.15), (2**20, 1.4)])
+def test_shared_operand(bench, r, gain):
+    a, b = Ring(r).random((2, BATCH), seed=1)
+    times = bench.race({"different": lambda: a * b, "same": lambda one=b[0]: a * one}, seconds=0.5)
+    what = f"{BATCH} products by one element, against {BATCH} different ones"
+    bench.record(what, f"r = {r}", times["different"] / times["same"], "x", at_least=gain)
+
+
 @pytest.mark.parametrize("r", BIKE_SIZES)
 def test_avx2_with_pclmulqdq_alone(bench, r):
     if not native.avx2_uses_vpclmul():

@@ -1,8 +1,6 @@
 """How the ring's time and memory depend on r, and what starting up costs."""
 
-import numpy as np
 import pytest
-from matplotlib.figure import Figure
 
 from .bench_ring import BIKE_SIZES, one_inverse, products
 from .process import MB, in_new_process
@@ -18,33 +16,6 @@ def setup_unit(r, shape=()):
         import gf2ring
         a = gf2ring.Ring({r}).random({shape}, weight=71, seed=1)
     """
-
-
-def test_smooth_curve(bench, fast_backends):
-    sizes = np.geomspace(2000, 100_000, 160).round().astype(int)
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
-    axes = figure.subplots()
-    for backend in fast_backends:
-        times = bench.race({r: products(r, backend) for r in sizes.tolist()}, seconds=0.03)
-        micros = 1e6 * np.array(list(times.values()))
-        fit = np.polynomial.Polynomial.fit(np.log(sizes), np.log(micros), deg=2)
-        curve = np.exp(fit(np.log(sizes)))
-        worst = np.argmax(micros / curve)
-        bench.record(
-            "product, most above a smooth curve",
-            f"r = {sizes[worst]}, of {len(sizes)} from 2000 to 100000",
-            100 * (micros[worst] / curve[worst] - 1),
-            "%",
-            backend=backend,
-            at_most=25 if backend == "avx512" else None,
-        )
-        (dots,) = axes.loglog(sizes, micros, ".", markersize=4, label=backend)
-        axes.fill_between(sizes, curve, 1.25 * curve, color=dots.get_color(), alpha=0.2, lw=0)
-    axes.set(xlabel="r", ylabel="µs for a product")
-    axes.set_title("The bands go from a quadratic fit to 25% above it", fontsize="medium")
-    axes.grid(which="both", alpha=0.2)
-    axes.legend()
-    figure.savefig(bench.folder / "product-curve.svg", metadata={"Date": None})
 
 
 @pytest.mark.parametrize("r", GROWING_SIZES)

@@ -37,9 +37,7 @@ def _machine():
     cpu = cpuinfo.get_cpu_info()
     return {
         "cpu": cpu.get("brand_raw", platform.machine()),
-        "vendor": cpu.get("vendor_id_raw"),
         "family": cpu.get("family"),
-        "avx512": "avx512" in gf2ring.backends(),  # which tells Zen 4 from Zen 3
         "compiler": gf2ring._core.backend.compiler,
         "python": platform.python_version(),
         "version": gf2ring.__version__,

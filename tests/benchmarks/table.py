@@ -2,10 +2,6 @@
 
 from dataclasses import dataclass
 
-# Zen 4 runs a 512-bit instruction in two halves, which slows wide code more than the peers.
-ZEN_4_FAMILY = 25
-ZEN_4_SHARE = 0.8
-
 
 @dataclass
 class Row:
@@ -22,22 +18,13 @@ class Row:
     peer: str | None = None
     peer_seconds: float | None = None
 
-    def met(self, machine):
+    def met(self):
         """Whether the target is met, or None without one."""
         if self.at_most is not None:
             return self.value <= self.at_most
         if self.at_least is None:
             return None
-        eased = self.peer and self.backend == "avx512" and _is_zen_4(machine)
-        return self.value >= self.at_least * (ZEN_4_SHARE if eased else 1)
-
-
-def _is_zen_4(machine):
-    return (
-        machine["vendor"] == "AuthenticAMD"
-        and machine["family"] == ZEN_4_FAMILY
-        and machine["avx512"]
-    )
+        return self.value >= self.at_least
 
 
 def number(value):
@@ -59,7 +46,7 @@ def _quantity(value, unit):
     return number(value) + (unit if unit in ("x", "%") else f" {unit}")
 
 
-def _cells(row, machine):
+def _cells(row):
     target = ""
     if row.at_most is not None:
         target = f"≤ {_quantity(row.at_most, row.unit)}"
@@ -73,7 +60,7 @@ def _cells(row, machine):
         f"{row.peer}: {duration(row.peer_seconds)}" if row.peer else "",
         _quantity(row.value, row.unit),
         target,
-        {True: "yes", False: "**no**", None: ""}[row.met(machine)],
+        {True: "yes", False: "**no**", None: ""}[row.met()],
     ]
 
 
@@ -81,14 +68,9 @@ def markdown(rows, machine):
     """The table, with the rows of one `what` together, under a line that names the machine."""
     order = list(dict.fromkeys(row.what for row in rows))
     cells = [["What", "Case", "Backend", "gf2ring", "Peer", "Measured", "Target", "Met"]]
-    cells += [_cells(row, machine) for row in sorted(rows, key=lambda row: order.index(row.what))]
+    cells += [_cells(row) for row in sorted(rows, key=lambda row: order.index(row.what))]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    heading = (
-        "{cpu} (family {family}), {compiler}, Python {python}, gf2ring {version}. "
-        "Targets are set for AMD Zen 5."
-    ).format(**machine)
-    if _is_zen_4(machine):
-        heading += " On this CPU, four fifths of an avx512 ratio to a peer counts as met."
+    heading = "{cpu} (family {family}), {compiler}, Python {python}, gf2ring {version}."
     lines = ["| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in cells]
-    return "\n".join([heading, "", *lines])
+    return "\n".join([heading.format(**machine), "", *lines])

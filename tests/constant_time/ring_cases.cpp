@@ -2,6 +2,7 @@
 #include "cases.h"
 #include "kernels/linear/linear.h"
 #include "ring/correlation.h"
+#include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
 #include "ring/random_element.h"

@@ -1,3 +1,4 @@
+#include "base/contract.h"
 #include "kernels/common/bit_moves.h"
 #include "kernels/common/periodic.h"
 #include "kernels/permutation/permutation.h"
@@ -62,6 +63,8 @@ GF2RING_INLINE void write_columns(unsigned char* out, const Vec* tiles, size_t c
 }
 
 void by_tiles(Word* out, const Word* a, size_t bits, const Tiling& tiling) {
+  GF2RING_REQUIRE(uint64_t{tiling.step} * tiling.back % bits == 1);
+  GF2RING_REQUIRE_OF_SECRET(has_zero_padding(a, bits));
   const auto r = static_cast<uint32_t>(bits);
   const auto times = [r](uint64_t x, uint64_t y) { return static_cast<uint32_t>(x * y % r); };
   const uint32_t strip_back = times(tiling.back, kStripRows);
@@ -129,6 +132,8 @@ GF2RING_INLINE void outer_pass(size_t count, const Vec* masks, In in, Out out) {
 }
 
 void by_network(Word* out, const Word* a, size_t words, const NetworkView& network) {
+  GF2RING_REQUIRE(network.vectors == ceil_div(words, kVecWords));
+  GF2RING_REQUIRE(is_aligned(network.masks, sizeof(Vec)));
   Scratch scratch;
   const size_t count = network.vectors, whole = words / kVecWords;
   Vec* state = vectors(scratch, count);
@@ -174,6 +179,7 @@ GF2RING_INLINE Word gather_word(const unsigned char* bytes, const uint32_t* sour
 }
 
 void by_table(Word* out, const Word* a, size_t r, const uint32_t* source) {
+  GF2RING_REQUIRE(all_below(source, round_up(r, kWordBits), r));
   const size_t words = words_for(r);
   Scratch scratch;
   const unsigned char* bytes = spread_to_bytes(scratch, a, words);
@@ -182,6 +188,7 @@ void by_table(Word* out, const Word* a, size_t r, const uint32_t* source) {
 }
 
 void by_computed_indices(Word* out, const Word* a, size_t bits, uint32_t back) {
+  GF2RING_REQUIRE(back < bits);
   const size_t words = words_for(bits);
   const auto r = static_cast<uint32_t>(bits);
   Scratch scratch;

@@ -6,6 +6,7 @@
 // bytes, and those above a vector are plain additions.
 #include "kernels/subfield/subfield.h"
 
+#include "base/contract.h"
 #include "kernels/common/bit_moves.h"
 
 namespace gf2ring::GF2RING_ISA {
@@ -67,6 +68,8 @@ GF2RING_INLINE Vec reverse_odd_bytes(Vec a) {
 GF2RING_INLINE Vec turn_if_odd(size_t i, Vec a) { return i % 2 ? flip_bytes<kVecBytes - 1>(a) : a; }
 
 void to_powers(Word* powers, const Word* half, size_t n) {
+  GF2RING_REQUIRE(is_aligned(powers, sizeof(Vec)) && is_aligned(half, sizeof(Vec)));
+  GF2RING_REQUIRE_OF_SECRET(has_zero_padding(half, n));
   const size_t count = ceil_div(n, kVecBits);
   const Vec* in = reinterpret_cast<const Vec*>(half);
   Vec* f = reinterpret_cast<Vec*>(powers);
@@ -101,6 +104,8 @@ GF2RING_INLINE void fill_half(Word* half, size_t n, At at) {
 }
 
 void from_product(Word* half, Word* product, size_t n) {
+  GF2RING_REQUIRE(is_aligned(product, sizeof(Vec)));
+  GF2RING_REQUIRE(disjoint(half, words_for(n), product, 2 * words_for(n)));
   const size_t count = ceil_div(2 * n, kVecBits);
   Vec* f = reinterpret_cast<Vec*>(product);
   f[-1] = zero();
@@ -135,6 +140,7 @@ void from_product(Word* half, Word* product, size_t n) {
 }
 
 void halve(Word* half, const Word* palindrome, size_t r) {
+  GF2RING_REQUIRE(r % 2 == 1);
   const size_t n = r / 2, count = ceil_div(r, kVecBits) + 2;
   Scratch scratch;
   Vec* whole = vectors(scratch, count);

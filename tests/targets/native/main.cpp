@@ -13,6 +13,7 @@
 #include "base/scratch.h"
 #include "kernels/linear/linear.h"
 #include "mdpc/simulator_vartime.h"
+#include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
 #include "ring/sparse.h"
