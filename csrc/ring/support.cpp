@@ -4,8 +4,11 @@
 #include <bit>
 
 #include "base/ct.h"
+#include "base/interrupt.h"
 
 namespace gf2ring {
+
+constexpr size_t kLongRun = 1 << 16;  // words or positions between two looks for Ctrl-C
 
 int64_t degree(const Word* a, size_t words) {
   Word top = 0, below = 0;  // the highest nonzero word, and the bits under it
@@ -23,6 +26,7 @@ void list_support_vartime(int64_t* out, size_t count, const Word* a, size_t word
     for (Word rest = a[i]; rest && count; rest &= rest - 1, --count) {
       *out++ = static_cast<int64_t>(i * kWordBits) + std::countr_zero(rest);
     }
+    if (i % kLongRun == kLongRun - 1) poll_interrupt();
   }
 }
 
@@ -33,6 +37,7 @@ bool set_support_vartime(Word* out, size_t r, const int64_t* positions, size_t c
     const Word bit = Word{1} << position % kWordBits;
     if (position >= r || out[position / kWordBits] & bit) return false;
     out[position / kWordBits] |= bit;
+    if (i % kLongRun == kLongRun - 1) poll_interrupt();
   }
   return true;
 }

@@ -63,3 +63,9 @@ def test_matrices(method, sparse):
 
 def test_checking_a_matrix():
     assert_stops(lambda: Ring(99991).from_circulant(np.broadcast_to(np.uint8(1), (99991, 99991))))
+
+
+@pytest.mark.parametrize("method", ["bits", "support", "supports"])
+def test_conversions_of_a_long_element(method):
+    a = Ring(2**28).from_bytes(b"\xff" * 2**25)
+    assert_stops(getattr(a.shift([0, 1, 2, 3]) if method == "bits" else a, method))

@@ -11,8 +11,8 @@ a = R.from_support([0, 1, 3])
 batch = R.from_support([[0], [1], [2]])
 
 REFUSED = [
-    (lambda: Ring(0), ValueError, "from 2 to 4194304"),
-    (lambda: Ring(2**22 + 1), ValueError, "but is 4194305"),
+    (lambda: Ring(0), ValueError, "from 2 to 268435456"),
+    (lambda: Ring(2**28 + 1), ValueError, "but is 268435457"),
     (lambda: Ring(True), TypeError, "not bool"),
     (lambda: Ring(12323.0), TypeError, "not float"),
     (lambda: Ring(11, threads=0), ValueError, "'threads'"),

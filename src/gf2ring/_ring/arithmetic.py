@@ -14,7 +14,7 @@ from gf2ring._ring.operand import Operand
 from gf2ring._ring.positions import common_shape, integers
 from gf2ring._ring.power import power, squarings_needed
 from gf2ring._ring.words import at, broadcast, check_fits, zeros
-from gf2ring._util.checks import integer
+from gf2ring._util.checks import integer, small_ring
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -206,6 +206,7 @@ class Arithmetic(Batches):
             >>> Poly(9, support=[0, 1, 3]).inverse()
             Poly(9, support=[0, 3, 4, 5, 7])
         """
+        small_ring("an inverse", self._ring._r)
         row = method_index("inverse", method, self._ring._r) - 1
         words = self._native.invert(self._words, row, self._ring._threads)
         if words is not None:
@@ -219,10 +220,12 @@ class Arithmetic(Batches):
 
     def is_unit(self) -> Any:
         """Return whether there is an inverse: a bool, or an array for a batch."""
+        small_ring("is_unit()", self._ring._r)
         return self._answer(self._native.is_unit(self._words, self._ring._threads))
 
     def mul_sparse(self, other: Operand) -> Self:
         """Return `a * other` as a sum of rotations of a. Timing reveals the weight of `other`."""
+        small_ring("mul_sparse()", self._ring._r, "use *")
         a, b = broadcast(self._words, self._argument(other))
         return self._like(self._native.mul_sparse(a, b, self._ring._threads))
 
@@ -234,6 +237,7 @@ class Arithmetic(Batches):
             >>> Poly(15, support=[0, 1, 4]).gcd(Poly(15, support=[0, 2, 8]))
             Poly(15, support=[0, 1, 4])
         """
+        small_ring("a gcd", self._ring._r)
         operands = broadcast(self._words, *map(self._argument, others))
         rows = np.ascontiguousarray(np.stack(np.broadcast_arrays(*operands), axis=-2))
         return self._like(self._native.gcd(rows, self._ring._threads))
@@ -255,6 +259,7 @@ class Arithmetic(Batches):
 
         With `a` a key and `other` a syndrome, these are a bit-flipping decoder's counters.
         """
+        small_ring("a correlation", self._ring._r, "(a & b.shift(-j)).weight is its entry j")
         a, b = broadcast(self._words, self._argument(other))
         check_fits(max(a.shape, b.shape, key=len)[:-1], 8 * self.r)
         return self._native.correlate(a, b, self._ring._threads)

@@ -29,7 +29,7 @@ def factors(ring: Ring) -> list[tuple[Poly, int]]:
     if r > MAX_FACTORED_R:
         raise ValueError(
             f"factors() works up to r = 2^18 = {MAX_FACTORED_R}, but r={r}; "
-            "a.gcd() and a.cofactor() find divisors of x^r - 1 past that"
+            "a.gcd() and a.cofactor() find divisors of x^r - 1 up to r = 2^22"
         )
     multiplicity = r & -r
     odd = r // multiplicity

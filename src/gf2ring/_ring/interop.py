@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gf2ring._ring.blocks import FIRST, circulant_view
 from gf2ring._ring.words import byte_count, pieces
-from gf2ring._util.checks import choice, show
+from gf2ring._util.checks import choice, show, small_ring
 from gf2ring._util.extras import require
 
 if TYPE_CHECKING:
@@ -98,6 +98,7 @@ def _check_single(poly: Poly, method: str, library: str) -> None:
             f"{method} takes one element, but this is a batch of shape {poly.shape}; "
             "call it on each"
         )
+    small_ring(method, poly.r, "use int(a) or a.to_bytes()")
     require(method, library)
 
 

@@ -10,7 +10,7 @@ from gf2ring._core.ring import (
     product_method_base,
     product_method_splits,
 )
-from gf2ring._util.checks import choice, show
+from gf2ring._util.checks import MAX_R, choice, show
 
 _NAMES = {
     "mul": tuple(product_method_splits),
@@ -31,6 +31,8 @@ def methods(slot: str) -> tuple[str, ...]:
 
 def objections(slot: str, r: int) -> Mapping[str, str | None]:
     """Return, for each method of the slot, None if it applies at this r and else the reason."""
+    if slot == "ksquare" and r > MAX_R:
+        return dict.fromkeys(_NAMES[slot], "works up to r = 2^22") | {"auto": None}
     if slot == "ksquare":
         return ksquare_objections(r)
     if slot == "inverse":

@@ -15,7 +15,7 @@ from gf2ring._ring.arithmetic import Arithmetic
 from gf2ring._ring.blocks import block_circulant, circulant
 from gf2ring._ring.display import describe, describe_in_html
 from gf2ring._ring.positions import coefficients, common_shape, monomials, positions_in, supports
-from gf2ring._ring.words import axes, byte_count, check_fits, from_bytes
+from gf2ring._ring.words import axes, byte_count, check_fits, from_bytes, to_bits
 from gf2ring._util.checks import integer, pickle_version, show
 
 if TYPE_CHECKING:
@@ -133,8 +133,7 @@ class Poly(Arithmetic):
 
     def bits(self) -> NDArray[np.uint8]:
         """Return a fresh array with the r coefficients of each element, x^0 first."""
-        check_fits(self.shape, self.r)
-        return np.unpackbits(self._words.view(np.uint8), axis=-1, count=self.r, bitorder="little")
+        return to_bits(self.r, self._words)
 
     def support(self) -> NDArray[np.int64]:
         """Return the positions of the ones, in rising order. In a batch, weights must be equal."""

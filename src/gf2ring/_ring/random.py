@@ -10,7 +10,7 @@ import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.words import Words, batch_shape, zeros
-from gf2ring._util.checks import integer
+from gf2ring._util.checks import integer, small_ring
 
 _CHUNK_BYTES = 1 << 19
 _MAX_ATTEMPTS = 10_000
@@ -30,6 +30,8 @@ def random_words(
 ) -> Words:
     if not isinstance(unit, bool | np.bool_):
         raise TypeError(f"'unit' must be True or False, not {type(unit).__name__}")
+    if unit:
+        small_ring("unit=True", r)
     if weight is not None:
         weight = integer("weight", weight, 0, r)
         if unit and (weight % 2 == 0 or weight == r):

@@ -15,7 +15,7 @@ from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
 from gf2ring._ring.words import batch_shape, from_bits, from_bytes, from_int, from_words, zeros
 from gf2ring._util.backends import resolve_backend, stored_backend
-from gf2ring._util.checks import block_size, pickle_version, show, thread_count
+from gf2ring._util.checks import MAX_RING_R, integer, pickle_version, show, thread_count
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -27,7 +27,7 @@ class Ring:
     """The ring GF(2)[x]/(x^r - 1), with the backend and the methods that compute in it.
 
     Args:
-        r: Any integer from 2 to 2^22.
+        r: Any integer from 2 to 2^28. Some operations, such as inverses, stop at 2^22.
         backend: One of `backends()`. None means GF2RING_BACKEND if that is set, or else the best.
         mul: One of `methods("mul")`, or a tuple of successive splits from the top.
         ksquare: One of `methods("ksquare")`.
@@ -50,7 +50,7 @@ class Ring:
         ksquare: str = "auto",
         threads: int = 1,
     ) -> None:
-        self._r = block_size(r)
+        self._r = integer("r", r, 2, MAX_RING_R)
         self._threads = thread_count(threads)
         self._configure(backend, mul, ksquare)
 

@@ -121,6 +121,11 @@ def pieces(shape: Shape) -> Iterable[tuple[slice, ...]]:
     )
 
 
+def _bytes_of(piece: tuple[slice, ...]) -> tuple[slice, ...]:
+    """Return where a piece of an array of bits lies when they are packed."""
+    return (*piece[:-1], slice(piece[-1].start // 8, byte_count(piece[-1].stop)))
+
+
 def from_bits(r: int, bits: Any) -> Words:
     array = as_array("bits", bits)
     if array.dtype.kind not in "biufO":
@@ -133,7 +138,7 @@ def from_bits(r: int, bits: Any) -> Words:
     words = zeros(r, array.shape[:-1])
     packed = words.view(np.uint8)
     for piece in pieces(array.shape):
-        part, last = array[piece], piece[-1]
+        part = array[piece]
         ones = part == 1
         if np.count_nonzero(ones) + np.count_nonzero(part == 0) != part.size:
             index = np.argwhere(~ones & (part != 0))[0] + [axis.start for axis in piece]
@@ -141,9 +146,20 @@ def from_bits(r: int, bits: Any) -> Words:
                 f"'bits' must be zeros and ones, but has {array[tuple(index)]} as the coefficient "
                 f"of x^{index[-1]}{at(index[:-1])}"
             )
-        place = (*piece[:-1], slice(last.start // 8, byte_count(last.stop)))
-        packed[place] = np.packbits(ones, axis=-1, bitorder="little")
+        packed[_bytes_of(piece)] = np.packbits(ones, axis=-1, bitorder="little")
     return words
+
+
+def to_bits(r: int, words: Words) -> NDArray[np.uint8]:
+    packed, shape = words.view(np.uint8), (*words.shape[:-1], r)
+    if words.size <= _CHUNK:
+        return np.unpackbits(packed, axis=-1, count=r, bitorder="little")
+    check_fits(shape[:-1], r)
+    bits = np.empty(shape, np.uint8)
+    for piece in pieces(shape):
+        count = piece[-1].stop - piece[-1].start
+        bits[piece] = np.unpackbits(packed[_bytes_of(piece)], -1, count, "little")
+    return bits
 
 
 def _check_padding(name: str, r: int, words: Words) -> Words:

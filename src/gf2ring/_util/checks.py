@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-MAX_R = 2**22
+MAX_RING_R = 2**28
+MAX_R = 2**22  # for codes and tables, and for the operations that cost far more than a product
 
 
 def show(value: object) -> str:
@@ -36,8 +37,16 @@ def integer(name: str, value: Any, low: int | None = None, high: int | None = No
 
 
 def block_size(value: Any, name: str = "r") -> int:
-    """Return a valid r."""
+    """Return a valid r for a code."""
     return integer(name, value, 2, MAX_R)
+
+
+def small_ring(what: str, r: int, advice: str = "") -> None:
+    """Refuse what only rings up to MAX_R can do."""
+    if r > MAX_R:
+        raise ValueError(
+            f"{what} works up to r = 2^22 = {MAX_R}, but r={r}" + f"; {advice}" * bool(advice)
+        )
 
 
 def choice(name: str, value: Any, options: Collection[str]) -> str:

@@ -17,7 +17,7 @@ from gf2ring._ring.poly import Poly
 from gf2ring._ring.power import squarings_needed
 from gf2ring._ring.ring import Ring
 from gf2ring._schemes.kem import BaseKEM
-from gf2ring._util.checks import choice, integer
+from gf2ring._util.checks import choice, integer, small_ring
 from gf2ring._util.extras import require
 from gf2ring.explore._plots import _axes
 
@@ -114,6 +114,7 @@ def _in_ring(
     ring: Ring, operation: str, method: str | None, fixed: Poly | None, k: int | None
 ) -> _Experiment:
     r = ring.r
+    small_ring("the leakage test", r)
     if fixed is None:
         fixed = ring.from_support([0, 1, 2]) if r % 3 and r > 2 else ring.x
     elif not isinstance(fixed, Poly) or fixed.shape:
