@@ -13,6 +13,7 @@ subtrees:
       - file: docs/bike
       - file: docs/hqc
       - file: docs/key-generation
+      - file: docs/reference
       - file: docs/kat
       - file: docs/explore
       - file: docs/experiments
@@ -35,6 +36,7 @@ subtrees:
       - file: docs/api/hqc
       - file: docs/api/leda
       - file: docs/api/kem
+      - file: docs/api/reference
       - file: docs/api/kat
       - file: docs/api/mdpc
       - file: docs/api/experiments

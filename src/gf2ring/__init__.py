@@ -17,7 +17,7 @@ from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import backends
 
 if _typing.TYPE_CHECKING:
-    from gf2ring import bike, experiments, explore, hqc, kat, kem, leda, mdpc
+    from gf2ring import bike, experiments, explore, hqc, kat, kem, leda, mdpc, reference
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "leda",
     "mdpc",
     "methods",
+    "reference",
     "stack",
 ]
 

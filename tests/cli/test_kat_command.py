@@ -1,6 +1,10 @@
 import hashlib
 import io
 
+import pytest
+
+import integers
+from gf2ring import bike, kat
 from gf2ring._cli import main
 
 
@@ -44,3 +48,86 @@ def test_errors_take_one_line(tmp_path, capsys):
         assert main(["kat", *arguments]) == 1
         (line,) = capsys.readouterr().err.splitlines()
         assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("options", "title", "found"),
+    [
+        ("bike --level 1 --version 4.1", "BIKE", "BIKE level 1, version '4.1'"),
+        ("bike --level 3 --version 4.2 --short-keys", "BIKE", "BIKE level 3, version '4.2'"),
+        ("hqc --level 5 --version 2023-04", "HQC-256", "HQC level 5, version '2023-04'"),
+        (
+            "leda --preset category1-n4-dfr64 --version 3.0",
+            "LEDAKEM",
+            "LEDAcrypt category1-n4-dfr64",
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("always:LEDAcrypt")
+def test_the_reference_schemes(tmp_path, capsys, options, title, found):
+    path = tmp_path / "a.rsp"
+    assert main(["kat", "write", *options.split(), "--count", "2", "-o", str(path)]) == 0
+    assert path.read_text().startswith(f"# {title}\n")
+    assert main(["kat", "check", str(path)]) == 0
+    out, err = capsys.readouterr()
+    assert f"2 records match {found}" in out
+    assert err.count("gf2ring: warning: LEDAcrypt's") == 2 * (title == "LEDAKEM")
+
+
+def test_short_keys_are_the_long_ones_without_indices_and_public_key(capsys):
+    records = []
+    for flags in ([], ["--short-keys"]):
+        main(["kat", "write", "bike", "--level", "1", "--version", "5.1", "--count", "1", *flags])
+        records += kat.parse(capsys.readouterr().out)
+    long, short = records
+    assert short.sk == long.sk[8 * 71 :].replace(long.pk, b"") and len(short.sk) == 3114
+    assert short.sk == bike.KEM(1, version="5.1").load_secret_key(long.sk).to_bytes("short")
+    assert (short.pk, short.ct, short.ss) == (long.pk, long.ct, long.ss)
+
+
+def test_memory_files_of_a_small_bike(tmp_path, capsys):
+    own = ["-r", "1019", "-d", "15", "-t", "18", "--threshold", "model", "--version", "5.1"]
+    files = ["--folder", str(tmp_path), "--format", "readmemh", "--word-bits", "32"]
+    assert main(["kat", "write", "bike", *own, *files]) == 0
+
+    def memory(name):
+        words = (tmp_path / "record0" / f"{name}.mem").read_text().split()
+        assert [len(word) for word in words] == [8] * 32
+        return int("".join(reversed(words)), 16)
+
+    h0, h1 = memory("keygen/h0"), memory("keygen/h1")
+    assert integers.mul(h0, memory("keygen/inverse"), 1019) == 1
+    assert memory("keygen/inversion_2") == integers.mul(h0, integers.mul(h0, h0, 1019), 1019)
+    syndrome = memory("decaps/syndrome")
+    for i in range(7):
+        for block, h in enumerate((h0, h1)):
+            syndrome ^= integers.mul(memory(f"decaps/step{i}_flips{block}"), h, 1019)
+        assert syndrome == memory(f"decaps/step{i}_syndrome")
+    assert (syndrome, memory("decaps/e0")) == (0, memory("encaps/e0"))
+    (record,) = kat.read(tmp_path / "answers.rsp")
+    assert int.from_bytes(record.pk, "little") == memory("keygen/pk")
+    assert main(["kat", "check", str(tmp_path / "answers.rsp"), "--scheme", "bike", *own]) == 0
+    assert "1 record matches BIKE with r=1019, d=15, t=18" in capsys.readouterr().out
+
+
+def test_records_that_fail_to_decode_are_reported(capsys):
+    own = "hqc --version 5.1 -n 1283 -w 41 --wr 41 -k 8 --n1 10 --n2 128 --count 3"
+    assert main(["kat", "write", *own.split()]) == 0
+    assert "3 of 3 records fail to decode" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("bike", "bike needs --level"),
+        ("leda --level 1", "--level is no option of leda"),
+        ("hqc --level 1 -r 1019", "-r is no option of hqc"),
+        ("hqc --level 1 --short-keys", "only BIKE has a short layout"),
+        ("hqc --level 1 --format hex", "for the files of --folder"),
+        ("bike --level 1 -r 1019", "either --level, or -r, -d and -t"),
+        ("bike -r 1019 -d 15 -t 18 --threshold 1,2", "A,B,MINIMUM"),
+    ],
+)
+def test_options_that_do_not_go_together(capsys, options, cause):
+    assert main(["kat", "write", *options.split(), "--version", "5.1"]) == 1
+    assert cause in capsys.readouterr().err

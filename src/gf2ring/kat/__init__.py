@@ -1,4 +1,4 @@
-"""Known-answer files (`.rsp`, `.kat`) of BIKE and HQC: read, write, generate and check them.
+"""Known-answer files (`.rsp`, `.kat`) of BIKE, HQC and LEDAcrypt: read, write and check them.
 
 Examples:
     >>> from gf2ring import hqc, kat
@@ -13,6 +13,7 @@ from gf2ring.kat._answers import check, generate, identify
 from gf2ring.kat._generators import NistGenerator
 from gf2ring.kat._reader import parse, read
 from gf2ring.kat._records import Record, digest, format, write
+from gf2ring.kat._values import write_values
 
 __all__ = [
     "NistGenerator",
@@ -25,6 +26,7 @@ __all__ = [
     "parse",
     "read",
     "write",
+    "write_values",
 ]
 
 Record.__module__ = NistGenerator.__module__ = __name__

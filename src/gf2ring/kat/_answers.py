@@ -3,30 +3,50 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gf2ring import bike, hqc
-from gf2ring._schemes.kem import BaseKEM
-from gf2ring._util import checks as _checks
-from gf2ring.kat._generators import SEED_BYTES, NistGenerator, ShakeGenerator, check_seed
+from gf2ring import reference
+from gf2ring._util.checks import integer
+from gf2ring.kat import _schemes
+from gf2ring.kat._generators import SEED_BYTES, NistGenerator, check_seed
 from gf2ring.kat._records import Record, record_list
-
-SCHEMES: dict[str, type[BaseKEM[Any]]] = {"bike": bike.KEM, "hqc": hqc.KEM}
+from gf2ring.kat._schemes import AnyKEM
 
 _MAX_RECORDS = 100_000
 _RECORDS_TO_IDENTIFY = 3
 
 
-def generate(kem: BaseKEM[Any], count: int = 100) -> list[Record]:
-    """Return the first `count` known answers of a `bike.KEM` or an `hqc.KEM`.
+def generate(kem: AnyKEM, count: int = 100, *, short_keys: bool = False) -> list[Record]:
+    """Return the first `count` known answers of a native KEM, or of one of `gf2ring.reference`.
 
-    BIKE and HQC "5.1" draw from `NistGenerator`, and so need `cryptography`. The other versions
-    of HQC draw from SHAKE256.
+    HQC before "5.1" draws from SHAKE256. All others draw from `NistGenerator`, and so need
+    `cryptography`.
+
+    Args:
+        kem: The scheme, with its parameters and version.
+        count: How many records.
+        short_keys: Give BIKE's secret keys the short layout of the BIKE team's and NIST's files,
+            in place of the long one of liboqs and awslabs.
     """
-    seeds = _generator(kem)()
-    count = _checks.integer("count", count, 0, _MAX_RECORDS)
-    return [_answer(kem, i, seeds.draw(SEED_BYTES)) for i in range(count)]
+    _schemes.check_kem(kem)
+    count = integer("count", count, 0, _MAX_RECORDS)
+    if short_keys and kem._scheme != "BIKE":
+        raise ValueError(f"only BIKE has a short layout of secret keys, and this is {kem._title}")
+    seeds = _schemes.generator(kem)()
+    return [_answer(kem, i, seeds.draw(SEED_BYTES), short_keys) for i in range(count)]
 
 
-def check(kem: BaseKEM[Any], records: Iterable[Record]) -> None:
+def values_of(
+    kem: reference.BIKE | reference.HQC | reference.LEDA, record: Record
+) -> dict[str, Any]:
+    """Return the named values of a record's three operations."""
+    for_keygen, for_encaps = _schemes.randomness(kem, record.seed)
+    return {
+        "keygen": kem.keygen(for_keygen, trace=True) | {"sk": record.sk},
+        "encaps": kem.encaps(record.pk, for_encaps, trace=True),
+        "decaps": kem.decaps(record.sk, record.ct, trace=True),
+    }
+
+
+def check(kem: AnyKEM, records: Iterable[Record]) -> None:
     """Check that each record is what `kem` makes of its seed, and that it decapsulates.
 
     BIKE's secret keys may have the long or the short layout.
@@ -35,7 +55,7 @@ def check(kem: BaseKEM[Any], records: Iterable[Record]) -> None:
         ValueError: At the first difference. It names the record, the field and the byte, and
             the level and version that do match, if there are any.
     """
-    _generator(kem)
+    _schemes.check_kem(kem)
     records = _answered(records)
     for record in records:
         if problem := _difference(kem, record):
@@ -46,55 +66,43 @@ def check(kem: BaseKEM[Any], records: Iterable[Record]) -> None:
             )
 
 
-def identify(records: Iterable[Record]) -> BaseKEM[Any]:
+def identify(records: Iterable[Record]) -> AnyKEM:
     """Return the KEM, with its level and version, that makes the keys of the first records.
+
+    It is the native one if there is one, and else that of `gf2ring.reference`.
 
     Raises:
         ValueError: If none does.
     """
     records = _answered(records)
     for kem in _matches(records):
+        if isinstance(kem, reference.LEDA):
+            return reference.LEDA(kem.preset, version=kem.version)  # now with its warning
         return kem
     size = len(records[0].pk)
-    titles = [kem._title for kem in _all_kems() if kem.sizes.public_key == size]
+    titles = [kem._title for kem in _schemes.published() if kem.sizes.public_key == size]
     if not titles:
-        raise ValueError(f"no level of BIKE or HQC has public keys of {size} bytes")
+        raise ValueError(
+            f"no published set of BIKE, HQC or LEDAcrypt has public keys of {size} bytes"
+        )
     raise ValueError(
         f"the public keys have the size of {' and of '.join(titles)}, but are not what their "
         "seeds give there: the records are damaged, or of another version"
     )
 
 
-def official_title(kem: BaseKEM[Any]) -> str:
-    """Return the comment that heads the official file."""
-    return f"HQC-{kem.level}" if isinstance(kem, hqc.KEM) else "BIKE"
-
-
-def _generator(kem: object) -> type[NistGenerator | ShakeGenerator]:
-    if not isinstance(kem, BaseKEM):
-        raise TypeError(f"'kem' must be a bike.KEM or an hqc.KEM, not {type(kem).__name__}")
-    return ShakeGenerator if isinstance(kem, hqc.KEM) and kem.version != "5.1" else NistGenerator
-
-
-def _answer(kem: BaseKEM[Any], count: int, seed: bytes) -> Record:
+def _answer(kem: AnyKEM, count: int, seed: bytes, short_keys: bool = False) -> Record:
     check_seed(f"the seed of record {count}", len(seed))
-    generator = _generator(kem)(seed)
-    pk, sk = kem.keygen(generator.draw(kem.sizes.keygen_randomness))
-    if isinstance(kem, hqc.KEM):  # the message and the salt are separate draws
-        randomness = generator.draw(kem.code.k)
-        randomness += generator.draw(kem.sizes.encaps_randomness - kem.code.k)
-    else:
-        randomness = generator.draw(kem.sizes.encaps_randomness)
-    return Record(count, seed, pk, sk, *kem.encaps(pk, randomness))
+    for_keygen, for_encaps = _schemes.randomness(kem, seed)
+    pk, sk = kem.keygen(for_keygen)
+    sk = _schemes.short_secret_key(kem, sk) if short_keys else sk
+    return Record(count, seed, pk, sk, *kem.encaps(pk, for_encaps))
 
 
-def _difference(kem: BaseKEM[Any], record: Record) -> str | None:
-    ours = _answer(kem, record.count, record.seed)
+def _difference(kem: AnyKEM, record: Record) -> str | None:
+    short = kem._scheme == "BIKE" and len(record.sk) == 2 * kem.sizes.public_key + 32
+    ours = _answer(kem, record.count, record.seed, short)
     fields = {"pk": ours.pk, "sk": ours.sk, "ct": ours.ct, "ss": ours.ss}
-    if isinstance(kem, bike.KEM) and len(record.sk) == 2 * len(ours.pk) + 32:
-        # The long layout ends with h0, h1, the public key and sigma; the short one has no key.
-        tail = ours.sk[-3 * len(ours.pk) - 32 :]
-        fields["sk"] = tail[: 2 * len(ours.pk)] + tail[-32:]
     for name, expected in fields.items():
         found = getattr(record, name)
         if len(found) != len(expected):
@@ -116,16 +124,11 @@ def _answered(records: Iterable[Record]) -> list[Record]:
     return listed
 
 
-def _all_kems() -> Iterator[BaseKEM[Any]]:
-    for scheme in SCHEMES.values():
-        for level in scheme._levels:
-            for version in scheme._versions:
-                yield scheme(level, version=version)
-
-
-def _matches(records: list[Record]) -> Iterator[BaseKEM[Any]]:
+def _matches(records: list[Record]) -> Iterator[AnyKEM]:
     # Those that need no extra come first.
-    for kem in sorted(_all_kems(), key=lambda kem: _generator(kem) is NistGenerator):
+    for kem in sorted(
+        _schemes.published(), key=lambda kem: _schemes.generator(kem) is NistGenerator
+    ):
         if any(
             len(record.pk) == kem.sizes.public_key
             and _answer(kem, record.count, record.seed).pk == record.pk

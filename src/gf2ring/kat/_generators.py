@@ -1,10 +1,9 @@
 """The deterministic generators behind known answers. They are for tests, never for real keys."""
 
-import hashlib
-
-from gf2ring._util import checks as _checks
 from gf2ring._util.byte_rows import BytesLike, one_string
+from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
+from gf2ring.reference._base import shake256
 
 SEED_BYTES = 48
 
@@ -35,7 +34,7 @@ class NistGenerator:
 
     def draw(self, n: int) -> bytes:
         """Return the next `n` bytes."""
-        n = _checks.integer("n", n, 0)
+        n = integer("n", n, 0)
         stream = self._stream(-(-n // 16) * 16 + SEED_BYTES)
         self._state = stream[-SEED_BYTES:]
         return stream[:n]
@@ -49,16 +48,7 @@ class NistGenerator:
 
 
 class ShakeGenerator:
-    """That of HQC before version 5.1: consecutive pieces of SHAKE256(seed, 0)."""
+    """That of HQC before version 5.1: consecutive pieces of SHAKE256(seed, separator)."""
 
-    def __init__(self, seed: BytesLike = bytes(range(SEED_BYTES))) -> None:
-        self._shake = hashlib.shake_256(one_string("'seed'", seed, check_seed) + b"\0")
-        self._stream = b""
-        self._used = 0
-
-    def draw(self, n: int) -> bytes:
-        """Return the next `n` bytes."""
-        self._used += n
-        if self._used > len(self._stream):  # hashlib can only start again from the beginning
-            self._stream = self._shake.digest(2 * self._used)
-        return self._stream[self._used - n : self._used]
+    def __init__(self, seed: BytesLike = bytes(range(SEED_BYTES)), *, separator: int) -> None:
+        self.draw = shake256(one_string("'seed'", seed, check_seed) + bytes([separator])).read

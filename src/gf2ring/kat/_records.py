@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from gf2ring._util import checks as _checks
+from gf2ring._util.checks import integer, show
 from gf2ring._util.files import StrPath, atomic_write
 
 BYTE_FIELDS = ("seed", "pk", "sk", "ct", "ss")
@@ -25,7 +25,7 @@ class Record:
     ss: bytes
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "count", _checks.integer("count", self.count, 0))
+        object.__setattr__(self, "count", integer("count", self.count, 0))
         for name in BYTE_FIELDS:
             value = getattr(self, name)
             if not isinstance(value, bytes):
@@ -53,11 +53,10 @@ def format(records: Iterable[Record], title: str | None = None) -> str:
 
     Args:
         records: What to write.
-        title: The comment that heads the file. The official ones are "BIKE", "HQC-1", "HQC-3"
-            and "HQC-5".
+        title: The comment that heads the file. docs/kat.md lists the official ones.
     """
     if title is not None and not title.isprintable():
-        raise ValueError(f"'title' must be one line of text, but is {_checks.show(title)}")
+        raise ValueError(f"'title' must be one line of text, but is {show(title)}")
     lines = [] if title is None else [f"# {title}", ""]
     for record in record_list(records):
         lines.append(f"count = {record.count}")
