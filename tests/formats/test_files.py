@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from gf2ring import Ring
-from gf2ring._formats.table import TEXT_FORMATS
+from gf2ring._formats.table import ELEMENT_FORMATS, MEMORY_FORMATS
 
 R = Ring(101)
 A = R.from_support([0, 1, 4, 9, 35, 64, 100])
@@ -36,10 +36,10 @@ SAVED = {
 
 
 @pytest.mark.parametrize("way", SAVED)
-@pytest.mark.parametrize("format", TEXT_FORMATS)
+@pytest.mark.parametrize("format", [*ELEMENT_FORMATS, *MEMORY_FORMATS])
 def test_saved_another_way(tmp_path, format, way):
     path = tmp_path / "clé secrète.txt"
-    A.save(path, format, 16 if TEXT_FORMATS[format].is_memory_file else None)
+    A.save(path, format, 16 if format in MEMORY_FORMATS else None)
     path.write_bytes(SAVED[way](path.read_text()))
     assert R.load(path, format) == A
     if format in ("algebraic", "support"):

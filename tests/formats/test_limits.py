@@ -1,6 +1,7 @@
 """Extreme input gets the right answer or a clear error, under a cap on time and memory."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -45,6 +46,9 @@ def run_capped(code, **options):
         ("R.parse, '[' * 10**6 + '2, 3' + ']' * 10**6", "[2, 3]"),
         ("Ring(600011).parse, '(x + 1)' * 10**5", "too many products"),
         ("R.parse, '@' + 'f' * 10**6 + ' 1', 'readmemh'", "beyond the memory"),
+        ("Ring(2**22).parse_many, '0,' * 10**6, 'algebraic'", "256 MiB of words"),
+        ("Ring(2**22).parse, '0 ' * 10**6, 'shifts'", "256 MiB of words"),
+        ("R.parse_many, '@ffffffff 0001', 'readmemh'", "256 MiB of words"),
         ("R.parse, ' ' * (2**28 + 1)", "limit of 256 MiB"),
         ("R.load, '/dev/zero'", "limit of 256 MiB"),
     ],
@@ -69,6 +73,14 @@ for fragment in fragments:
         attempt(R.parse, before + fragment * 100_000 + after)
 """)
     assert len(output.splitlines()) == 64
+
+
+@pytest.mark.parametrize("format", [None, "support", "bits", "hex", "readmemh", "readmemb_support"])
+def test_long_list_is_refused_at_its_first_fault(format):
+    with pytest.raises(ValueError) as error:
+        Ring(11).parse("1," * 500_000 + "?", format)
+    columns = re.findall(r"column (\d+)", str(error.value))
+    assert columns and max(map(int, columns)) < 30
 
 
 def test_all_ones():

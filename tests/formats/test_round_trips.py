@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gf2ring import Ring
-from gf2ring._formats.table import TEXT_FORMATS
+from gf2ring._formats.table import ELEMENT_FORMATS, MEMORY_FORMATS
 
 F = Ring(11).from_support([0, 1, 4, 9])
 
@@ -31,6 +31,8 @@ def elements(draw):
         ("ntl_hex", None, "0x312"),
         ("readmemh", 32, "00000213"),
         ("readmemh", 8, "13\n02"),
+        ("readmemb", 5, "10011\n10000\n00000"),
+        ("readmemh_support", 5, "00\n01\n04\n09"),
         ("readmemb_support", 5, "00000\n00001\n00100\n01001"),
     ],
 )
@@ -38,21 +40,22 @@ def test_written_form(format, word_bits, text):
     assert F.format(format, word_bits) == text
 
 
-@pytest.mark.parametrize("format", TEXT_FORMATS)
+@pytest.mark.parametrize("format", [*ELEMENT_FORMATS, *MEMORY_FORMATS])
 @given(a=elements(), word_bits=st.sampled_from([12, 16, 32, 64]))
 def test_round_trip(format, a, word_bits):
-    text = a.format(format, word_bits if TEXT_FORMATS[format].is_memory_file else None)
+    text = a.format(format, word_bits if format in MEMORY_FORMATS else None)
     assert a.ring.parse(text, format) == a
 
 
-@pytest.mark.parametrize("format", TEXT_FORMATS)
+@pytest.mark.parametrize("format", [*ELEMENT_FORMATS, *MEMORY_FORMATS])
 def test_no_element_of_a_small_ring_is_misread(format):
     """With no format named, a text gives its own element or an error. 0 and 1 are formulas."""
+    word_bits = 8 if format == "readmemh_support" else 4 if format in MEMORY_FORMATS else None
     for r in (3, 7, 9):
         ring = Ring(r)
         for value in range(2**r):
             a = ring.from_int(value)
-            text = a.format(format, 4 if TEXT_FORMATS[format].is_memory_file else None)
+            text = a.format(format, word_bits)
             assert ring.parse(text, format) == a
             try:
                 detected = ring.parse(text)
@@ -100,8 +103,3 @@ def test_integer_beyond_pythons_digit_limit():
 def test_bad_request(format, word_bits, message):
     with pytest.raises(ValueError, match=message):
         F.format(format, word_bits)
-
-
-def test_a_batch_is_no_text():
-    with pytest.raises(ValueError, match=r"shape \(2,\).*npz"):
-        F.ring.random(2, seed=1).format("hex")

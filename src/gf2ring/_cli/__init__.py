@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import gf2ring
+from gf2ring._cli._output import checked_stdout
 
 # What bad input and bad luck raise. Anything else is a bug, and keeps its traceback.
 _EXPECTED = (ValueError, TypeError, ArithmeticError, OSError, ImportError, MemoryError)
@@ -55,25 +56,29 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        args = _parser().parse_args(argv)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+            status: int | None = args.run(args)
+        return status or 0
+    except SystemExit as stop:
+        return int(stop.code or 0)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed, as some job runners leave it
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
-        args = _parser().parse_args(argv)
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _report("warning", message)
-            status: int | None = args.run(args)
-        sys.stdout.flush()
-        return status or 0
-    except SystemExit as stop:
-        return int(stop.code or 0)
+        with checked_stdout():
+            return _run(argv)
     except KeyboardInterrupt:
         print("gf2ring: interrupted", file=sys.stderr)
         return _INTERRUPTED
-    except BrokenPipeError:  # as under `| head`; the flush at exit must not fail as well
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as under `| head`
         return _PIPE_CLOSED
     except _EXPECTED as error:
         _report("error", str(error) or type(error).__name__)

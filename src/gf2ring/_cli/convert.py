@@ -2,8 +2,10 @@
 
     echo 'x^9 + x^4 + x + 1' | gf2ring convert -r 11 --to hex
     gf2ring convert -r 12323 h0.txt --to readmemh --word-bits 32 -o h0.mem
+    gf2ring convert -r 27 base.qc --from shifts --to alist -o H.alist
 
-Each file holds one element, or an npz archive's batch. Several are written one after another.
+A file holds one element or a batch. Pass --many for a batch that could also be one element, such as
+rows of bare numbers or a memory. Several inputs are written one after another.
 """
 
 from __future__ import annotations
@@ -18,4 +20,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    write_elements(args, [poly for _, poly in read_elements(args)], args.target or "algebraic")
+    write_elements(args, [poly for _, poly in read_elements(args)], "algebraic")

@@ -3,7 +3,8 @@
     echo 'x^3 + x + 1' | gf2ring invert -r 11
     gf2ring invert -r 12323 h0.mem --from readmemh --word-bits 32 -o inverse.mem
 
-Each file holds one element, or an npz archive's batch. Several are written one after another.
+A file holds one element or a batch. Pass --many for a batch that could also be one element, such as
+rows of bare numbers or a memory. Several inputs are written one after another.
 """
 
 from __future__ import annotations
@@ -26,4 +27,4 @@ def run(args: argparse.Namespace) -> None:
             inverses.append(poly.inverse(method=args.method))
         except NotInvertibleError as error:
             raise ValueError(f"{name}: {error}") from None
-    write_elements(args, inverses, args.target or args.source or "algebraic")
+    write_elements(args, inverses, args.source or "algebraic")

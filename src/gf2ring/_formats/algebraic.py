@@ -8,17 +8,14 @@ from __future__ import annotations
 
 import re
 from array import array
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._formats import elements
+from gf2ring._formats.request import Request
 from gf2ring._formats.source import Source, TextError, quote
 from gf2ring._formats.typography import FROM_SUPERSCRIPT, SUPERSCRIPTS
-
-if TYPE_CHECKING:
-    from gf2ring._ring.poly import Poly
-    from gf2ring._ring.ring import Ring
 
 Exponents = NDArray[np.int64]
 
@@ -26,6 +23,7 @@ MAX_DEPTH = 100
 _DIGITS_AT_ONCE = 600  # below the least limit that Python may put on int()
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
+_USUAL_VARIABLES = "xyztXYZTхХ"
 _LETTER = "[A-Za-zΑ-Ωα-ωА-я]"
 _NAME = rf"[$A-Z]\.\d+|{_LETTER}(?:_\{{\w+\}}|[\w₀-₉]*)"
 _BRACKETED = r"\s*(?:[-+]\s*)?\d+\s*"
@@ -48,6 +46,7 @@ _LONE_VARIABLE = re.compile(
     rf"(?![a-f]\Z){_LETTER}(?:bar|_\d|_\{{\d\}}|[₀-₉])?|[$A-Z]\.\d|alpha|beta|gamma|omega|theta|zeta",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(rf"{_LETTER}(?:_?\d+|_\{{\d+\}}|[₀-₉]+)")
 _NOT_A_COEFFICIENT = re.compile(r"(?<![\w.])0[xX][\da-fA-F]|\d[eE][-+]?\d", re.ASCII)
 
 
@@ -66,20 +65,20 @@ def looks_algebraic(text: str) -> bool:
     return "-" in text and re.search(r"(?<![\w\\])[g-zG-ZΑ-ω$]|\b[a-fA-F] *-", text) is not None
 
 
-def read(source: Source, ring: Ring) -> Poly:
+def read(source: Source, request: Request) -> int:
     """Return the value of a formula."""
     try:
-        exponents = _Reader(source, ring).run()
+        exponents = _Reader(source, request).run()
     except TextError as error:
-        exponents = _read_unwrapped(source, ring, error)
-    return _element(ring, exponents)
+        exponents = _read_unwrapped(source, request, error)
+    return elements.sum_of_powers(exponents)
 
 
-def _read_unwrapped(source: Source, ring: Ring, error: TextError) -> Exponents:
+def _read_unwrapped(source: Source, request: Request, error: TextError) -> Exponents:
     """Join lines that a terminal broke, provided that the terms then come out in order."""
     if line := source.unwrapped():
         try:
-            exponents = _Reader(line, ring).run()
+            exponents = _Reader(line, request).run()
         except TextError:
             raise error from None
         if is_monotonic(exponents):
@@ -92,13 +91,10 @@ def is_monotonic(values: Exponents) -> bool:
     return bool((steps > 0).all() or (steps < 0).all())
 
 
-def write(poly: Poly) -> str:
-    terms = ["1" if i == 0 else "x" if i == 1 else f"x^{i}" for i in poly.support()[::-1].tolist()]
+def write(value: int, r: int) -> str:
+    exponents = elements.positions_to_write(value)[::-1]
+    terms = ["1" if i == 0 else "x" if i == 1 else f"x^{i}" for i in exponents]
     return " + ".join(terms) or "0"
-
-
-def _element(ring: Ring, exponents: Exponents) -> Poly:
-    return ring.from_bits(np.bincount(exponents, minlength=ring.r) % 2 == 1)
 
 
 def _residue(digits: str, r: int) -> int:
@@ -117,14 +113,16 @@ def _has_flat_exponents(text: str) -> bool:
     if _HAS_POWER.search(text) or re.search(rf"{_LETTER}[_.]|{_LETTER}{{2}}", text):
         return False
     tails = {term[1] or "" for term in _FLAT_TERM.finditer(text)}
+    if "" not in tails and not re.search(f"[{_USUAL_VARIABLES}]", text):
+        return False  # g2 + g5 + g9 are numbered elements of a group
     return len(tails) > 1 and not any(tail in ("-", "1") or tail[:1] == "0" for tail in tails)
 
 
 class _Sum:
     """The terms so far within one pair of brackets, and the term being read."""
 
-    def __init__(self, ring: Ring, opened_at: int) -> None:
-        self.ring = ring
+    def __init__(self, r: int, opened_at: int) -> None:
+        self.r = r
         self.opened_at = opened_at
         self.exponents = array("q")
         self._start_term()
@@ -136,7 +134,7 @@ class _Sum:
         self.factor: Exponents | None = None
 
     def end_term(self) -> None:
-        r = self.ring.r
+        r = self.r
         if self.is_zero:
             pass
         elif self.factor is None:
@@ -144,7 +142,8 @@ class _Sum:
         else:
             self.exponents.frombytes(((self.factor + self.shift % r) % r).tobytes())
             if len(self.exponents) > 2 * r:
-                self.exponents = array("q", _element(self.ring, self.value()).support().tobytes())
+                distinct = elements.positions(elements.sum_of_powers(self.value()))
+                self.exponents = array("q", distinct.tobytes())
         self._start_term()
 
     def value(self) -> Exponents:
@@ -152,14 +151,13 @@ class _Sum:
 
 
 class _Reader:
-    def __init__(self, source: Source, ring: Ring) -> None:
+    def __init__(self, source: Source, request: Request) -> None:
         self._source = source
-        self._ring = ring
-        self._stack = [_Sum(ring, 0)]
+        self._request = request
+        self._r = request.r
+        self._stack = [_Sum(request.r, 0)]
         self._variable: re.Match[str] | None = None
         self._large_constant: int | None = None
-        # A product of sums costs time in r, however short its text.
-        self._products_left = max(64, 2**24 // ring.r)
 
     def run(self) -> Exponents:
         source, text = self._source, self._source.text
@@ -217,20 +215,23 @@ class _Reader:
         elif kind != "*":
             if len(self._stack) > MAX_DEPTH:
                 raise self._error(token, f"brackets may be nested {MAX_DEPTH} deep at most")
-            self._stack.append(_Sum(self._ring, token.end("gap")))
+            self._stack.append(_Sum(self._r, token.end("gap")))
 
     def _take_variable(self, token: re.Match[str]) -> None:
         name = token["name"]
         first = self._variable = self._variable or token
         if name != first["name"] and name.lower() != first["name"].lower():
             names = f"{quote(first['name'])} and {quote(name)}"
-            raise self._error(token, f"a formula takes one variable, but this has {names}")
+            cause = f"a formula takes one variable, but this has {names}"
+            if name[0] == first["name"][0] and _NUMBERED.fullmatch(name):
+                cause += "; they look like numbered elements, so write x^N if powers are meant"
+            raise self._error(token, cause)
         after = token.end("name")
         if token.string.startswith("(", after) and (
             len(name) > 1 or re.match(r"\([\d\s^]*\)", token.string[after : after + 20])
         ):
             raise self._error(token, f"cannot read the call {quote(name + '(...)')}")
-        self._stack[-1].shift += _residue(_power(token), self._ring.r) if token["power"] else 1
+        self._stack[-1].shift += _residue(_power(token), self._r) if token["power"] else 1
 
     def _take_constant(self, token: re.Match[str]) -> None:
         digits, _, fraction = token["number"].partition(".")
@@ -250,12 +251,12 @@ class _Reader:
 
     def _multiply(self, factor: Exponents, token: re.Match[str]) -> None:
         """Multiply the current term by `factor` to the token's power."""
-        ring, term, power = self._ring, self._stack[-1], _power(token)
+        request, term, power = self._request, self._stack[-1], _power(token)
         magnitude = power.lstrip("+-0")
         if not magnitude:
             return
         if len(factor) == 1:
-            term.shift += int(factor[0]) * _residue(power, ring.r)
+            term.shift += int(factor[0]) * _residue(power, self._r)
             return
         if power[0] == "-":
             raise self._error(token, "only x may have a negative power here; call inverse()")
@@ -264,15 +265,21 @@ class _Reader:
             return
         if magnitude != "1":
             self._spend(token, 4 * len(magnitude) if len(magnitude) < _DIGITS_AT_ONCE else 2**24)
-            factor = (_element(ring, factor) ** int(magnitude)).support()
+            factor = elements.positions(
+                request.power(elements.sum_of_powers(factor), int(magnitude))
+            )
         if term.factor is not None:
             self._spend(token, 1)
-            factor = (_element(ring, factor) * _element(ring, term.factor)).support()
+            left, right = map(elements.sum_of_powers, (factor, term.factor))
+            factor = elements.positions(request.multiply(left, right))
         term.factor = factor
 
     def _spend(self, token: re.Match[str], products: int) -> None:
-        self._products_left -= products
-        if self._products_left < 0:
+        if self._r > elements.MAX_DENSE_R:
+            cause = "a formula may multiply sums only up to r = 2^22; use * and ** on the elements"
+            raise self._error(token, cause)
+        self._request.products_left -= products
+        if self._request.products_left < 0:
             cause = "too many products or too high a power of sums; expand them, or use * and **"
             raise self._error(token, cause)
 
@@ -289,6 +296,9 @@ class _Reader:
             return
         if re.fullmatch(r"[^\W\d_](?:[2-9]|\d\d+)", name) and re.search(r"[+*]", source.text):
             cause = f"{quote(name)} could be a variable or a power; write {name[0]}^N for a power"
+            raise self._error(variable, cause)
+        if _NUMBERED.fullmatch(name) and name[0] in "ghe" and re.search(r"[+*]", source.text):
+            cause = f"{quote(name)} looks like a numbered element; write x^N if a power is meant"
             raise self._error(variable, cause)
         bare = source.text.strip("()[]{}- \t\n")
         is_lone = is_lone_variable(bare) or re.fullmatch(r"\d+ ?[xX]", bare)

@@ -6,13 +6,9 @@ import decimal
 import functools
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from gf2ring._formats.request import Request
 from gf2ring._formats.source import Source, quote
-
-if TYPE_CHECKING:
-    from gf2ring._ring.poly import Poly
-    from gf2ring._ring.ring import Ring
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _BASES = {"x": 16, "h": 16, "o": 8, "b": 2, "d": 10}
@@ -20,7 +16,7 @@ _DIGITS = {16: "0-9a-f", 10: "0-9", 8: "0-7", 2: "01"}
 _BASE_NAMES = {16: "hexadecimal", 10: "decimal", 8: "octal", 2: "binary"}
 _PREFIX = re.compile(r"0([xob])|\d{0,9}'([hobd])", _FLAGS)  # C's and Python's, or Verilog's
 _SUFFIX = re.compile(r"(?:u?l{1,2}|u|n)\Z", _FLAGS)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{3}\1){0,60}\d{3}", re.ASCII)
+THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])(?:\d{3}\1){0,60}\d{3}", re.ASCII)
 _BYTE_GROUP = re.compile(r"""[\s,;:|"'_-]*(?:(?P<prefix>0x|\\x)?(?P<digits>[\da-f]+))?""", _FLAGS)
 _LONG_RUN = 20  # so many digits on a line were wrapped, maybe within a byte
 _REVERSED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
@@ -61,12 +57,12 @@ def _from_decimal(digits: str) -> int:
     return convert(decimal.Decimal(digits), len(digits) * 10 // 3)
 
 
-def from_integer(source: Source, ring: Ring, value: int, offset: int) -> Poly:
-    """Return the element whose bit i is x^i. `offset` is where its highest bits are written."""
-    if value >> ring.r:
-        cause = f"bit {value.bit_length() - 1} is set, but r={ring.r} ends at bit {ring.r - 1}"
-        raise source.misfit(offset, cause)
-    return ring.from_int(value)
+def within_ring(source: Source, r: int, value: int, offset: int) -> int:
+    """Return the value, if it is below 2^r. `offset` is where its highest bits are written."""
+    if value >> r:
+        cause = f"bit {value.bit_length() - 1} is set, but r={r} ends at bit {r - 1}"
+        raise source.outside_ring(offset, cause)
+    return value
 
 
 def _run_of_digits(source: Source, start: int, end: int, base: int) -> str:
@@ -78,15 +74,16 @@ def _run_of_digits(source: Source, start: int, end: int, base: int) -> str:
     return digits
 
 
-def read_int(source: Source, ring: Ring) -> Poly:
+def read_int(source: Source, request: Request) -> int:
+    r = request.r
     text = source.text
     prefix, suffix = _PREFIX.match(text), _SUFFIX.search(text, max(0, len(text) - 3))
     start, end = prefix.end() if prefix else 0, suffix.start() if suffix else len(text)
     base = _BASES[(prefix[1] or prefix[2]).lower()] if prefix else 10
     if base != 10:
-        return from_integer(source, ring, int(_run_of_digits(source, start, end, base), base), 0)
-    if _THOUSANDS.fullmatch(text):
-        return from_integer(source, ring, int(re.sub(r"\D", "", text)), 0)
+        return within_ring(source, r, int(_run_of_digits(source, start, end, base), base), 0)
+    if THOUSANDS.fullmatch(text):
+        return within_ring(source, r, int(re.sub(r"\D", "", text)), 0)
     digits = _run_of_digits(source, start, end, 10)
     gap = re.search(r"\s+", text)
     if gap and (gap.start() < _LONG_RUN or re.search(r"\d[ \t]+\d", text)):
@@ -94,14 +91,14 @@ def read_int(source: Source, ring: Ring) -> Poly:
     significant = digits.lstrip("0")
     if significant and significant != digits and not prefix:
         raise source.error(0, "a leading zero leaves the base open; write 0x, 0o or 0b before it")
-    if len(significant) > ring.r // 3 + 1:
-        cause = f"an integer of {len(significant)} digits is not below 2^{ring.r}"
-        raise source.misfit(0, cause)
-    return from_integer(source, ring, _from_decimal(digits), 0)
+    if len(significant) > r // 3 + 1:
+        cause = f"an integer of {len(significant)} digits is not below 2^{r}"
+        raise source.outside_ring(0, cause)
+    return within_ring(source, r, _from_decimal(digits), 0)
 
 
-def write_int(poly: Poly) -> str:
-    return _to_decimal(int(poly))
+def write_int(value: int, r: int) -> str:
+    return _to_decimal(value)
 
 
 def _hex_bytes(source: Source, r: int) -> bytes:
@@ -125,43 +122,48 @@ def _hex_bytes(source: Source, r: int) -> bytes:
         if len(digits) % 2 and len(digits) < _LONG_RUN and not count % 2:
             raise source.error(at, f"a byte takes two digits, but this group has {len(digits)}")
         count += len(digits)
-        if count <= 2 * needed:
-            nibbles.append(digits)
+        if count > 2 * needed and source.text[group.end() : end].strip():
+            cause = f"there are more than the {2 * needed} digits that r={r} takes"
+            raise source.outside_ring(at, cause)
+        nibbles.append(digits)
     if group.end() < end:
         raise source.unexpected(group.end(), "a hexadecimal digit")
     if count != 2 * needed:
         cause = f"there are {count} digits, but r={r} takes {2 * needed}, for {needed} bytes"
-        raise source.misfit(end, cause)
+        raise source.outside_ring(end, cause)
     return bytes.fromhex("".join(nibbles))
 
 
-def read_hex(source: Source, ring: Ring) -> Poly:
-    return _from_bytes(source, ring, _hex_bytes(source, ring.r))
+def read_hex(source: Source, request: Request) -> int:
+    r = request.r
+    return _from_bytes(source, r, _hex_bytes(source, r))
 
 
-def read_hex_msb(source: Source, ring: Ring) -> Poly:
-    return _from_bytes(source, ring, _hex_bytes(source, ring.r).translate(_REVERSED_BYTES))
+def read_hex_msb(source: Source, request: Request) -> int:
+    r = request.r
+    return _from_bytes(source, r, _hex_bytes(source, r).translate(_REVERSED_BYTES))
 
 
-def _from_bytes(source: Source, ring: Ring, data: bytes) -> Poly:
-    return from_integer(source, ring, int.from_bytes(data, "little"), max(0, len(source.text) - 2))
+def _from_bytes(source: Source, r: int, data: bytes) -> int:
+    return within_ring(source, r, int.from_bytes(data, "little"), max(0, len(source.text) - 2))
 
 
-def write_hex(poly: Poly) -> str:
-    return bytes(poly.to_bytes()).hex()
+def write_hex(value: int, r: int) -> str:
+    return value.to_bytes((r + 7) // 8, "little").hex()
 
 
-def write_hex_msb(poly: Poly) -> str:
-    return bytes(poly.to_bytes()).translate(_REVERSED_BYTES).hex()
+def write_hex_msb(value: int, r: int) -> str:
+    return value.to_bytes((r + 7) // 8, "little").translate(_REVERSED_BYTES).hex()
 
 
-def read_ntl_hex(source: Source, ring: Ring) -> Poly:
+def read_ntl_hex(source: Source, request: Request) -> int:
+    r = request.r
     text = source.text
     if text[:2].lower() != "0x":
         raise source.unexpected(0, "NTL's prefix 0x")
     nibbles = _run_of_digits(source, 2, len(text), 16)
-    return from_integer(source, ring, int(nibbles[::-1], 16), len(text) - 1)
+    return within_ring(source, r, int(nibbles[::-1], 16), len(text) - 1)
 
 
-def write_ntl_hex(poly: Poly) -> str:
-    return "0x" + f"{int(poly):x}"[::-1]
+def write_ntl_hex(value: int, r: int) -> str:
+    return "0x" + f"{value:x}"[::-1]

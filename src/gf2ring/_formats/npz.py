@@ -7,16 +7,13 @@ import os
 import tokenize
 import zipfile
 import zlib
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._formats.elements import Words
 from gf2ring._util.files import MAX_INPUT
-
-if TYPE_CHECKING:
-    from gf2ring._ring.poly import Poly
-    from gf2ring._ring.ring import Ring
 
 VERSION = 1
 MAGIC = b"PK\x03\x04"
@@ -27,27 +24,32 @@ _DAMAGE = (
 )
 
 
-def write(poly: Poly, file: IO[bytes]) -> None:
-    np.savez(file, version=VERSION, r=poly.r, words=poly.words.astype("<u8", copy=False))
+def write(words: Words, r: int, file: IO[bytes]) -> None:
+    np.savez(file, version=VERSION, r=r, words=words.astype("<u8", copy=False))
 
 
-def read(file: IO[bytes], ring: Ring) -> Poly:
-    """An array may be as large as the file, or unpack to the limit on input."""
+def read(file: IO[bytes], r: int) -> Words:
+    """Return the words, whose length and unused bits the caller checks.
+
+    An array may be as large as the file, or unpack to the limit on input.
+    """
     limit = max(MAX_INPUT, file.seek(0, os.SEEK_END))
     try:
         with zipfile.ZipFile(file) as archive:
             version = _integer(archive, "version")
             if version != VERSION:
                 raise ValueError(f"the archive has version {version}; this gf2ring reads {VERSION}")
-            r = _integer(archive, "r")
-            if r != ring.r:
-                raise ValueError(f"the archive is for r={r}, but this ring has r={ring.r}")
+            stored_r = _integer(archive, "r")
+            if stored_r != r:
+                raise ValueError(f"the archive is for r={stored_r}, but this ring has r={r}")
             words = _array(archive, "words", limit)
     except _DAMAGE as error:
         raise ValueError(f"this is no npz archive, or a damaged one: {error}") from None
     if (words.dtype.kind, words.itemsize) != ("u", 8):
         raise ValueError(f"'words' must be uint64, but is {words.dtype}")
-    return ring.from_words(words.astype(np.uint64, copy=False))
+    if not words.ndim:
+        raise ValueError("'words' must have an axis, but is one integer")
+    return words.astype(np.uint64, copy=False)
 
 
 def _integer(archive: zipfile.ZipFile, name: str) -> int:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import bisect
+import functools
 import re
 from collections.abc import Callable, Sequence
+
+# Titles, names and endings are short. Looking no further keeps the time linear.
+WINDOW = 300
 
 # A terminal breaks lines anywhere, even within a number. Equal widths give that away.
 _LEAST_TERMINAL_WIDTH = 40
@@ -12,12 +16,17 @@ _USUAL_TERMINAL_WIDTH = 80
 
 
 class TextError(ValueError):
-    """A fault at some offset of a Source."""
+    """A fault at some offset of a Source. Its line and column are counted only if it is shown."""
 
-    offset = 0
+    def __init__(self, cause: str, offset: int, place: Callable[[], str]) -> None:
+        super().__init__(cause)
+        self.cause, self.offset, self._place = cause, offset, place
+
+    def __str__(self) -> str:
+        return f"{self._place()}: {self.cause}"
 
 
-class MisfitError(TextError):
+class OutsideRingError(TextError):
     """The text is well formed, but what it says is no element of this ring."""
 
 
@@ -37,8 +46,23 @@ class Source:
     def __init__(self, text: str, joins: Sequence[int] = ()) -> None:
         self.text = text
         self.implied_format: str | None = None  # what a wrapper such as nmod_poly(...) stands for
+        self.element_marks: list[int] = []  # where `// gf2ring: element 0` stood, as `start` counts
         self._head = ""
         self._joins = joins
+        self._place_in_whole: Callable[[int], str] | None = None
+
+    @property
+    def start(self) -> int:
+        """How many characters were taken from the front."""
+        return len(self._head)
+
+    def part(self, start: int, end: int) -> Source:
+        """Return a slice, which is cleaned by itself and reports its faults as this text does."""
+        part, place = Source(self.text[start:end]), self._placer()
+        part.implied_format = self.implied_format
+        part._place_in_whole = lambda offset: place(start + offset)
+        part.keep()
+        return part
 
     def keep(self, start: int = 0, end: int | None = None) -> None:
         """Narrow the text to a slice, less the white space around it."""
@@ -48,28 +72,44 @@ class Source:
         self.text = stripped.rstrip()
 
     def replace(
-        self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str] = ""
+        self,
+        pattern: re.Pattern[str],
+        replacement: str | Callable[[re.Match[str]], str] = "",
+        if_any: str = "",
     ) -> None:
-        """Put something no longer in the place of each match, padded so that nothing else moves."""
+        """Put something no longer in the place of each match, padded so that nothing else moves.
+
+        Every match holds one of the characters of `if_any`, which are far quicker to look for.
+        """
 
         def padded(match: re.Match[str]) -> str:
             new = replacement if isinstance(replacement, str) else replacement(match)
             return new + blank(match[0][len(new) :])
 
-        self.text = pattern.sub(padded, self.text)
+        if not if_any or any(char in self.text for char in if_any):
+            self.text = pattern.sub(padded, self.text)
+
+    def _placer(self) -> Callable[[int], str]:
+        """Return the function from an offset of the text, as it is now, to its line and column."""
+        head, text, joins, in_whole = self._head, self.text, self._joins, self._place_in_whole
+
+        def place(offset: int) -> str:
+            if in_whole:
+                return in_whole(len(head) + offset)
+            before = head + text[:offset]
+            joined = bisect.bisect_right(joins, len(before))
+            line_start = max(before.rfind("\n") + 1, joins[joined - 1] if joined else 0)
+            line = 1 + before.count("\n") + joined
+            return f"line {line}, column {len(before) - line_start + 1}"
+
+        return place
 
     def error(self, offset: int, cause: str, kind: type[TextError] = TextError) -> TextError:
         """Return the exception for a fault at this offset of the text."""
-        before = self._head + self.text[:offset]
-        joined = bisect.bisect_right(self._joins, len(before))
-        line_start = max(before.rfind("\n") + 1, self._joins[joined - 1] if joined else 0)
-        line = 1 + before.count("\n") + joined
-        error = kind(f"line {line}, column {len(before) - line_start + 1}: {cause}")
-        error.offset = offset
-        return error
+        return kind(cause, offset, functools.partial(self._placer(), offset))
 
-    def misfit(self, offset: int, cause: str) -> TextError:
-        return self.error(offset, cause, MisfitError)
+    def outside_ring(self, offset: int, cause: str) -> TextError:
+        return self.error(offset, cause, OutsideRingError)
 
     def unexpected(self, offset: int, needed: str) -> TextError:
         """Return the exception for whatever stands at this offset in the place of `needed`."""

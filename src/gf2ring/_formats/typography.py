@@ -24,12 +24,13 @@ _LOOK_ALIKES = {
 }
 _PLAIN = {ord(char): plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
 _COLOURS_AND_MOJIBAKE = re.compile(r"\x1b\[[0-9;]{0,30}[mK]|\Aï»¿")
-_CONTINUATION = re.compile(r"(?<!\\)\\[ \t]*\n")
+_CONTINUATION = re.compile(r"\\(?<!\\\\)[ \t]*\n")
 _RAISED_LINE = re.compile(r"^( [ \d-]+)\n(.*)", re.MULTILINE | re.ASCII)
 
 _DOLLAR = re.compile(r"\$(?!\.\d)")  # Magma's variable is $.1
 _LATEX_COMMAND = re.compile(r"\\\\?(?P<name>[A-Za-z]+)(?:\*?\{(?P<argument>[^{}\\]{0,60})\})?")
 _LATEX_SPACING = re.compile(r"\\\\(?:\[\w{1,8}\])?|\\[][(),;:! ]|\\(?=[{}])|[&~]")
+_LATEX_MATRIX = re.compile(r"\\begin\{\w{0,9}matrix\}((?s:.*?))(?:\\end\{\w{0,9}matrix\}|\Z)")
 _SAGE_PREAMBLE = re.compile(re.escape(r"\newcommand{\Bold}[1]{\mathbf{#1}}"))
 _LATEX_SYMBOLS = {"cdot": "*", "times": "*", "ast": "*", "oplus": "+", "equiv": "=", "gets": "="}
 _LATEX_SYMBOLS |= {"pmod": " mod", "bmod": " mod", "in": "∈", "lbrace": "{", "rbrace": "}"}
@@ -89,12 +90,21 @@ def _lower_exponents(match: re.Match[str]) -> str:
 
 def remove_markup(source: Source) -> None:
     """Turn LaTeX and HTML into plain text."""
-    source.replace(_HTML_TAG, lambda tag: {"<sup>": "^(", "</sup>": ")"}.get(tag[0].lower(), ""))
+    raised = {"<sup>": "^(", "</sup>": ")"}
+    source.replace(_HTML_TAG, lambda tag: raised.get(tag[0].lower(), ""), if_any="<&")
+    source.replace(_LATEX_MATRIX, _plain_matrix, if_any="&")
     dollars = sum(1 for _ in _DOLLAR.finditer(source.text))
     if dollars % 2 == 0 and (dollars or "\\" in source.text):
         source.replace(_DOLLAR)
         source.replace(_LATEX_COMMAND, _plain_command)
         source.replace(_LATEX_SPACING)
+
+
+def _plain_matrix(match: re.Match[str]) -> str:
+    """Write the matrix as MATLAB does, so that its rows stay apart."""
+    rows = match[1].replace("&", ",").replace("\\\\", "; ")
+    closing = "]" * (match.end(1) < match.end())
+    return "[".ljust(match.start(1) - match.start()) + rows + closing
 
 
 def _plain_command(match: re.Match[str]) -> str:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from gf2ring._formats.source import Source, quote
-from gf2ring._formats.surroundings import WINDOW
+from gf2ring._formats.source import WINDOW, Source, quote
 from gf2ring._formats.typography import FROM_SUPERSCRIPT
 
 _MOST_LAYERS = 8
@@ -57,11 +56,11 @@ def unwrap_entries(source: Source) -> None:
             raise source.error(match.start(), cause)
         return match["value"]
 
-    source.replace(_RESIDUE, residue)
-    source.replace(_INTEGER, lambda match: match[1])
-    source.replace(_ZERO, "0")
-    source.replace(_ONE, "1")
-    source.replace(_NOISE)
+    source.replace(_RESIDUE, residue, if_any="(")
+    source.replace(_INTEGER, lambda match: match[1], if_any="(")
+    source.replace(_ZERO, "0", if_any="(sS")
+    source.replace(_ONE, "1", if_any="(tT")
+    source.replace(_NOISE, if_any="|mM")
 
 
 def unwrap_calls(source: Source, r: int) -> None:

@@ -206,22 +206,36 @@ class Poly(Arithmetic):
         """Return the binary matrix that has each element's circulant in the element's place."""
         return block_circulant(self, first, sparse)
 
-    def format(self, format: str, word_bits: int | None = None) -> str:
-        """Return one element as text. docs/formats.md lists the formats.
+    def format(
+        self, format: str, word_bits: int | None = None, *, address: int | None = None
+    ) -> str:
+        """Return an element or a batch as text. docs/formats.md lists the formats.
+
+        A Verilog memory needs its width, `word_bits`, and may start at an `address`.
 
         Examples:
             >>> Poly(11, support=[0, 1, 4, 9]).format("algebraic")
             'x^9 + x^4 + x + 1'
         """
-        from gf2ring._formats import format_poly
+        from gf2ring._formats import to_text
 
-        return format_poly(self, format, word_bits)
+        return to_text(self.words, self.r, format, word_bits, address)
 
-    def save(self, path: str | os.PathLike[str], format: str, word_bits: int | None = None) -> None:
-        """Write a file that `Ring.load` reads. A failed write leaves the old file whole."""
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        word_bits: int | None = None,
+        *,
+        address: int | None = None,
+    ) -> None:
+        """Write a file for `Ring.load` or `Ring.load_many`. A name in `.npz` needs no format.
+
+        A failed write leaves the old file whole.
+        """
         from gf2ring._formats import save
 
-        save(self, path, format, word_bits)
+        save(self.words, self.r, path, format, word_bits, address)
 
     def __repr__(self) -> str:
         return describe(self)

@@ -102,9 +102,7 @@ class Ring:
                 raise ValueError(f"the element has r={value.r}, but the ring has r={self._r}")
             return Poly._wrap(self, value._words)
         if isinstance(value, str):
-            from gf2ring._formats import parse_algebraic
-
-            return parse_algebraic(self, value)
+            return self.parse(value, "algebraic")
         if isinstance(value, int | np.integer):
             if value in (0, 1):
                 return self.from_int(int(value))
@@ -228,20 +226,67 @@ class Ring:
 
         return Poly._wrap(self, random_words(self._native, self._r, shape, weight, unit, seed))
 
-    def parse(self, text: str, format: str | None = None) -> Poly:
+    def parse(
+        self,
+        text: str,
+        format: str | None = None,
+        *,
+        word_bits: int | None = None,
+        addresses: range | None = None,
+    ) -> Poly:
         """Return the element written in `text`. See docs/formats.md.
 
-        Without `format`, text that could mean two things raises a ValueError that names them.
+        Args:
+            text: One element. A second one raises; `parse_many` reads several.
+            format: Without it, text that could mean two things raises a ValueError that names them.
+            word_bits: The width of a Verilog memory, if its words are not padded to show it.
+            addresses: The words of a memory to read, such as `range(0, 386)`.
         """
-        from gf2ring._formats import parse
+        from gf2ring._ring.text import parse
 
-        return parse(self, text, format)
+        return parse(self, text, format, word_bits, addresses, many=False)
 
-    def load(self, path: str | os.PathLike[str], format: str | None = None) -> Poly:
+    def parse_many(
+        self,
+        text: str,
+        format: str | None = None,
+        *,
+        word_bits: int | None = None,
+        addresses: range | None = None,
+    ) -> Poly:
+        """Return the batch in `text`: a list, an element on each line, a memory or a matrix.
+
+        The arguments are those of `parse`. One element gives a batch of one.
+        """
+        from gf2ring._ring.text import parse
+
+        return parse(self, text, format, word_bits, addresses, many=True)
+
+    def load(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        word_bits: int | None = None,
+        addresses: range | None = None,
+    ) -> Poly:
         """Return the element in a text file, as `parse` reads it, or the batch in an npz file."""
-        from gf2ring._formats import load
+        from gf2ring._ring.text import load
 
-        return load(self, path, format)
+        return load(self, path, format, word_bits, addresses, many=False)
+
+    def load_many(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        word_bits: int | None = None,
+        addresses: range | None = None,
+    ) -> Poly:
+        """Return the batch in a text file, as `parse_many` reads it, or in an npz file."""
+        from gf2ring._ring.text import load
+
+        return load(self, path, format, word_bits, addresses, many=True)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ring):

@@ -5,8 +5,10 @@ from __future__ import annotations
 import codecs
 import contextlib
 import errno
+import io
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from typing import IO
 
@@ -16,6 +18,8 @@ StrPath = str | os.PathLike[str]
 MAX_INPUT = 256 << 20
 
 _CHUNK = 1 << 20
+_DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd", "/proc/thread-self/fd")
+_MOST_LINKS = 40
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -77,18 +81,50 @@ def read_text(path: StrPath) -> str:
         return decode(read_limited(file))
 
 
+def _own_descriptor(path: str) -> int | None:
+    """Return n, if the path or a link from it is this process's /dev/fd/n."""
+    folders = {os.path.realpath(folder) for folder in _DESCRIPTOR_FOLDERS}
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(os.fsdecode(path))
+        if name.isdecimal() and os.path.realpath(folder) in folders:
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.fsdecode(os.readlink(path)))
+    return None
+
+
+def _write_in_place(path: str, descriptor: int | None, data: bytes) -> None:
+    if descriptor == 1 and sys.stdout is not None:
+        sys.stdout.flush()  # what was printed before comes first
+    try:
+        with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
+            file.write(data)
+    except OSError as error:
+        error.filename = path
+        raise
+
+
 @contextlib.contextmanager
 def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
     """Give a binary file that takes the place of `path` only once it is written in full.
 
-    An old file keeps its permissions, and a symbolic link stays one. A device or a pipe has
-    nothing to keep, and is written directly.
+    An old file keeps its permissions, and a symbolic link stays one. A device, a pipe or an open
+    descriptor, such as /dev/stdout, is not ours to replace, and is written where it stands.
     """
     path = os.fspath(path)
-    mode = os.stat(path).st_mode if os.path.exists(path) else None
-    if mode is not None and not stat.S_ISREG(mode):
-        with open(path, "wb") as file:
-            yield file
+    try:
+        mode = os.stat(path).st_mode
+    except FileNotFoundError:
+        mode = None
+        if not os.path.basename(path):  # a folder that does not exist
+            raise
+    descriptor = None if mode is None else _own_descriptor(path)
+    if descriptor is not None or (mode is not None and not stat.S_ISREG(mode)):
+        # An archive's writer seeks, which is ignored by a file that is open for appending.
+        whole = io.BytesIO()
+        yield whole
+        _write_in_place(path, descriptor, whole.getvalue())
         return
     if mode is not None and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
