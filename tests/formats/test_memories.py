@@ -56,6 +56,7 @@ def test_read(r, text, format, options, expected):
         (23, "@2\n0209", "readmemh", {"addresses": range(2, 4)}, "address 2, before 3"),
         (101, "0a\n1f", "readmemh_support", {"addresses": range(3)}, "address 1, before 2"),
         (101, "0a\nxx\n42", "readmemh_support", {}, "line 2, column 1: .*unknown.*addresses"),
+        (101, "0a\n1f\nx", "readmemh_support", {}, "line 3, column 1: .*unknown"),
         (101, "xx\nxx", "readmemh_support", {}, "unknown"),
         (101, "0a\n1x", "readmemh_support", {}, "line 2, column 2: .*unknown"),
         (101, "0a\n65", "readmemh_support", {}, "line 2, column 1: position 101"),

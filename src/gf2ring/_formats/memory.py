@@ -61,6 +61,7 @@ class _Memory:
         self.start = self._wanted.start if self._wanted else 0
         self.has_jump = False  # whether @ leads to, or past, one of the wanted words
         self.is_padded = False
+        self.count = 0  # of all words, wanted or not
 
     def __iter__(self) -> Iterator[_Word]:
         source, wanted = self._source, self._wanted
@@ -76,6 +77,7 @@ class _Memory:
                     cause = "this address is beyond the memory of any element"
                     raise source.outside_ring(word.start(), cause)
                 continue
+            self.count += 1
             is_wanted = wanted is None or address in wanted
             is_unwritten = bool(digits) and not digits.strip("xX")
             if not is_unwritten and (is_wanted or not re.fullmatch(r"(?i)[\da-fxz]+", digits)):
@@ -178,9 +180,7 @@ def _check_width_is_shown(
     if not any(word.value for word in words if word.address > memory.start) and len(found) < 2:
         return  # every width gives the same
     is_complete = len(words) == size * (max(found) + 1)
-    if is_complete and first.digits > 1:
-        return
-    if is_complete and len(words) == len(source.text.split()) - source.text.count("@") == size:
+    if is_complete and (first.digits > 1 or memory.count == size):
         return
     cause = f"these words are not padded, and so do not show their width; {_SAY_WIDTH}"
     raise source.error(first.offset, cause, WidthError)
@@ -233,6 +233,8 @@ def _positions(source: Source, request: Request, memory: _Memory) -> Iterable[tu
     first = other = unwritten = None
     for word in memory:
         if word.value is None:
+            if first and word.digits < first.digits:  # no row of a dump, but a value unknown
+                raise source.error(word.offset, _UNKNOWN)
             unwritten = unwritten or word
             continue
         if unwritten:
