@@ -77,7 +77,7 @@ def test_error_is_one_line_and_keeps_the_output_file(run, tmp_path, command, std
         ("convert -r 11", b"[0, 3]\n[2]\n", "x^3 + 1\nx^2\n"),
         ("convert -r 11", b"0 1\n4 9\n", "x^9 + x^4 + x + 1\n"),
         ("convert -r 11 --many", b"0 1\n4 9\n", "x + 1\nx^9 + x^4\n"),
-        ("convert -r 11 --many", b"", ""),
+        ("convert -r 11 --many", b"\n", ""),
         ("invert -r 11", b"x\nx^3\n", "x^10\nx^8\n"),
         ("invert -r 7 --from shifts", b"P = [4 1; 0 2];", "3 6\n0 5\n"),
         ("convert -r 2 --from shifts --to alist", b"1", "2 2\n1 1\n1 1\n1 1\n2\n1\n2\n1\n"),
@@ -110,6 +110,9 @@ def test_batches_and_memories(run, command, stdin, output):
         ("convert -r 11 --from support", b"1\n4\n4", "repeated"),
         ("convert -r 11 --from readmemh", b"0213\n0001", "--input-addresses FIRST:LAST"),
         ("convert -r 70 --from readmemh --word-bits 32", b"213\n0\n20", "pass --input-word-bits"),
+        ("convert -r 11", b"x + 1\nx + y", "As a batch, line 2, column 5"),
+        ("convert -r 11 --many", b"", "the text is empty"),
+        ("convert -r 11 --from readmemh_support", b"", "the text is empty"),
         ("convert -r 11 --address 3", b"x", "--address is for memory files"),
     ],
 )

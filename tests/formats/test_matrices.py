@@ -32,6 +32,7 @@ def ints(matrix):
         "[[4, -1,\n 0], [-1, 2, 5]]",
         "[ 4 -1  0]\n[-1  2  5]",
         "int P[2][3] = {{4, -1, 0}, {-1, 2, 5}};",
+        "c0,c1,c2\n4,-1,0\n-1,2,5",
         "Base matrix\n4;-1;0;\n-1;2;5;",
         '"4","-1","0"\n"-1","2","5"',
         "4 – 0\n− 2 5",
@@ -69,6 +70,7 @@ def by_scipy(matrix, **options):
     "text",
     [
         MTX,
+        "# A code\n" + MTX,
         MTX.replace("\n", " \r\n\r\n").upper(),
         MTX.replace("3 6 9", "3 6 10") + "1 3 0",
         by_scipy(H),

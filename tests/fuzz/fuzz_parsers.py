@@ -1,11 +1,12 @@
 """Fuzzes the readers of texts, archives and known-answer files with atheris: `make fuzz`.
 
-Any input must give a ValueError or a result, and a result must survive being written and read.
+Any input must give a ValueError that says where, or a result that survives writing and reading.
 The first argument is the folder of the corpus; libFuzzer takes the rest.
 """
 
 import hashlib
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -25,13 +26,20 @@ RINGS = [Ring(r) for r in (11, 2, 3, 7, 16, 17, 23, 1201)]
 READERS = [None, *NAMES, "kat"]
 MANY = [False, True, None]  # as load, load_many and the command line
 MEMORIES = [(None, None), (14, None), (None, range(1, 3)), (16, range(2))]
+# A fault has its place, unless it is one of the whole text.
+EXPLAINED = re.compile(
+    r"line \d+, column \d+: |does not show which format|text is empty|is a binary file"
+    r"|is a MatrixMarket file|marks its elements"
+)
 LARGEST_REWRITTEN = 2000  # words
 
 
 def check_elements(ring, data, format, many, word_bits, addresses):
     try:
         poly = read(ring, io.BytesIO(data), format, word_bits, addresses, many)
-    except ValueError:
+    except ValueError as error:
+        is_archive = format == "npz" or data.startswith(npz.MAGIC)
+        assert is_archive or EXPLAINED.search(str(error)), error
         return
     assert poly.shape or not many
     if format in (None, "npz"):

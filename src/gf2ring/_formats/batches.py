@@ -27,6 +27,10 @@ _FORMULA = re.compile(
 _LEAST_TERMINAL_WIDTH, _USUAL_TERMINAL_WIDTH = 40, 80
 
 
+class NotShownError(TextError):
+    """The text could be one damaged element as well as a batch."""
+
+
 def read_element(source: Source, request: Request, format: str | None) -> int:
     """Read a cleaned text that holds one element."""
     format = agreed_format(source, format)
@@ -66,7 +70,10 @@ def read(source: Source, request: Request, format: str | None, must_show: bool =
     if must_show:
         parts = _checked_whole(parts, splitter, format, request.r)
     if format is None:
-        words = _detected(source, request, parts, splitter)
+        try:
+            words = _detected(source, request, parts, splitter)
+        except TextError as error:
+            raise (error if must_show else _explain(source, request, error)) from None
     else:
         parts = _not_a_column(parts, format)
         words = elements.to_words((read_element(p, request, format) for p in parts), request.r)
@@ -98,7 +105,7 @@ def _checked_whole(
             or (format == "int" and part.text[:2].lower() in ("0x", "0b", "0o"))
         )
         if not is_whole:
-            raise part.error(0, "this could be a part of an element")
+            raise part.error(0, "this could be a part of an element", NotShownError)
         yield part
 
 
@@ -146,13 +153,10 @@ def _detected(
             values.append(read_element(part, request, None))
             continue
         is_implied = False
-        try:
-            support = lists.find_support(part, request.r)
-            values.append(lists.read_support(part, request))
-        except TextError as error:
-            raise _explain(source, request, error) from None
+        support = lists.find_support(part, request.r)
+        values.append(lists.read_support(part, request))
         if detect.has_padding(support.entries):
-            raise _explain(source, request, None)
+            raise part.error(0, "these entries are padded with zeros", NotShownError)
         is_shown = is_shown or detect.plain_support(part, request) is not None
         are_sorted = are_sorted and support.is_sorted()
         lengths.add(len(support.positions))
@@ -161,15 +165,14 @@ def _detected(
         return elements.to_words(values, request.r)
     is_table = splitter.is_table and len(values) > 1 and len(lengths) == 1
     if not is_shown or (is_table and not are_sorted):
-        raise _explain(source, request, None)
+        raise source.error(0, "these entries may be no positions", NotShownError)
     counts_up = firsts[0] < 2 and firsts == list(range(firsts[0], firsts[0] + len(firsts)))
     if counts_up and len(firsts) > 2 and not splitter.is_delimited:
-        cause = "the first column may number the rows; remove it, or pass format='support'"
-        raise source.error(0, cause)
+        raise source.error(0, "the first column may only number the rows")
     return elements.to_words(values, request.r)
 
 
-def _explain(source: Source, request: Request, error: TextError | None) -> ValueError:
+def _explain(source: Source, request: Request, error: TextError) -> ValueError:
     """Name the formats in which the whole text is a batch."""
     faults = {name: _fault(name, source, request) for name in detect.NUMERIC}
     errors = {name: fault for name, fault in faults.items() if fault is not None}
@@ -180,10 +183,13 @@ def _explain(source: Source, request: Request, error: TextError | None) -> Value
         headings.remove_name(whole)
         cleaning.unwrap(whole, request.r)
         offers += detect.matrix_offers(whole, request)
-    error = error or errors.get("support")
+    if isinstance(error, NotShownError):
+        if "support" not in errors:
+            return ValueError(detect.undecided(offers))
+        error = errors["support"]
     if not offers:
         return ValueError(f"the text fits no format at r={request.r}: as 'support', {error}")
-    otherwise = f". As 'support', {error}" if error and re.match(r"\W*\d+\b", source.text) else ""
+    otherwise = f". As 'support', {error}" if re.match(r"\W*\d+\b", source.text) else ""
     return ValueError(f"{detect.undecided(offers)}{otherwise}")
 
 

@@ -46,6 +46,7 @@ _DATA = re.compile(
     re.IGNORECASE,
 )
 
+_COLUMN_NAMES = re.compile(r"""["']?[^\W\d]_?\d+(?:[ \t,;"']+[^\W\d]_?\d+)+[ \t,;"']*""")
 _LAST_WORD = re.compile(r"""[\s,;:|>"'@](?P<word>-?\w[\w.+]*)[\s,;|"'\]]*\Z""")
 _NUMBER = re.compile(r"-?(?:0x[\da-f]+|0b[01]+|\d[\d_.]*(?:e[-+]?\d+)?)[uln]{0,3}", re.IGNORECASE)
 # What shows that the number at the end of a title counts or dates something, or ends a formula.
@@ -132,6 +133,8 @@ def _remove_title(
             else re.search(r"[rnp]\W*$", name, re.IGNORECASE)
         )
         entry = value if is_suspect and value != str(r) else ""
+    elif format in ("support", "shifts") and _COLUMN_NAMES.fullmatch(line):
+        entry = ""
     elif _is_title(line, next_line.split()[0]):
         last = _LAST_WORD.search(line)
         is_suspect = last and not _BEFORE_NO_ENTRY.search(line, 0, last.start("word"))

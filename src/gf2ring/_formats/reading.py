@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
+import dataclasses
 import functools
 import io
 from typing import IO
@@ -10,7 +10,7 @@ from typing import IO
 from gf2ring._formats import batches, cleaning, elements, headings, npz, punctuation, sparse
 from gf2ring._formats.elements import Words
 from gf2ring._formats.request import Request
-from gf2ring._formats.source import Source
+from gf2ring._formats.source import Source, TextError
 from gf2ring._formats.table import (
     ELEMENT_FORMATS,
     MATRIX_FORMATS,
@@ -50,7 +50,7 @@ def _check_format(format: str | None, request: Request) -> None:
 
 
 def _parse(text: str, request: Request, format: str | None, many: bool | None) -> Words:
-    if format != "mtx" and sparse.BANNER.match(text):
+    if format != "mtx" and sparse.has_banner(text):
         if format is not None or many is False:
             raise ValueError("the text says that it is a MatrixMarket file; pass format='mtx'")
         check_takes_r(format := "mtx", request.r)
@@ -65,17 +65,20 @@ def _parse(text: str, request: Request, format: str | None, many: bool | None) -
     try:
         return _single(text, request, format)
     except ValueError as error:
-        words = None
-        with contextlib.suppress(ValueError):
-            words = _batch(text, request, format, must_show=True)
-        if words is None or words.size <= words.shape[-1] * (many is False):
-            raise
-        if many is None:
-            return words
-        count, advice = words.size // words.shape[-1], "call parse_many or load_many"
-        if advice in str(error):
-            raise
-        raise ValueError(f"{error}. If the text holds {count} elements, {advice}") from None
+        fault = str(error)
+    try:
+        words = _batch(text, dataclasses.replace(request), format, must_show=True)
+    except batches.NotShownError:
+        raise ValueError(fault) from None
+    except ValueError as error:
+        is_news = many is None and isinstance(error, TextError) and error.cause not in fault
+        raise ValueError(f"{fault}. As a batch, {error}" if is_news else fault) from None
+    count, advice = words.size // words.shape[-1], "call parse_many or load_many"
+    if many is None and count:
+        return words
+    if count > 1 and advice not in fault:
+        fault += f". If the text holds {count} elements, {advice}"
+    raise ValueError(fault)
 
 
 def _whole(text: str, r: int, format: str | None) -> Source:
@@ -136,6 +139,9 @@ def read(file: IO[bytes], request: Request, format: str | None, many: bool | Non
             f"this is {'an' if is_archive else 'no'} npz archive, but format={format!r}"
         )
     text = decode(read_limited(file))
+    # A failed export leaves this. An empty batch, or zero as positions, is saved as a blank line.
+    if not text and (many or format != "readmemb_support"):
+        raise ValueError("there is no element: the text is empty")
     if "\0" in text[:1024]:
         raise ValueError("this is a binary file, and no npz archive; for raw bytes call from_bytes")
     return parse(text, request, format, many)

@@ -19,7 +19,8 @@ from gf2ring._formats.source import Source, TextError, quote
 from gf2ring._util.extras import require
 from gf2ring._util.files import MAX_INPUT
 
-BANNER = re.compile(r"\W{0,200}%%MatrixMarket\b", re.IGNORECASE)
+_BANNER = re.compile(r"%%MatrixMarket\b", re.IGNORECASE)
+_BANNER_WITHIN = 1000
 _HEADER = re.compile(
     r"""%%MatrixMarket[ \t]+matrix[ \t]+(?P<layout>coordinate|array)[ \t]+
         (?P<field>integer|real|pattern)[ \t]+(?P<symmetry>general|symmetric)\b""",
@@ -167,6 +168,10 @@ def write_alist(words: Words, r: int) -> str:
     return "\n".join(lines)
 
 
+def has_banner(text: str) -> bool:
+    return _BANNER.search(text, 0, _BANNER_WITHIN) is not None
+
+
 def clean_mtx(text: str) -> Source:
     """Keep the banner and the notes, which start with %, and take all other comments away."""
     source = typography.plain_source(text)
@@ -183,7 +188,7 @@ def read_mtx(source: Source, request: Request) -> Words:
     import scipy.sparse
 
     text = source.text
-    header = _HEADER.search(text, 0, 2000)
+    header = _HEADER.search(text, 0, 2 * _BANNER_WITHIN)
     if not header or (header["layout"].lower(), header["field"].lower()) == ("array", "pattern"):
         raise source.error(
             0,

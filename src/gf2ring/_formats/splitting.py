@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from gf2ring._formats import elements, headings, lists, punctuation, wrappers
 from gf2ring._formats.digits import THOUSANDS
-from gf2ring._formats.source import Source, TextError
+from gf2ring._formats.source import WINDOW, Source, TextError
 
 _MOST_AXES = 8
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_SIGNS = ("+", "-", "*", "^")
 _TOKEN = re.compile(
     r"""(?P<string>"[^"\n]*"|(?<![\w)])'[^'\n]*')|(?P<open>[(\[{])|(?P<close>[)\]}])
       | (?P<cut>(?:[,;\n]|\band\b)(?:[\s,;]|\band\b)*)""",
@@ -69,6 +70,7 @@ class Splitter:
     def _items(self, source: Source) -> Iterator[Item]:
         """Cut at the separators outside all brackets and strings."""
         text, start, before, position = source.text, 0, "", 0
+        entries, entry_start = 1, 0  # of the item so far, and where the last of them starts
         semicolon_cuts = self._is_scalar or _SPACED.search(text) is not None
         while token := _TOKEN.search(text, position):
             position = token.end()
@@ -76,23 +78,35 @@ class Splitter:
                 position = _closing(source, token.start())
             elif token["close"]:
                 raise source.error(token.start(), f"this {token[0]!r} closes no bracket")
-            elif token["cut"] and self._cuts(source, start, token, semicolon_cuts):
+            elif not token["cut"]:
+                continue
+            elif self._cuts(source, entry_start, token, semicolon_cuts):
                 if token.start() > start:
                     yield Item(before, source.part(start, token.start()))
                 if position < len(text) and (not token.start() or _has_empty_cell(token[0])):
                     raise source.error(position, "an element is missing before this one")
-                start, before = position, token[0]
+                start, before, entries, entry_start = position, token[0], 1, position
+            elif not self._is_scalar:
+                entries, entry_start = entries + 1, position
+                if entries > self._r + WINDOW:
+                    cause = f"there are more than the {self._r} entries that fit"
+                    raise source.outside_ring(start, cause)
         if start < len(text):
             yield Item(before, source.part(start, len(text)))
 
     def _cuts(self, source: Source, start: int, token: re.Match[str], semicolon: bool) -> bool:
+        """Whether this separator ends an element, whose last entry starts at `start`."""
         text, gap, end = source.text, token[0], token.start()
         while end > start and text[end - 1].isspace():
             end -= 1
         last, following = text[max(start, end - 1) : end], text[token.end() : token.end() + 1]
         if gap.isspace():  # a formula goes on after or before a sign, and a name before its value
-            is_formula = last in ("+", "-", "*", "^") or following in ("+", "-", "*", "^")
-            return last not in ("=", ":") and not (is_formula and self._is_scalar)
+            if last in ("=", ":") or not self._is_scalar:
+                return last not in ("=", ":")
+            if last not in _SIGNS and following in ("-", "*") and end > start:
+                cause = "this line could start an element or go on with one; "
+                raise source.error(token.end(), cause + "put a comma before it, or join the lines")
+            return last not in _SIGNS and following not in _SIGNS
         if self._is_scalar:
             around = text[start : token.end() + 3] if end - start <= 3 else ""
             if gap == "," and THOUSANDS.fullmatch(around):
@@ -103,11 +117,8 @@ class Splitter:
             return True
         if _NAME.match(text, token.end()) or _OPENS_LIST.match(text, token.end()):
             return last in ("'", '"') or following not in ("'", '"')
-        return (
-            self._digits is not None
-            and end - start >= self._digits > 2
-            and (text[end - self._digits : end].isalnum())
-        )
+        word = text[start:end].rpartition("=")[2].strip().removeprefix("0x")
+        return len(word) == self._digits and len(word) > 2 and word.isalnum()
 
     def _named(self, items: Iterator[Item]) -> Iterator[Item]:
         """Take the names away. Where only some lines have one, an element may span several."""
