@@ -53,6 +53,7 @@ def test_read(r, text, format, options, expected):
         (23, TWO, "readmemh", {"addresses": range(1)}, "takes 2 words"),
         (23, TWO, "readmemh", {"addresses": range(2, 4)}, "line 4, column 1: bit 28"),
         (23, TWO, "readmemh", {"addresses": range(4, 6)}, "no word at the addresses from 4 to 5"),
+        (23, "@1\n0009\n0000", "readmemh", {}, "line 2, column 1: .*address 1.*pass addresses"),
         (23, "@2\n0209", "readmemh", {"addresses": range(2, 4)}, "address 2, before 3"),
         (101, "0a\n1f", "readmemh_support", {"addresses": range(3)}, "address 1, before 2"),
         (101, "0a\nxx\n42", "readmemh_support", {}, "line 2, column 1: .*unknown.*addresses"),

@@ -19,6 +19,7 @@ from gf2ring._formats.table import ELEMENT_FORMATS, MEMORY_FORMATS, check_takes_
 
 _SCALARS = ("algebraic", "int", "ntl_hex")
 _PRODUCTS_EACH = 4  # what each element adds to the products that the text may ask for
+_TRIED_FOR_A_HINT = 1000  # elements, in each format
 _NAME = re.compile(r"[^\s,;=]{1,40} {0,9}:?=")
 _FORMULA = re.compile(
     r"[\^*⁰¹²³⁴-⁹]|\+(?<![\d.][eE]\+)|(?<![\w.'\\])[g-zG-Zα-ω](?:bar|_\d)?[ ]?(?:[-\]}),;]|$)",
@@ -173,7 +174,7 @@ def _detected(
 
 
 def _explain(source: Source, request: Request, error: TextError) -> ValueError:
-    """Name the formats in which the whole text is a batch."""
+    """Name the formats in which the text could be a batch."""
     faults = {name: _fault(name, source, request) for name in detect.NUMERIC}
     errors = {name: fault for name, fault in faults.items() if fault is not None}
     offers = [detect.offer(name) for name in detect.NUMERIC if name not in errors]
@@ -197,7 +198,9 @@ def _fault(name: str, source: Source, request: Request) -> TextError | None:
     if name in MEMORY_FORMATS or not takes_r(name, request.r):
         return detect.fault(name, source, request, many=True)
     try:
-        read(source, request, name)
+        parts = _parts(_splitter(name, request.r), source, request)
+        for part in _not_a_column(itertools.islice(parts, _TRIED_FOR_A_HINT), name):
+            read_element(part, request, name)
     except TextError as error:
         return error
     return None

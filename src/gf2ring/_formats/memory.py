@@ -59,7 +59,7 @@ class _Memory:
         self._source, self._base, self._word_bits = source, base, request.word_bits
         self._wanted = request.addresses
         self.start = self._wanted.start if self._wanted else 0
-        self.has_jump = False  # whether @ leads to, or past, one of the wanted words
+        self.jumps = 0  # how often @ leads to, or past, one of the wanted words
         self.is_padded = False
         self.count = 0  # of all words, wanted or not
 
@@ -87,18 +87,18 @@ class _Memory:
                 if address in seen:
                     raise source.error(word.start(), f"address {address:#x} is written twice")
                 seen.add(address)
-                self.has_jump |= address != expected
+                self.jumps += address != expected
                 expected = address + 1
                 value = None if is_unwritten else int(digits, 1 << self._base.digit_bits)
                 self._check_fits(word.start(), digits, value or 0)
                 yield _Word(address, word.start(), len(digits), value)
             elif wanted and address >= wanted.stop > expected and seen:
-                self.has_jump = True
+                self.jumps += 1
             address += 1
         if wanted and not seen:
             cause = f"there is no word at the addresses from {wanted.start} to {wanted.stop - 1}"
             raise source.error(len(source.text), cause)
-        if wanted and expected < wanted.stop and not self.has_jump:
+        if wanted and expected < wanted.stop and not self.jumps:
             cause = f"the last word has the address {expected - 1}, before {wanted.stop - 1}"
             raise source.error(len(source.text), cause)
 
@@ -152,12 +152,15 @@ def read_words(base: Base, source: Source, request: Request, many: bool) -> list
         elif word.value:
             cause = f"word {word.address} is not zero, but r={r} takes only {size} of these; "
             raise source.error(word.offset, cause + _SAY_PART, LongerMemoryError)
+    if first.address and memory.jumps == 1 and memory.count >= size and not request.addresses:
+        cause = f"a whole element stands at the address {first.address}, and none at 0; "
+        raise source.error(first.offset, cause + _SAY_PART, LongerMemoryError)
     count = max(found, default=0) + 1
     if unwritten and unwritten.address - memory.start < count * size:
         raise source.error(unwritten.offset, f"{_UNKNOWN}; {_SAY_PART}")
     last = len(found.get(count - 1, ()))
     is_shown = request.word_bits or memory.is_padded
-    if last < size and not memory.has_jump:
+    if last < size and not memory.jumps:
         cause = f"r={r} takes {size} words of this width, but they end after {last}"
         if is_shown:
             raise source.outside_ring(len(source.text), cause)

@@ -49,10 +49,10 @@ def plain_source(text: str) -> Source:
         table = {ord(char): _plain_character(char) for char in set(text)} | table
     pieces = _CONTINUATION.split(text.translate(table).rstrip("\x1a"))
     source = Source("".join(pieces), list(itertools.accumulate(map(len, pieces[:-1]))))
-    source.replace(_SAGE_PREAMBLE)
+    source.replace(_SAGE_PREAMBLE, if_any="\\")
     if "↪" in source.text:
         source = Source(_join_sympy_blocks(source.text))
-    source.replace(_RAISED_LINE, _lower_exponents)
+    source.replace(_RAISED_LINE, _lower_exponents, if_any="\n")
     return source
 
 
