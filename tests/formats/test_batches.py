@@ -84,6 +84,7 @@ REFUSED = [
     ("x,,x^2", None, "column 4: an element is missing"),
     ("x + 1\n-x^2", None, "line 2, column 1: this line could start an element"),
     ("* x + 1\n* x^2", None, "line 2, column 1: this line could start an element"),
+    ("0,3,checked\n4,9,checked", None, "line 1, column 5: a column of remarks"),
     ("[x, x^2", None, "column 1: .*never closed"),
     ("[[x, 1], [x]]", None, r"column 10: .*shape \(1,\)"),
     ("[x, 1; x]", None, "differ in length"),

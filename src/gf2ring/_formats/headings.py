@@ -46,7 +46,7 @@ _DATA = re.compile(
     re.IGNORECASE,
 )
 
-_COLUMN_NAMES = re.compile(r"""["']?[^\W\d]_?\d+(?:[ \t,;"']+[^\W\d]_?\d+)+[ \t,;"']*""")
+_COLUMN_NAMES = re.compile(r"""["']?[^\W\d]_?\d+(?:[ \t,;"']+[^\W\d]\w*)+[ \t,;"']*""")
 _LAST_WORD = re.compile(r"""[\s,;:|>"'@](?P<word>-?\w[\w.+]*)[\s,;|"'\]]*\Z""")
 _NUMBER = re.compile(r"-?(?:0x[\da-f]+|0b[01]+|\d[\d_.]*(?:e[-+]?\d+)?)[uln]{0,3}", re.IGNORECASE)
 # What shows that the number at the end of a title counts or dates something, or ends a formula.

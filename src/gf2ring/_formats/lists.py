@@ -78,7 +78,8 @@ class Entries:
         line_start = text.rfind("\n", max(0, offset - WINDOW), offset) + 1
         if offset - line_start <= WINDOW and not self.is_bracketed:
             remark = _REMARK.match(text, line_start, offset + WINDOW)
-            if remark and "\n" in text[max(0, line_start - 1) : offset + WINDOW]:
+            has_lines = "\n" in text[max(0, line_start - 1) : offset + WINDOW]
+            if remark and (has_lines or self.source.is_part):
                 cause = "a column of remarks stands beside the numbers; "
                 cause += "remove it, or put # before each remark"
                 raise self.source.error(remark.start("remark"), cause, RemarkError)

@@ -15,7 +15,7 @@ from gf2ring._formats.source import Source
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 # The tables of IEEE 802.11 have a bare dash for -1.
 _TOKEN = re.compile(
-    r"""[ \t]*(?:(?P<quote>"?)(?P<shift>-?\d{1,10}(?:\.0*(?:e\+?0+)?)?|-)(?P=quote)(?![\w.+"-])
+    r"""[ \t]*(?:(?P<quote>"?)(?P<shift>-?\d{1,10}(?:\.0*)?(?:[eE]\+?0+)?|-)(?P=quote)(?![\w.+"-])
        |(?P<mark>[,;|\n()\[\]{}]))?""",
     re.ASCII | re.VERBOSE,
 )
@@ -66,7 +66,7 @@ def _rows(source: Source, r: int) -> list[_Row]:
                 raise source.error(offset, elements.too_many(r))
             if not is_open:
                 rows.append(_Row(offset, [], []))
-            digits = token["shift"].partition(".")[0]
+            digits = re.split("[.eE]", token["shift"])[0]
             rows[-1].shifts.append(-1 if digits == "-" else int(digits))
             rows[-1].offsets.append(offset)
             is_open, marks = True, 0

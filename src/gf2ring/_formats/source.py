@@ -56,6 +56,10 @@ class Source:
         """How many characters were taken from the front."""
         return len(self._head)
 
+    @property
+    def is_part(self) -> bool:
+        return self._place_in_whole is not None
+
     def part(self, start: int, end: int) -> Source:
         """Return a slice, which is cleaned by itself and reports its faults as this text does."""
         part, place = Source(self.text[start:end]), self._placer()
