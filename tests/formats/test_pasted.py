@@ -259,6 +259,7 @@ REFUSED = [
     ("x^2^3", None, "exponent must be one integer"),
     ("x^1.5", None, "column 4"),
     ("x^9 x^4 + 1", None, "column 5: expected '\\+'"),
+    ("[x + 1     x]", None, "column 12: .*two columns"),
     ("0.5*x", None, "no integer"),
     ("(x + 1", None, "column 1: .*never closed"),
     ("(x + 1]", None, "column 7"),

@@ -47,6 +47,8 @@ _LONE_VARIABLE = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(rf"{_LETTER}(?:_?\d+|_\{{\d+\}}|[₀-₉]+)")
+# In a table, as Sage prints a matrix, "x + 1  x" is two formulas.
+_COLUMN_GAP = re.compile(rf"(?:(?<![\w.])\d+ +|[\w)] *\t[ \t]*)(?={_LETTER}|\()")
 _NOT_A_COEFFICIENT = re.compile(r"(?<![\w.])0[xX][\da-fA-F]|\d[eE][-+]?\d", re.ASCII)
 
 
@@ -67,6 +69,10 @@ def looks_algebraic(text: str) -> bool:
 
 def read(source: Source, request: Request) -> int:
     """Return the value of a formula."""
+    may_be_row = source.is_part or source.text.startswith("[")
+    if may_be_row and (gap := _COLUMN_GAP.search(source.text)):
+        cause = "this space could stand for a product or part two columns; write * or a comma"
+        raise source.error(gap.end(), cause)
     try:
         exponents = _Reader(source, request).run()
     except TextError as error:

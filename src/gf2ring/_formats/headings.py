@@ -88,7 +88,9 @@ def remove_titles(
 
 
 def remove_name(source: Source) -> str:
-    """Remove the name before an element of a batch, and return it with the space that follows."""
+    """Remove the number and the name before an element. Return the name, with the space after."""
+    if mark := _DECORATION.match(source.text, 0, WINDOW):
+        source.keep(mark.end())
     text, start = source.text, source.start
     for _ in range(_MOST_HEADINGS):
         label = _LABEL.match(source.text, 0, WINDOW)
