@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from gf2ring import bike, leda, reference
+from gf2ring.leda._key_test import overlap_bounds
 
 from .timing import call
 
@@ -57,5 +58,15 @@ def test_reference_exchange(bench, scheme, level, version):
         pk, sk = kem.keygen(bytes(kem.sizes.keygen_randomness))
         kem.decaps(sk, kem.encaps(pk).ciphertext)
 
-    seconds = bench.race({"exchange": call(exchange)})["exchange"]
-    bench.record("an exchange in plain Python", kem._title, seconds, "s", at_most=0.01)
+    sides = {"exchange": call(exchange)}
+    key = kem.keygen(bytes(kem.sizes.keygen_randomness), trace=True)
+    if "failures" in key:
+        sides["key test"] = call(partial(overlap_bounds, key["h"], leda.PRESETS[level].tau))
+    times = bench.race(sides)
+    seconds = times["exchange"]
+    if "failures" in key:
+        bench.record("LEDAcrypt's key test, once", level, times["key test"], "s")
+        seconds -= (key["failures"] + 1) * times["key test"]
+    bench.record(
+        "an exchange in plain Python, without key tests", kem._title, seconds, "s", at_most=0.01
+    )

@@ -12,6 +12,7 @@ from gf2ring.kat._schemes import AnyKEM
 
 _MAX_RECORDS = 100_000
 _RECORDS_TO_IDENTIFY = 3
+_OWN = "Parameters of your own cannot be identified: give them to check"
 
 
 def generate(kem: AnyKEM, count: int = 100, *, short_keys: bool = False) -> list[Record]:
@@ -83,11 +84,11 @@ def identify(records: Iterable[Record]) -> AnyKEM:
     titles = [kem._title for kem in _schemes.published() if kem.sizes.public_key == size]
     if not titles:
         raise ValueError(
-            f"no published set of BIKE, HQC or LEDAcrypt has public keys of {size} bytes"
+            f"no published set of BIKE, HQC or LEDAcrypt has public keys of {size} bytes. {_OWN}"
         )
     raise ValueError(
         f"the public keys have the size of {' and of '.join(titles)}, but are not what their "
-        "seeds give there: the records are damaged, or of another version"
+        "seeds give there: the records are damaged, or of another version. " + _OWN
     )
 
 
