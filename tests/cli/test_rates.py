@@ -2,12 +2,32 @@
 
 import csv
 import io
+import json
 
+import pandas as pd
 import pytest
 
-from experiments.helpers import toy
-from gf2ring import bike
+from experiments.helpers import counts, toy
+from gf2ring import bike, experiments, mdpc
 from gf2ring._cli import main
+
+DFR = "dfr -r 419 -d 15 -t 18 --trials 200 --seed 1"
+MINE = """
+from gf2ring import mdpc
+
+def greedy(trials):
+    while not trials.done.all():
+        counters = trials.counters()
+        trials.flip(counters == counters.max(axis=(1, 2), keepdims=True))
+
+def broken(trials):
+    raise ValueError("my own mistake")
+
+def ten(state):
+    return 10
+
+half = mdpc.Sampler(lambda draw: draw.subset(draw.t, draw.r), name="half", density=2**-18)
+"""
 
 
 @pytest.fixture
@@ -30,3 +50,71 @@ def test_no_name_reaches_a_spreadsheet_as_a_formula(run):
     rows = list(csv.DictReader(io.StringIO(run("plot dfr.csv --format csv"))))
     assert {row["threshold"] for row in rows} == {*names.values(), "model"}
     assert {row["delta"] for row in rows} == {"", "-1"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("-t 16:18 --blocks 2,3 -d 13 15", {"t": [16, 17, 18], "blocks": [2, 3], "d": [13, 15]}),
+        ("--near-codewords --errors N:7", {"near_codewords": True, "errors": "N:7"}),
+        ("--model-floor yes no -r 307", {"model_floor": [True, False], "r": 307}),
+        ("--keys gathering:99:1 --errors pair:5", {"keys": "gathering:99:1", "errors": "pair:5"}),
+        ("--threshold affine:0.02:6.5:8", {"threshold": mdpc.Threshold.affine(0.02, 6.5, 8)}),
+        (
+            "--algorithm backflip min_sum --iterations 4 9 --lifetime 1 0.5 2 0.25 --alpha 0.5",
+            {
+                "algorithm": ["backflip", "min_sum"],
+                "iterations": [4, 9],
+                "lifetime": [(1, 0.5), (2, 0.25)],
+                "alpha": 0.5,
+            },
+        ),
+    ],
+)
+def test_flags_are_the_arguments_of_dfr(run, flags, options):
+    rows = json.loads(run(f"{DFR} --threshold model {flags} --histogram --format json"))
+    expected = toy(trials=200, histogram=True, **options)
+    assert counts(pd.DataFrame(rows)) == counts(expected)
+    assert [tuple(row["histogram"]) for row in rows] == expected.histogram.tolist()
+
+
+def test_functions_from_a_file(run, tmp_path):
+    (tmp_path / "mine.py").write_text(MINE)
+    own = "--algorithm mine.py:greedy bgf --threshold mine.py:ten --errors mine.py:half"
+    printed = run(f"{DFR} {own} --iterations 9 --out dfr.csv")
+    written = (tmp_path / "dfr.csv").read_bytes()
+    assert "weighted_high" in printed and "NaN" not in printed and "<NA>" not in printed
+    assert run(f"{DFR} {own} --iterations 9 --out dfr.csv") == printed
+    assert (tmp_path / "dfr.csv").read_bytes() == written
+
+    exec(MINE, mine := {})
+    algorithms = ["bgf", mdpc.Algorithm(mine["greedy"], name="greedy")]
+    run_here = {"threshold": mdpc.Threshold(mine["ten"], name="ten"), "errors": mine["half"]}
+    expected = toy(trials=200, iterations=9, algorithm=algorithms, **run_here)
+    table = experiments.load("dfr.csv")
+    assert counts(table) == counts(expected) and table.density.tolist() == [2**-18] * 2
+    assert "Wrote" in run("plot dfr.csv -x algorithm --label {errors}")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--algorithm mine.py:broken", 'mine.py", line 10, in broken'),
+        ("--algorithm mine.py:absent", "does not define 'absent'"),
+        ("--algorithm mine.py", "mine.py:NAME"),
+        ("--algorithm yours.py:f", "yours.py"),
+        ("--threshold affine:1:2", "affine:A:B:MINIMUM"),
+        ("--threshold model --algorithm backflip --lifetime 1", "pairs of numbers"),
+        ("", "needs 'threshold'"),
+    ],
+)
+def test_mistakes(run, tmp_path, capsys, flags, message):
+    (tmp_path / "mine.py").write_text(MINE)
+    assert main(f"{DFR} {flags}".split()) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_choosing_the_points_of_an_estimate(run):
+    run(f"{DFR} -r 401 419 443 --threshold model --out dfr.csv")
+    (row,) = json.loads(run("plot dfr.csv --extrapolate 587 --points 401 443 --format json"))
+    assert (row["r1"], row["r2"]) == (401, 443)

@@ -1,8 +1,16 @@
 import time
+from concurrent.futures import Executor
+from pathlib import Path
 
 from gf2ring import experiments
 
+SAMPLES = Path(__file__).parent / "samples"
 TOY = {"r": 419, "d": 15, "t": 18, "threshold": "model", "trials": 20000, "seed": 1}
+
+
+class NoWork(Executor):
+    def submit(self, *args):
+        raise AssertionError("the file holds every trial")
 
 
 def toy(**changes):

@@ -40,9 +40,11 @@ class Rate(NamedTuple):
     r: int
     failures: int
     trials: int
+    repeats: int = 0  # how many trials `make check-rates` runs, if not enough for 400 failures
 
     def __str__(self):
-        return f"d={self.options['d']}, r={self.r}, iterations={self.options.get('iterations', 5)}"
+        values = {"r": self.r, **self.options}.items()
+        return " ".join(f"{name}={getattr(value, 'name', value)}" for name, value in values)
 
     def ours(self, trials):
         return experiments.dfr(self.r, trials=trials, seed=1, **self.options).iloc[0]
@@ -71,18 +73,58 @@ RATES = [
 ]
 
 
+SMALL = {"d": 15, "t": 18}
+BF_MAX = {"algorithm": "bf_max", "d": 17, "t": 18, "iterations": 18}
+BF_MAX_LEVEL1 = {"algorithm": "bf_max", "d": 71, "t": 134, "iterations": 201}
+STEP_BY_STEP = {"algorithm": "step_by_step", **SMALL, "threshold": "model"}
+CLASSIC = {"algorithm": "classic", "blocks": 3, **SMALL, "threshold": "model", "iterations": 10}
+PICKYFIX = {"algorithm": "pickyfix"}
+SUM_PRODUCT = {"algorithm": "sum_product", **SMALL, "iterations": 20}
+NEAR = {**BF_MAX, "d": 11, "t": 90, "iterations": 135, "ties": "random", "errors": "N:6"}
+TRUE_COUNT = {"model_errors": "true"}
+
+# Counts of other programs. docs/published-rates.md names them.
+OTHER_DECODERS = [
+    Rate({**BF_MAX, "ties": "random"}, 500, 17475, 10**5, 10**5),
+    Rate(BF_MAX_LEVEL1, 9011, 3976071, 3 * 10**7, 5000),
+    Rate(BF_MAX_LEVEL1, 9059, 2956125, 3 * 10**7, 5000),
+    Rate({**STEP_BY_STEP, **TRUE_COUNT}, 443, 6515, 50000, 50000),
+    Rate({**STEP_BY_STEP, **TRUE_COUNT, "blocks": 3}, 491, 3249, 50000, 50000),
+    Rate({**CLASSIC, **TRUE_COUNT}, 443, 18712, 10**5, 10**5),
+    Rate({**LEVEL1, "blocks": 3}, 9901, 8646, 20000, 20000),
+    Rate({**PICKYFIX, **LEVEL1, "iterations": 2}, 9801, 70009, 10**5, 10000),
+    Rate({**PICKYFIX, **LEVEL1, "iterations": 3}, 9801, 29194, 10**5, 10000),
+    Rate({**PICKYFIX, **LEVEL1, "iterations": 5}, 9701, 35306, 10**5, 10000),
+    Rate({**PICKYFIX, **LEVEL3, "iterations": 3}, 19501, 40123, 10**5, 10000),
+    Rate({**PICKYFIX, **LEVEL5, "iterations": 2}, 33801, 15073, 50000, 5000),
+    Rate({**SUM_PRODUCT, "decision": "weighted"}, 353, 1409, 3000, 4000),
+]
+
+# Nothing is published for these. The counts are from a separate simulation of the same definitions.
+UNPUBLISHED = [
+    Rate({**BF_MAX, "blocks": 3}, 700, 952, 200000, 200000),
+    Rate(STEP_BY_STEP, 443, 7671, 50000, 50000),
+    Rate(CLASSIC, 443, 32489, 10**5, 10**5),
+    Rate(SUM_PRODUCT, 353, 2275, 5000, 4000),
+    Rate({**SUM_PRODUCT, "algorithm": "min_sum"}, 353, 1111, 10000, 10000),
+    Rate(NEAR, 2003, 93063, 200000, 50000),
+    Rate({**NEAR, "near_codewords": True}, 2003, 43, 200000, 200000),
+]
+
+
 def main():
-    """Print our rates beside the published ones, and fail if one differs by more than chance."""
-    worst = 1.0
-    for rate in RATES:
-        ours = rate.ours(min(rate.trials, max(20000, 400 * rate.trials // rate.failures)))
+    """Print our rates beside the known ones, and fail if one differs by more than chance."""
+    worst, rates = 1.0, [*RATES, *OTHER_DECODERS, *UNPUBLISHED]
+    for rate in rates:
+        enough = min(rate.trials, max(20000, 400 * rate.trials // rate.failures))
+        ours = rate.ours(rate.repeats or enough)
         worst = min(worst, p := rate.p_value(ours))
         print(
-            f"{rate!s:32} published {rate.failures / rate.trials:#.4g}  ours {ours.dfr:#.4g} "
+            f"{rate}\n    known {rate.failures / rate.trials:#.4g}  ours {ours.dfr:#.4g} "
             f"[{ours.low:#.4g}, {ours.high:#.4g}] = {ours.failures}/{ours.trials}  p = {p:.2f}",
             flush=True,
         )
-    return int(worst < 0.01 / len(RATES))
+    return int(worst < 0.01 / len(rates))
 
 
 if __name__ == "__main__":

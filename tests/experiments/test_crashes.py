@@ -14,7 +14,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from experiments.helpers import TOY, counts, rows_in, toy, wait_until
-from gf2ring import bike, experiments
+from gf2ring import bike, experiments, mdpc
 from gf2ring._cli import main
 
 ENDLESS = {**TOY, "trials": 10**12}
@@ -211,6 +211,15 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path, capsys):
         os.kill(victim, KILL)
         assert not table.done()
         assert counts(table.result(120)) == counts(experiments.load(out)) == counts(toy(**run))
+
+        def near_the_top(trials):
+            for _ in range(9):
+                counters = trials.counters()
+                trials.flip(counters >= counters.max(axis=(1, 2), keepdims=True) - 1)
+
+        mine = mdpc.Algorithm(near_the_top, name="mine")
+        run = {"algorithm": [mine, "bf_max"], "threshold": None, "blocks": 3, "trials": 300}
+        assert counts(toy(executor=client, **run)) == counts(toy(**run))
 
         command = "dfr -r 419 -d 15 -t 18 --threshold model --trials 20000 --seed 1 --format csv"
         assert main([*command.split(), "--scheduler", client.scheduler.address]) == 0

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from experiments.helpers import TOY, counts, toy
-from experiments.published import RATES
+from experiments.published import OTHER_DECODERS, RATES, UNPUBLISHED
 from gf2ring import Ring, bike, experiments
 
 LEVEL1 = {"r": 9701, "d": 71, "t": 134, "threshold": "level1", "trials": 300}
@@ -35,7 +35,7 @@ def test_pinned_counts(backend, options, failures):
     assert toy(**{"trials": 2000, **options}, backend=backend).failures[0] == failures
 
 
-@pytest.mark.parametrize("rate", RATES[:-1], ids=str)
+@pytest.mark.parametrize("rate", [*RATES[:-1], *OTHER_DECODERS, *UNPUBLISHED[:-1]], ids=str)
 def test_published_rates(rate):
     """`make check-rates` does this with more trials."""
     ours = rate.ours(max(300, 20 * rate.trials // rate.failures))
@@ -110,7 +110,18 @@ def test_shards_add_up(trials, n):
         ({"shard": (0, 2), "max_failures": 5}, ValueError, "does not combine"),
         ({"threshold": "level2"}, ValueError, "level2"),
         ({"algorithm": "classic"}, ValueError, "iterations"),
-        ({"iteration": 5}, TypeError, "iteration"),
+        ({"iteration": 5}, TypeError, "Did you mean 'iterations'"),
+        ({"max_failure": 3}, TypeError, r"dfr\(\) has no argument 'max_failure'.*'max_failures'"),
+        ({"zzz": 3}, TypeError, "It takes r, d, t"),
+        ({"blocks": 1}, ValueError, "'blocks'"),
+        ({"blocks": [2, 3], "t": 839}, ValueError, "'t'"),
+        ({"iterations": [3, 0]}, ValueError, "'iterations'"),
+        ({"iterations": []}, ValueError, "'iterations' is empty"),
+        ({"algorithm": ["bgf", "bf_maks"]}, ValueError, "bf_maks"),
+        ({"algorithm": ["bgf", "bf_max"], "alpha": 0.5}, ValueError, "alpha"),
+        ({"algorithm": "bf_max"}, ValueError, "threshold"),
+        ({"threshold": None}, (TypeError, ValueError), "threshold"),
+        ({"errors": ["uniform", "N:16"]}, ValueError, "from 0 to 15"),
         ({"keys": "weak"}, ValueError, "'keys' must be 'fresh'"),
         ({"keys": "type1:16"}, ValueError, "from 2 to 15"),
         ({"keys": "type2:15"}, ValueError, "from 1 to 14"),

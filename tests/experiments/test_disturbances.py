@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows protects an 
 def out(tmp_path, monkeypatch):
     monkeypatch.setattr("gf2ring.experiments._writer._QUIET_SECONDS", 0)
     monkeypatch.setattr("gf2ring.experiments._writer._COPY_IN_MEMORY", 500)
-    monkeypatch.setattr("gf2ring.experiments._run._LEAST_WORK", 1 << 29)
+    monkeypatch.setattr("gf2ring.experiments._run._LEAST_SECONDS", 0.002)
     (tmp_path / "results").mkdir()
     return tmp_path / "results" / "dfr.csv"
 
@@ -40,7 +40,7 @@ class Meddling(Executor):
 
 
 def disturbed_run(out, meddle):
-    toy(trials=1000, out=out)
+    toy(trials=100, out=out)
     executor = Meddling(out, meddle)
     table = toy(trials=TRIALS, out=out, executor=executor, workers=1)
     assert executor.meddle is None and counts(table) == counts(toy(trials=TRIALS))

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import beta
 
 from experiments.helpers import toy
-from gf2ring import bike
+from gf2ring import bike, explore
 from gf2ring.experiments import extrapolate
 
 
@@ -48,6 +48,46 @@ def test_overlapping_intervals_bound_nothing():
     assert extrapolate(rows, r=1000).high[0] == 1
 
 
+REFUTED = table((8000, 200, 20000), (8100, 11, 20000), (8200, 8, 20000), (8300, 0, 10**9))
+
+
+def test_a_measured_bound_refutes_the_line():
+    with pytest.warns(UserWarning, match="gives 0.00029 at r=8300, where 0 .* at most 3.7e-09"):
+        extrapolate(REFUTED, r=9000)
+    floor = table((100, 900, 1000), (110, 90, 1000), (120, 50, 1000))
+    with pytest.warns(UserWarning, match="gives 0.009 at r=120, .* at least 0.037"):
+        extrapolate(floor, dfr=1e-9, points=(100, 110))
+    with pytest.warns(UserWarning, match="at r=100"):
+        extrapolate(floor, r=100)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("choice", [{"points": (8100, 8000)}, {"min_failures": 10}])
+def test_choosing_the_points(choice):
+    rows = table((8000, 200, 20000), (8100, 20, 20000), (8200, 3, 20000), (8300, 0, 1000))
+    (row,) = extrapolate(rows, r=8400, **choice).itertuples()
+    assert (row.r1, row.r2, row.dfr) == (8000, 8100, pytest.approx(1e-6))
+
+
+def test_a_curve_without_a_line_is_named_and_left_out():
+    rows = pd.concat([EXAMPLE.assign(t=134), EXAMPLE.assign(t=100, failures=0)])
+    with pytest.warns(UserWarning, match="curve 't = 100'.*left out"):
+        assert extrapolate(rows, r=12323).t.tolist() == [134]
+
+
+def test_an_infinite_end_leaves_the_other_sizes_integers():
+    vague = table((100, 3, 100), (110, 2, 100)).assign(t=1)
+    sizes = extrapolate(pd.concat([EXAMPLE.assign(t=134), vague]), dfr=2**-128)
+    assert sizes.r_high[1] == math.inf
+    assert explore.recommend(sizes.r_high[0]).r[0] >= extrapolate(EXAMPLE, dfr=2**-128).r_high[0]
+
+
+def test_a_thousand_failures():
+    rows = table((100, 1000, 5 * 10**7), (110, 1000, 5 * 10**8))
+    (row,) = extrapolate(rows, r=110).itertuples()
+    assert (row.low, row.high) == pytest.approx((1.878e-6, 2.128e-6), rel=1e-3)
+
+
 def test_each_setting_has_its_own_line():
     runs = [toy(r=[401, 443], trials=2000, iterations=iterations) for iterations in (3, 5)]
     both = extrapolate(pd.concat(runs), r=587)
@@ -65,6 +105,11 @@ def test_each_setting_has_its_own_line():
         (table((100, 5, 10), (110, 0, 10)), {"r": 200}, "two values of r"),
         (table((100, 5, 10), (110, 5, 10)), {"r": 200}, "does not fall"),
         (pd.concat([EXAMPLE, EXAMPLE]), {"r": 12323}, "Several rows"),
+        (EXAMPLE, {"r": 12323, "points": [10037, 10037]}, "two different"),
+        (EXAMPLE, {"r": 12323, "points": [10037, 10039]}, "both of r="),
+        (EXAMPLE, {"r": 12323, "min_failures": 6}, "6 failures or more"),
+        (table((100, -1, 10), (110, 5, 10)), {"r": 200}, "must hold counts"),
+        (table((100, 0.5, 10), (110, 0.1, 10)), {"r": 200}, "must hold counts"),
         ("dfr.csv", {"r": 12323}, "experiments.load"),
     ],
 )

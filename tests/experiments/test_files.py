@@ -5,8 +5,7 @@ import io
 import os
 import re
 import shutil
-from concurrent.futures import Executor, ThreadPoolExecutor
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -14,16 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from experiments.helpers import TOY, counts, toy
+from experiments.helpers import SAMPLES, TOY, NoWork, counts, toy
 from gf2ring import bike, experiments
 
-SAMPLES = Path(__file__).parent / "samples"
 BACKFLIP = {"algorithm": "backflip", "iterations": 10, "lifetime": (1.1, 0.45), "seed": 2**64 + 1}
-
-
-class NoWork(Executor):
-    def submit(self, *args):
-        raise AssertionError("the file holds every trial")
 
 
 def constant(value, name="mine"):
@@ -249,7 +242,7 @@ DAMAGE = {
     "not a gf2ring result file": lambda text: "r,d,t\n1,2,3\n",
     "no header": lambda text: text.partition("\n")[2],
     "save results as CSV": lambda text: "PK\x03\x04\x00\xff" * 99,
-    "newer format gf2ring-dfr-2": lambda text: text.replace("dfr-1", "dfr-2"),
+    "newer format gf2ring-dfr-3": lambda text: text.replace("dfr-2", "dfr-3"),
     "newer format gf2ring-dfr-10": lambda text: "gf2ring_format,new\ngf2ring-dfr-10,1",
     "lacks the columns seed": lambda text: text.replace(",seed,", ",sown,"),
     "line 2: the values do not match": lambda text: text.replace(",419,", ",421,", 1),
@@ -293,17 +286,3 @@ def test_paths_that_cannot_work(tmp_path):
 def test_an_empty_file_has_no_rows(out):
     out.touch()
     assert list(experiments.load(out)) == list(toy(trials=1)) and experiments.load(out).empty
-
-
-def test_files_of_format_1_stay_readable(out):
-    assert counts(experiments.load(SAMPLES / "dfr-1.csv")) == [(200, n) for n in (146, 133, 89, 0)]
-    assert experiments.load(SAMPLES / "timing-1.csv").microseconds.tolist() == [
-        0.301,
-        2.418,
-        4.518,
-        53.245,
-    ]
-    shutil.copy(SAMPLES / "dfr-1.csv", out)
-    for options in ({"r": [419, 587]}, BACKFLIP, {"threshold": constant(10), "errors": "N:4"}):
-        resumed = toy(trials=200, out=out, executor=NoWork(), **options)
-        assert_frame_equal(resumed, toy(trials=200, **options))

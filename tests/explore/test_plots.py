@@ -36,7 +36,8 @@ def test_failure_rates(ax):
     assert list(ax.lines[0].get_ydata()) == runs[0].dfr[[1, 0]].tolist()
     bars = [bar[:, 1].tolist() for bar in ax.collections[0].get_segments()]
     assert bars[0] == pytest.approx([runs[0].low[1], runs[0].high[1]])
-    assert legend(ax)[0] == "d = 15, t = 18, bgf, model"
+    assert legend(ax)[0] == "model"
+    assert ax.get_legend().get_title().get_text() == "d = 15, t = 18, bgf"
     assert legend(ax)[2:] == ["no failure: upper bound", "estimate, by extrapolation"]
 
 

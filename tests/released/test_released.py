@@ -50,7 +50,8 @@ def breaks(released, current):
         else:
             # A flag without a list of choices takes any.
             unrestricted = not any(word[0] == "=" for word in new)
-            gone = (word for word in old if word not in new)
+            several = [word for word in old if "many" in new and word.isdigit() and word != "0"]
+            gone = (word for word in old if word not in (*new, *several))
             yield from (f"{name}: {w} is gone" for w in gone if w[0] != "=" or not unrestricted)
 
 
@@ -87,6 +88,8 @@ def test_the_first_release_is_listed():
         ("$ g --to", "1 =hex", "1 many =hex =bits", True),
         ("$ g --to", "1 =hex =bits", "1 =hex", False),
         ("$ g --to", "1 many", "1", False),
+        ("$ g --to", "2", "1 many", True),
+        ("$ g --to", "0", "1 many", False),
     ],
 )
 def test_the_comparison(name, old, new, fits):

@@ -7,11 +7,11 @@ import json
 import math
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from gf2ring._util.checks import block_size
+from gf2ring._util.checks import MAX_R, block_size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,6 +55,11 @@ def sizes(args: argparse.Namespace) -> list[int]:
 
 
 def _sizes(text: str) -> list[int]:
+    return integers(text, block_size)
+
+
+def integers(text: str, check: Callable[[int], int] = int) -> list[int]:
+    """Read numbers, and ranges FIRST:LAST:STEP with both ends included, between commas."""
     found: list[int] = []
     for item in filter(None, text.split(",")):
         try:
@@ -62,7 +67,9 @@ def _sizes(text: str) -> list[int]:
             last, step = (*rest, 1)[:2] if rest else (first, 1)
             if last < first or step < 1 or len(rest) > 2:
                 raise ValueError("a range is FIRST:LAST or FIRST:LAST:STEP, in rising order")
-            found += range(block_size(first), block_size(last) + 1, step)
+            if (check(last) - check(first)) // step > MAX_R:
+                raise ValueError(f"a range has at most {MAX_R} values")
+            found += range(first, last + 1, step)
         except ValueError as error:
             raise argparse.ArgumentTypeError(f"cannot read {item!r}: {error}") from None
     return found
@@ -84,7 +91,10 @@ def print_table(table: pd.DataFrame, format: str, shared: Sequence[str] = ()) ->
         heading = [f"{name}={table[name].iloc[0]}" for name in same if table[name].notna().all()]
         if heading:
             print(*heading, sep="  ")
-        print(table.drop(columns=same).to_string(index=False, float_format="{:.5g}".format))
+        table = table.drop(columns=same)
+        for name in set(shared) - set(same):  # an option that only some of the decoders have
+            table[name] = table[name].astype(object).where(table[name].notna(), "-")
+        print(table.to_string(index=False, float_format="{:.5g}".format))
 
 
 def _no_formula(value: Any) -> Any:
@@ -101,11 +111,17 @@ def _plain(value: Any) -> Any:
 
 def print_rates(rates: pd.DataFrame, format: str) -> None:
     """Print a table of failure rates."""
-    from gf2ring.experiments._records import Setting
+    from gf2ring.experiments._settings import setting_columns
+    from gf2ring.experiments._summary import WEIGHTED_COLUMNS
 
-    if format == "table" and not (rates["density"] < 1).any():
-        rates = rates.drop(columns=["density", "weighted_dfr", "weighted_low", "weighted_high"])
-    print_table(rates, format, [*Setting._fields[1:], "seed"])
+    settings = [name for name in setting_columns() if name in rates]
+    if format == "table":
+        if not (rates["density"] < 1).any():
+            rates = rates.drop(columns=list(WEIGHTED_COLUMNS))
+        if (rates["blocks"] == 2).all():
+            settings.remove("blocks")
+        rates = rates[[*settings, *(name for name in rates if name not in setting_columns())]]
+    print_table(rates, format, [*settings[1:], "seed"])
 
 
 def print_timings(timings: pd.DataFrame, format: str) -> None:

@@ -9,10 +9,12 @@ from __future__ import annotations
 
 import argparse
 import re
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gf2ring._cli._tables import add_format, print_rates, print_table, print_timings
+from gf2ring._util.checks import MAX_R
 from gf2ring._util.extras import require
 from gf2ring._util.files import atomic_write
 
@@ -56,6 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="R|RATE",
         help="estimate the rate at this r, or the r for this rate; csv and json give only that",
     )
+    parser.add_argument(
+        "--points", type=int, nargs=2, metavar="R", help="extrapolate from these two sizes"
+    )
+    parser.add_argument(
+        "--min-failures", type=int, metavar="N", help="extrapolate from sizes with this many"
+    )
+    parser.add_argument("-x", metavar="COLUMN", help="plot rates against this (default: r)")
+    parser.add_argument("--label", help="a column, or a text such as '{algorithm}, t = {t}'")
     add_format(parser)
 
 
@@ -69,14 +79,22 @@ def run(args: argparse.Namespace) -> None:
     if table.empty:
         raise ValueError(f"There are no results yet in {', '.join(args.files)}.")
     figure = Figure(figsize=(6.4, 4.0), dpi=200, layout="constrained")
+    look, line = _given(args, "x", "label"), _given(args, "points", "min_failures")
+    if "dfr" not in table and (look or args.extrapolate):
+        raise ValueError("-x, --label and --extrapolate apply to failure rates, not to timings.")
+    if line and args.extrapolate is None:
+        raise ValueError("--points and --min-failures apply only with --extrapolate.")
     estimate = None
     if args.extrapolate is not None:
-        if "dfr" not in table:
-            raise ValueError("--extrapolate applies to failure rates, and these are timings.")
-        estimate = experiments.extrapolate(table, **args.extrapolate)
-        explore.plot_dfr(table, figure.subplots(), extrapolate_to=int(estimate["r"].max()))
+        estimate = experiments.extrapolate(table, **args.extrapolate, **line)
+        last = min(int(estimate["r"].max()), MAX_R)
+        with warnings.catch_warnings():  # it would repeat those of the line above
+            warnings.simplefilter("ignore")
+            explore.plot_dfr(table, figure.subplots(), extrapolate_to=last, **look, **line)
+    elif "dfr" in table:
+        explore.plot_dfr(table, figure.subplots(), **look)
     else:
-        (explore.plot_dfr if "dfr" in table else explore.plot_timing)(table, figure.subplots())
+        explore.plot_timing(table, figure.subplots())
 
     out = args.out or _default_name(args.files[0])
     with atomic_write(out) as file:
@@ -89,10 +107,16 @@ def run(args: argparse.Namespace) -> None:
         print(f"\nWrote {out}")
 
 
+def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
 def _print_estimate(estimate: pd.DataFrame, format: str) -> None:
+    from gf2ring.experiments._settings import setting_columns
+
     if format == "table":
         print("\nAn estimate, which holds only above the error floor:")
-        settings = estimate.columns[: list(estimate).index("r1")]
+        settings = [name for name in setting_columns()[1:] if name in estimate]
         same = [name for name in settings if len(set(map(str, estimate[name]))) == 1]
         estimate = estimate.drop(columns=[*same, "low", "high", "kind"], errors="ignore")
     print_table(estimate, format)

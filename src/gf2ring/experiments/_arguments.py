@@ -10,10 +10,15 @@ from gf2ring._util.checks import block_size
 T = TypeVar("T")
 
 
+def is_several(given: Any) -> bool:
+    """Whether an argument holds values, and is not one itself."""
+    single = isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0
+    return isinstance(given, Iterable) and not single
+
+
 def several(name: str, given: Any, check: Callable[[Any], T]) -> list[T]:
     """Return the checked values in order and without repeats, whether one was given or several."""
-    single = isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0
-    values = given if isinstance(given, Iterable) and not single else [given]
+    values = given if is_several(given) else [given]
     checked = list(dict.fromkeys(map(check, values)))
     if not checked:
         raise ValueError(f"'{name}' is empty; give at least one value.")

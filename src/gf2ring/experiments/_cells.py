@@ -6,8 +6,9 @@ are the only numbers here, and every other cell starts with a word.
 
 from __future__ import annotations
 
+import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -41,6 +42,20 @@ def _read_pair(cell: str) -> tuple[float, float]:
     return first, second
 
 
+def _write_named(values: Iterable[tuple[str, Any]]) -> str:
+    return " ".join(name + "=" + quote(repr(value), safe="'()+") for name, value in values)
+
+
+def _read_named(cell: str) -> tuple[tuple[str, Any], ...]:
+    parts = [part.partition("=") for part in cell.replace(",", ".").split()]
+    try:
+        values = tuple((name, ast.literal_eval(unquote(text))) for name, _, text in parts)
+        hash(values)
+    except (SyntaxError, TypeError, RecursionError, MemoryError):
+        raise ValueError(f"{cell!r} is not a list of name=value") from None
+    return values
+
+
 def optional(codec: Codec) -> Codec:
     """Let an empty cell stand for None."""
     return Codec(
@@ -64,5 +79,7 @@ INTEGER = Codec(str, _read_integer)
 WORD = Codec(str, str)
 TEXT = Codec(lambda text: quote(text, safe="():@"), unquote)
 PAIR = Codec(lambda pair: " ".join(repr(float(x)) for x in pair), _read_pair)
+# Pairs of a name and a Python literal, as in `alpha=0.5 ties='random'`.
+NAMED = Codec(_write_named, _read_named)
 # Python refuses to convert very long decimal numbers, so large seeds are hexadecimal.
 SEED = labelled("seed", Codec(lambda n: hex(n) if n >> 128 else str(n), lambda s: int(s, 0)))

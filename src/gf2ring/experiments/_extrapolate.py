@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterable
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from gf2ring._util.checks import block_size, integer
 from gf2ring._util.extras import require
-from gf2ring.experiments._arguments import sizes_of
+from gf2ring.experiments._arguments import several, sizes_of
+from gf2ring.experiments._curves import check_rates, curves, labels_of
 from gf2ring.experiments._intervals import check_confidence, clopper_pearson
-from gf2ring.experiments._records import Setting
+from gf2ring.experiments._settings import is_later_column
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# The digest of a rule, like r, changes along a curve.
-_CURVE_COLUMNS = [name for name in Setting._fields if name not in ("r", "threshold_digest")]
+
+class NoLine(ValueError):
+    """A curve has no two points to draw a falling line through."""
 
 
 class _Line(NamedTuple):
@@ -45,6 +49,8 @@ def extrapolate(
     *,
     r: int | Iterable[int] | None = None,
     dfr: float | None = None,
+    points: Iterable[int] | None = None,
+    min_failures: int = 1,
     confidence: float = 0.95,
 ) -> pd.DataFrame:
     """Estimate the failure rate at ``r``, or the r that reaches the rate ``dfr``.
@@ -58,6 +64,8 @@ def extrapolate(
         results: A table from `dfr` or `load`, or any with ``r``, ``trials`` and ``failures``.
         r: The block size at which to estimate the rate, or several.
         dfr: The rate for which to estimate the block size, such as ``2**-128``.
+        points: The two sizes to draw the line through, in place of the largest.
+        min_failures: Pass over sizes with fewer failures than this.
         confidence: The level of the two measured intervals.
 
     Returns:
@@ -65,6 +73,10 @@ def extrapolate(
         ``r1`` and ``r2`` used, ``r``, ``dfr``, ``log2_dfr`` and ``kind="estimate"``. The interval
         is ``low``, ``high``, ``log2_low`` and ``log2_high`` around a rate, or ``r_low`` and
         ``r_high`` around a size; ``r_high`` is infinite if the two intervals overlap.
+
+    Warns:
+        UserWarning: If a measured interval refutes a line, or if some curves have no line and are
+            left out. If none has one, that is a ValueError.
 
     Examples:
         >>> import pandas as pd
@@ -82,66 +94,91 @@ def extrapolate(
         raise ValueError("Give exactly one of 'r' and 'dfr'; the other is estimated.")
     if dfr is not None and not (isinstance(dfr, Real) and 0 < dfr < 1):
         raise ValueError(f"'dfr' must be a rate between 0 and 1, such as 2**-128; got {dfr!r}.")
-    rows = []
-    for setting, curve in curves(results):
-        lines = _lines(curve, confidence)
+    sizes = [] if r is None else sizes_of(r)
+    min_failures = integer("min_failures", min_failures, 1)
+    if points is not None and len(points := sorted(several("points", points, _point))) != 2:
+        raise ValueError(f"'points' must be two different block sizes; got {points}.")
+    check_rates(results)
+    settings, tables = zip(*curves(results), strict=True)
+    rows, problems = [], []
+    for setting, curve, name in zip(settings, tables, labels_of(settings), strict=True):
+        named = f"For the curve '{name}': " if name else ""
+        try:
+            lines = _lines(_two_points(curve, points, min_failures), confidence)
+        except NoLine as problem:
+            problems.append(f"{named}{problem}")
+            continue
+        if refutation := _refutation(lines[0], curve, sizes, confidence):
+            warnings.warn(named + refutation, stacklevel=2)
         used = {**setting, "r1": lines[0].r1, "r2": lines[0].r2}
         if dfr is None:
-            rows += [{**used, **_rate_at(lines, size)} for size in sizes_of(r)]
+            rows += [{**used, **_rate_at(lines, size)} for size in sizes]
         else:
             rows.append({**used, **_size_for(lines, float(dfr))})
-    return pd.DataFrame(rows).assign(kind="estimate")
+    if not rows:
+        raise NoLine(" ".join(problems))
+    for message in problems:
+        warnings.warn(f"{message} It is left out.", stacklevel=2)
+    table = pd.DataFrame(rows).assign(kind="estimate")
+    for name in ("r_low", "r_high"):
+        if name in table and table[name].dtype.kind != "i":  # keep the finite ones integers
+            table[name] = pd.Series([row[name] for row in rows], dtype=object)
+    return table[sorted(table.columns, key=is_later_column)]
 
 
-def curves(results: pd.DataFrame) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
-    """Split a table of failure rates by setting apart from r, and sort each part by r."""
-    needed = {"r", "trials", "failures"}
-    if not needed <= set(getattr(results, "columns", ())) or results.empty:
-        raise ValueError(
-            "Expected a table of failure rates, as experiments.dfr and experiments.load give: "
-            "at least one row, with the columns r, trials and failures."
-        )
-    if (results["failures"] > results["trials"]).any():
-        raise ValueError("A row has more failures than trials. Are the two columns swapped?")
-    names = [name for name in _CURVE_COLUMNS if name in results.columns]
-    labels = [repr(values) for values in results[names].to_numpy().tolist()]
-    for _, curve in results.groupby(np.array(labels), sort=False):
-        if (
-            "threshold_digest" in curve
-            and (curve.groupby("r").threshold_digest.nunique() > 1).any()
-        ):
-            raise ValueError(
-                f"Different rules share the name {curve['threshold'].iloc[0]!r}, as when one is "
-                "edited between runs. Keep the rows of one, by their threshold_digest, and give "
-                "each version of a rule a name of its own."
-            )
-        yield {name: curve[name].iloc[0] for name in names}, curve.sort_values("r")
+def _point(r: object) -> int:
+    return block_size(r, "points")
 
 
-def _lines(curve: pd.DataFrame, confidence: float) -> list[_Line]:
-    """Return the line through the two rates, then those through the ends of their intervals."""
+def _two_points(curve: pd.DataFrame, sizes: Iterable[int] | None, least: int) -> pd.DataFrame:
+    """Return the two rows that the line goes through."""
     repeated = curve["r"][curve["r"].duplicated()]
     if len(repeated):
         raise ValueError(
             f"Several rows of one curve have r={repeated.iloc[0]}. Keep one of them, or pool "
             "different seeds with experiments.load."
         )
-    points = curve[curve["failures"] > 0].tail(2)
+    if sizes is not None:
+        curve = curve[curve["r"].isin(sizes)]
+    points = curve[curve["failures"] >= least].tail(2)
     if len(points) < 2:
-        raise ValueError(
-            f"Extrapolation needs failures at two values of r, and has them at {len(points)}. "
+        failures = "failures" if least == 1 else f"{least} failures or more"
+        where = "two values of r" if sizes is None else f"both of r={sizes}"
+        raise NoLine(
+            f"Extrapolation needs {failures} at {where}, and has them at {len(points)}. "
             "Run more trials, or smaller sizes."
         )
+    return points
+
+
+def _lines(points: pd.DataFrame, confidence: float) -> list[_Line]:
+    """Return the line through the two rates, then those through the ends of their intervals."""
     r1, r2 = points["r"].tolist()
     rate = np.log2((points["failures"] / points["trials"]).to_numpy(np.float64))
     if rate[1] >= rate[0]:
-        raise ValueError(
+        raise NoLine(
             f"The failure rate does not fall from r={r1} to r={r2}, so there is no line to "
             "extend. Run more trials, or sizes further apart."
         )
     low, high = np.log2(clopper_pearson(points["failures"], points["trials"], confidence))
     ends = [_Line(r1, y1, r2, y2) for y1 in (low[0], high[0]) for y2 in (low[1], high[1])]
     return [_Line(r1, rate[0], r2, rate[1]), *ends]
+
+
+def _refutation(line: _Line, curve: pd.DataFrame, asked: list[int], confidence: float) -> str:
+    """Say where the line misses a measured interval: past its points, or at a size asked for."""
+    rows = curve[(curve["r"] > line.r2) | curve["r"].isin(asked)]
+    lows, highs = clopper_pearson(rows["failures"], rows["trials"], confidence)
+    for row, low, high in list(zip(rows.itertuples(), lows, highs, strict=True))[::-1]:
+        rate = 2.0 ** line.at(row.r)  # type: ignore[arg-type]
+        if not low <= rate <= high and row.r not in (line.r1, line.r2):
+            bound = f"at most {high:.2g}" if rate > high else f"at least {low:.2g}"
+            return (
+                f"The measurements refute the line through r={line.r1} and r={line.r2}: it gives "
+                f"{rate:.2g} at r={row.r}, where {row.failures} failures in {row.trials} trials "
+                f"show {bound}. Run more trials, or choose with 'points' or 'min_failures'."
+            )
+    return ""
 
 
 def _rate_at(lines: list[_Line], r: int) -> dict[str, float]:

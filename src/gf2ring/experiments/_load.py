@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import glob
 import os
-import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -14,10 +12,8 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring.experiments._intervals import check_confidence
+from gf2ring.experiments._merge import Rates
 from gf2ring.experiments._reader import Format, Reader, Row
-from gf2ring.experiments._records import DFR_FORMAT, Record, Setting
-from gf2ring.experiments._summary import Counts, summary
-from gf2ring.experiments._tally import Tally
 from gf2ring.experiments._timing import Timings
 
 if TYPE_CHECKING:
@@ -34,7 +30,9 @@ class Merger(Protocol):
     def table(self, confidence: float) -> pd.DataFrame: ...
 
 
-def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.DataFrame:
+def load(
+    *paths: StrPath | Iterable[StrPath], confidence: float = 0.95, histogram: bool = False
+) -> pd.DataFrame:
     """Merge the files that `dfr` or `timing` wrote into the table that it returns.
 
     A trial that several rows cover is counted once. Different seeds of one setting are pooled,
@@ -43,6 +41,7 @@ def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.Da
     Args:
         *paths: Files, patterns such as ``"part-*.csv"``, or lists of them.
         confidence: The level of the intervals around failure rates.
+        histogram: Add the column ``histogram`` to failure rates, as `dfr` does.
 
     Warns:
         UserWarning: If trials are missing, as when one shard's file is left out.
@@ -54,6 +53,7 @@ def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.Da
     require("experiments.load", "pandas", "scipy")
     check_confidence(confidence)
     formats = [form for kind in _KINDS for form in kind.formats]
+    rates = Rates(histogram)
     merger: Merger | None = None
     for path in _expand(paths):
         reader = Reader(path, formats)
@@ -61,11 +61,11 @@ def load(*paths: StrPath | Iterable[StrPath], confidence: float = 0.95) -> pd.Da
         first = list(islice(rows, 1))  # by now the header is read
         if merger is None and reader.format is not None:
             kind = next(kind for kind in _KINDS if reader.format in kind.formats)
-            merger, formats = kind(), list(kind.formats)
+            merger, formats = rates if kind is Rates else kind(), list(kind.formats)
         for row in chain(first, rows):
             assert merger is not None
             merger.add(row)
-    return (merger or _KINDS[0]()).table(confidence)
+    return (merger or rates).table(confidence)
 
 
 def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
@@ -86,43 +86,4 @@ def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
     return files
 
 
-class _Rates:
-    """The tallies of every setting and seed in some files."""
-
-    formats: ClassVar[Sequence[Format]] = (DFR_FORMAT,)
-
-    def __init__(self) -> None:
-        self._tallies: dict[Setting, dict[int, Tally]] = defaultdict(lambda: defaultdict(Tally))
-        self._sharded: dict[tuple[Setting, int], int] = defaultdict(int)
-
-    def add(self, row: Row) -> None:
-        record = Record.from_row(row)
-        self._tallies[record.setting][record.seed].add(record.chunk)
-        run = record.setting, record.seed
-        self._sharded[run] = max(self._sharded[run], record.sharded or 0)
-
-    def table(self, confidence: float) -> pd.DataFrame:
-        for message in self.gaps():
-            warnings.warn(message, stacklevel=3)
-        return summary(self.pooled(), confidence)
-
-    def gaps(self) -> Iterable[str]:
-        for (setting, seed), sharded in self._sharded.items():
-            tally = self._tallies[setting][seed]
-            if gaps := tally.gaps(0, max(tally.end, sharded)):
-                spans = ", ".join(f"{start} to {stop - 1}" for start, stop in gaps[:3])
-                yield (
-                    f"The results for r={setting.r}, d={setting.d}, t={setting.t} have a gap: "
-                    f"trials {spans}{', ...' if gaps[3:] else ''} are missing. A run is "
-                    "unfinished, or a shard's file was left out; the other trials are counted."
-                )
-
-    def pooled(self) -> Iterable[Counts]:
-        for setting in sorted(self._tallies, key=lambda s: (s.d, s.t, repr(s[3:5]), s.r, repr(s))):
-            seeds, tallies = zip(*sorted(self._tallies[setting].items()), strict=True)
-            trials = sum(tally.trials for tally in tallies)
-            failures = sum(tally.failures for tally in tallies)
-            yield Counts(setting, seeds if seeds[1:] else seeds[0], trials, failures)
-
-
-_KINDS: list[type[Merger]] = [_Rates, Timings]
+_KINDS: list[type[Merger]] = [Rates, Timings]

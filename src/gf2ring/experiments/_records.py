@@ -2,105 +2,113 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring.bike import Decoder
-from gf2ring.experiments._cells import INTEGER, PAIR, SEED, TEXT, WORD, Codec, labelled, optional
+from gf2ring.experiments._cells import INTEGER, SEED, WORD, Codec, labelled, optional
 from gf2ring.experiments._reader import Format, Row
+from gf2ring.experiments._settings import FIRST_COLUMNS, SETTING_COLUMNS, Setting
 
 Indices = NDArray[np.int64]
+Histogram = tuple[tuple[int, int], ...]
 
 # The bitmap of this many trials fits in one cell of a spreadsheet.
 LARGEST_CHUNK = 1 << 16
 
-
-class Setting(NamedTuple):
-    """All that decides a failure rate. Counts are added up only within one setting."""
-
-    r: int
-    d: int
-    t: int
-    algorithm: str
-    threshold: str
-    threshold_digest: str | None
-    iterations: int
-    steps: int
-    gray_margin: int | None
-    masked_threshold: int | None
-    delta: int | None
-    lifetime: tuple[float, float] | None
-    keys: str
-    errors: str
-
-    @classmethod
-    def of(cls, decoder: Decoder, keys: str, errors: str) -> Setting:
-        """Return the setting of a decoder, with its resolved values."""
-        rule = decoder.threshold
-        return cls(
-            r=decoder.r,
-            d=decoder.d,
-            t=decoder.t,
-            algorithm=decoder.algorithm,
-            threshold=rule if isinstance(rule, str) else rule.name,
-            threshold_digest=decoder._rule_digest() or None,
-            iterations=decoder.iterations,
-            steps=decoder.steps,
-            gray_margin=decoder.gray_margin,
-            masked_threshold=decoder.masked_threshold,
-            delta=decoder.delta,
-            lifetime=decoder.lifetime,
-            keys=keys,
-            errors=errors,
-        )
+_ALGORITHMS_1 = {"bgf", "bg", "classic", "backflip", "bike_flip"}
+_CLASSES_1 = {"fresh", "fixed", "own", "filtered", "type1", "type2", "type3"}
+_CLASSES_1 |= {"uniform", "N", "2N", "C"}
 
 
 class Chunk(NamedTuple):
-    """Trials ``start`` to ``stop - 1``, and in ascending order those of them that failed."""
+    """Trials ``start`` to ``stop - 1``, and in ascending order those of them that failed.
+
+    ``steps`` pairs each number of steps with how many of the others needed it, if that is known.
+    """
 
     start: int
     stop: int
     failed: Indices
+    steps: Histogram | None = None
 
     def within(self, start: int, stop: int) -> Chunk:
         """Return the part that lies in ``range(start, stop)``, which may be empty."""
+        if start <= self.start and self.stop <= stop:
+            return self
         start = max(start, self.start)
         stop = max(start, min(stop, self.stop))
         first, last = np.searchsorted(self.failed, [start, stop])
         return Chunk(start, stop, self.failed[first:last])
 
+    def up_to_failure(self, number: int) -> Chunk:
+        """Return the part that ends with this failure, counted from 1, or all if it has fewer."""
+        if number > len(self.failed):
+            return self
+        return self.within(self.start, int(self.failed[number - 1]) + 1 if number > 0 else 0)
+
 
 class Record(NamedTuple):
-    """One row of a file. ``sharded`` is the number of trials in all shards, or None."""
+    """One row of a file.
+
+    Attributes:
+        sharded: The number of trials in all shards, or None.
+        continues: The rule's digest in the rows of version 1 that this run took over, or None.
+    """
 
     setting: Setting
     seed: int
     chunk: Chunk
     sharded: int | None
+    continues: str | None = None
+    has_old_digest: bool = False
+
+    @property
+    def continued_setting(self) -> Setting:
+        """The setting of the rows that ``continues`` speaks of."""
+        return self.setting._replace(threshold_digest=self.continues)
+
+    def fits_version_1(self) -> bool:
+        """Whether a release that knows only that version would understand the setting."""
+        s = self.setting
+        news = s.blocks != 2 or s.options or s.algorithm_digest or s.threshold_digest
+        classes = {name.partition(":")[0] for name in (s.keys, s.errors)}
+        return not news and s.algorithm in _ALGORITHMS_1 and classes <= _CLASSES_1
 
     def to_row(self) -> Row:
         """Return the values of the file's columns."""
-        start, stop, failed = self.chunk
+        start, stop, failed, steps = self.chunk
         return {
-            **self.setting._asdict(),
+            **self.setting.to_row(),
             "seed": self.seed,
             "range": (start, stop),
             "sharded": self.sharded,
             "trials": stop - start,
             "failures": len(failed),
             "failed": _write_offsets(failed - start, stop - start),
+            "histogram": _write_histogram(steps or ()),
+            "continues": self.continues,
         }
 
     @classmethod
     def from_row(cls, row: Row) -> Record:
-        """Undo ``to_row``."""
+        """Undo ``to_row``, for a row of any version."""
         start, stop = row["range"]
-        chunk = Chunk(start, stop, start + _read_offsets(row["failed"]))
-        setting = Setting._make(row[name] for name in Setting._fields)
-        return cls(setting, row["seed"], chunk, row["sharded"])
+        setting, first_version = Setting.from_row(row), "histogram" not in row
+        steps = None if first_version else _read_histogram(row["histogram"])
+        chunk = Chunk(start, stop, start + _read_offsets(row["failed"]), steps)
+        old_digest = first_version and setting.threshold_digest is not None
+        return cls(setting, row["seed"], chunk, row["sharded"], row.get("continues"), old_digest)
+
+
+def _write_histogram(steps: Histogram) -> str:
+    return "steps:" + " ".join(f"{number}={count}" for number, count in steps)
+
+
+def _read_histogram(cell: str) -> Histogram:
+    numbers = map(int, cell.removeprefix("steps:").replace("=", " ").split())
+    return tuple(zip(numbers, numbers, strict=True))
 
 
 def _write_offsets(offsets: Indices, trials: int) -> str:
@@ -121,33 +129,27 @@ def _read_offsets(cell: str) -> Indices:
 
 
 def _read_range(cell: str) -> tuple[int, int]:
-    first, last = map(int, re.split(r"\s+to\s+", cell))
+    first, last = map(int, cell.split("to"))
     return first, last + 1
 
 
-DFR_FORMAT = Format(
+_CHUNK_COLUMNS = {
+    "seed": SEED,
+    "range": Codec(lambda span: f"{span[0]} to {span[1] - 1}", _read_range),
+    "sharded": optional(labelled("of", INTEGER)),
+    "trials": INTEGER,
+    "failures": INTEGER,
+    "failed": WORD,
+}
+DFR_1 = Format("dfr", 1, {name: SETTING_COLUMNS[name] for name in FIRST_COLUMNS} | _CHUNK_COLUMNS)
+DFR_2 = Format(
     "dfr",
-    1,
+    2,
     {
-        "r": INTEGER,
-        "d": INTEGER,
-        "t": INTEGER,
-        "algorithm": WORD,
-        "threshold": labelled("rule", TEXT),
-        "threshold_digest": optional(labelled("digest", WORD)),
-        "iterations": INTEGER,
-        "steps": INTEGER,
-        "gray_margin": optional(INTEGER),
-        "masked_threshold": optional(INTEGER),
-        "delta": optional(INTEGER),
-        "lifetime": optional(labelled("affine", PAIR)),
-        "keys": WORD,
-        "errors": WORD,
-        "seed": SEED,
-        "range": Codec(lambda span: f"{span[0]} to {span[1] - 1}", _read_range),
-        "sharded": optional(labelled("of", INTEGER)),
-        "trials": INTEGER,
-        "failures": INTEGER,
-        "failed": WORD,
+        **DFR_1.columns,
+        **SETTING_COLUMNS,
+        "histogram": WORD,
+        "continues": optional(labelled("digest", WORD)),
     },
 )
+DFR_FORMATS = (DFR_1, DFR_2)

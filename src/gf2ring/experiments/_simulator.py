@@ -13,12 +13,10 @@ from numpy.typing import NDArray
 
 from gf2ring import Poly
 from gf2ring._core import simulator as native
-from gf2ring.bike import Decoder
-from gf2ring.experiments._records import Chunk
-from gf2ring.experiments._streams import Stream, check_element, check_key
+from gf2ring.experiments._streams import Stream
 from gf2ring.mdpc._algorithm import STEPS, WRONG, Algorithm, batch_size
 from gf2ring.mdpc._base import DecoderBase
-from gf2ring.mdpc._elements import blocks_of, check_weight, common_shape, join, rows
+from gf2ring.mdpc._elements import blocks_of, check_weight, common_shape, rows
 
 _SLICE_BYTES = 1 << 22
 
@@ -99,42 +97,3 @@ def run_given(decoder: DecoderBase, h: Poly, e: Poly) -> Outcomes:
 
     fitting = max(1, 4 * _SLICE_BYTES // (decoder.blocks * (decoder.r + 64)))
     return _collect(shape, batch_size(decoder) if own else fitting, run)
-
-
-def simulate(
-    decoder: Decoder, stream: Stream, start: int, stop: int, cancelled: threading.Event | None
-) -> Chunk:
-    """Run trials ``start`` to ``stop - 1``. This is the task that workers are sent."""
-    failed = run_trials(decoder, stream, start, stop, cancelled).failed
-    return Chunk(start, stop, start + np.flatnonzero(failed).astype(np.int64))
-
-
-def failures(decoder: Decoder, h0: Poly, h1: Poly, e0: Poly, e1: Poly) -> bool | NDArray[np.bool_]:
-    """Run the simulator on keys and errors of your choice, and say which trials fail.
-
-    A trial decodes ``e0 * h0 + e1 * h1``, and fails unless the output is ``(e0, e1)``. The answers
-    are those of ``decoder.decode``, but much sooner, in a time that depends on key and error.
-    The four arguments broadcast. Errors may have any weight.
-
-    Returns:
-        A bool for a single trial, or else an array of them.
-
-    Examples:
-        >>> from gf2ring import Ring, bike
-        >>> R = Ring(587)
-        >>> h0, h1 = R.random(2, weight=15, seed=1)
-        >>> errors = R.from_support([range(0, 30, 10), range(3)])
-        >>> decoder = bike.Decoder(587, 15, 18, threshold="model")
-        >>> failures(decoder, h0, h1, errors, R.zero).tolist()
-        [False, False]
-        >>> failures(decoder, h0, h1, h1, h0)  # a codeword has no syndrome
-        True
-    """
-    if not isinstance(decoder, Decoder):
-        raise TypeError(f"'decoder' must be a bike.Decoder, not {type(decoder).__name__}.")
-    check_key((h0, h1), decoder.r, decoder.d)
-    check_element("e0", e0, decoder.r)
-    check_element("e1", e1, decoder.r)
-    h, e = join({"h0": h0, "h1": h1}, decoder.r), join({"e0": e0, "e1": e1}, decoder.r)
-    failed = run_given(decoder, h, e).failed
-    return failed if failed.shape else bool(failed)

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from gf2ring import Poly, Ring
 from gf2ring._core import simulator as native
-from gf2ring._util.checks import integer
 from gf2ring.experiments._classes import Class, error_class, key_class
 from gf2ring.mdpc import Sampler
 from gf2ring.mdpc._elements import code_sizes
@@ -109,44 +108,6 @@ def check_key(blocks: Sequence[Poly], r: int, d: int) -> None:
         weights = np.ravel(block.weight)
         if (weights != d).any():
             raise ValueError(f"'{name}' must have weight d={d}, not {weights[weights != d][0]}.")
-
-
-class Trial(NamedTuple):
-    """The key and the error of a simulated trial, or of a batch of them."""
-
-    h0: Poly
-    h1: Poly
-    e0: Poly
-    e1: Poly
-
-    @property
-    def syndrome(self) -> Poly:
-        """What the decoder is given: ``e0 * h0 + e1 * h1``."""
-        return self.e0 * self.h0 + self.e1 * self.h1
-
-
-def replay(
-    r: int,
-    d: int,
-    t: int,
-    *,
-    seed: int,
-    index: ArrayLike,
-    keys: Keys = "fresh",
-    errors: str = "uniform",
-) -> Trial:
-    """Return trial ``index`` of a `dfr` run as Poly values: ``h0``, ``h1``, ``e0`` and ``e1``.
-
-    The result also has the ``syndrome``. `failed_trials` gives the indices of the failures; an
-    array of indices gives batches. The other arguments are those of the run.
-
-    Examples:
-        >>> trial = replay(587, 15, 18, seed=1, index=10**9)
-        >>> trial.h0.weight, trial.e0.weight + trial.e1.weight
-        (15, 18)
-    """
-    h, e = draw(make_stream(r, d, t, integer("seed", seed, 0), keys, errors), index)
-    return Trial(h[..., 0], h[..., 1], e[..., 0], e[..., 1])
 
 
 def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:

@@ -9,12 +9,13 @@ import numpy as np
 
 from gf2ring.experiments._classes import density
 from gf2ring.experiments._intervals import clopper_pearson
-from gf2ring.experiments._records import Setting
+from gf2ring.experiments._settings import Setting, with_settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_OPTIONAL_INTEGERS = ("gray_margin", "masked_threshold", "delta")
+WEIGHTED_COLUMNS = ("density", "weighted_dfr", "weighted_low", "weighted_high")
+OUTCOME_COLUMNS = ("trials", "failures", "dfr", "low", "high", *WEIGHTED_COLUMNS, "histogram")
 
 
 class Counts(NamedTuple):
@@ -24,22 +25,29 @@ class Counts(NamedTuple):
     seed: int | tuple[int, ...]
     trials: int
     failures: int
+    histogram: tuple[int, ...] | None = None
 
 
-def summary(outcomes: Iterable[Counts], confidence: float) -> pd.DataFrame:
+def summary(outcomes: Iterable[Counts], confidence: float, histogram: bool = False) -> pd.DataFrame:
     """Return the table that ``dfr`` and ``load`` give."""
     import pandas as pd
 
     rows = list(outcomes)
-    table = pd.DataFrame([row.setting for row in rows], columns=Setting._fields)
-    table = table.astype(dict.fromkeys(_OPTIONAL_INTEGERS, "Int64"))
-    table["seed"] = pd.Series([row.seed for row in rows], dtype=object)
-    table["trials"] = np.array([row.trials for row in rows], np.int64)
-    table["failures"] = np.array([row.failures for row in rows], np.int64)
-    table["dfr"] = table["failures"] / table["trials"]
-    table["low"], table["high"] = clopper_pearson(table["failures"], table["trials"], confidence)
-    table["density"] = [density(s.r, s.d, s.t, s.keys, s.errors) for s, *_ in rows]
-    table["weighted_dfr"] = table["dfr"] * table["density"]
-    table["weighted_low"] = table["low"] * table["density"]
-    table["weighted_high"] = table["high"] * table["density"]
+    settings = [row.setting for row in rows]
+    trials = pd.Series([row.trials for row in rows], dtype=np.int64)
+    failures = pd.Series([row.failures for row in rows], dtype=np.int64)
+    low, high = clopper_pearson(failures, trials, confidence)
+    rates = {"dfr": failures / trials, "low": low, "high": high}
+    share = np.array([density(s.r, s.d, s.t, s.keys, s.errors, s.blocks) for s in settings])
+    columns = {
+        "seed": pd.Series([row.seed for row in rows], dtype=object),
+        "trials": trials,
+        "failures": failures,
+        **rates,
+        "density": share,
+        **{f"weighted_{name}": rate * share for name, rate in rates.items()},
+    }
+    table = with_settings(settings, columns)
+    if histogram:
+        table["histogram"] = pd.Series([row.histogram for row in rows], dtype=object)
     return table

@@ -19,7 +19,7 @@ from gf2ring._ring.ring import Ring
 from gf2ring._schemes.kem import BaseKEM
 from gf2ring._util.checks import choice, integer, small_ring
 from gf2ring._util.extras import require
-from gf2ring.explore._plots import _axes
+from gf2ring.explore._axes import new_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -195,7 +195,7 @@ def plot_leakage(result: Leakage, ax: Axes | None = None) -> Axes:
     """
     if not isinstance(result, Leakage):
         raise TypeError(f"'result' must come from explore.leakage, not be {type(result).__name__}")
-    ax = _axes(ax, "time of a call (µs)", "calls")
+    ax = new_axes(ax, "time of a call (µs)", "calls")
     from matplotlib.ticker import AutoLocator
 
     kinds = {"fixed input": result.fixed_ns, "random inputs": result.random_ns}

@@ -1,39 +1,22 @@
-"""Plots of costs, timings, failure rates and decoder traces."""
+"""Plots of costs, timings and decoder traces."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gf2ring._util.extras import require
+from gf2ring.experiments._curves import labels_of
+from gf2ring.explore._axes import MARKERS, R_LABEL, new_axes, place_legend, plain
 from gf2ring.explore._sizes import worth_choosing
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_MARKERS = "osD^vPX*"
 _MOST_LABELS = 8
-_MOST_TICKS = 9
-_R_LABEL = "block size $r$"
-
-
-def _axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
-    require("Plotting", "matplotlib")
-    from matplotlib.ticker import MaxNLocator
-
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.subplots(figsize=(6.4, 4.0), layout="constrained")[1]
-    ax.set(xlabel=xlabel, ylabel=ylabel, axisbelow=True)
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.grid(color="0.9", linewidth=0.6)
-    return ax
 
 
 def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> None:
@@ -42,22 +25,6 @@ def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> No
             f"Expected a table from {source}: at least one row, with the columns "
             f"{', '.join(columns)}."
         )
-
-
-def _labels(settings: Sequence[Mapping[str, Any]], always: Sequence[str]) -> list[str]:
-    """Name each curve by the settings in which the curves differ."""
-    import pandas as pd
-
-    def shown(name: str, value: Any) -> str:
-        text = str(value).replace("$", r"\$")
-        return text if isinstance(value, str) else f"{name.replace('_', ' ')} = {text}"
-
-    differ = {name for name in settings[0] if len({str(s[name]) for s in settings}) > 1}
-    names = [name for name in settings[0] if name in differ or name in always]
-    return [
-        ", ".join(shown(name, s[name]) for name in names if pd.isna(s[name]) is not True)
-        for s in settings
-    ]
 
 
 def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -70,7 +37,7 @@ def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax: The axes to draw on; by default, new ones.
     """
     _check_table(sizes, ["r", "wt", "predicted_microseconds"], "explore.block_sizes")
-    ax = _axes(ax, _R_LABEL, "predicted time of an inverse (µs)")
+    ax = new_axes(ax, R_LABEL, "predicted time of an inverse (µs)")
     from matplotlib import colormaps
     from matplotlib.ticker import MaxNLocator
 
@@ -121,83 +88,19 @@ def plot_timing(timings: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """
     names = ["operation", "backend", "method", "cpu", "version"]
     _check_table(timings, ["r", "microseconds", *names], "experiments.timing")
-    ax = _axes(ax, _R_LABEL, "time of a call (µs)")
+    ax = new_axes(ax, R_LABEL, "time of a call (µs)")
     groups = [
         group for _, group in timings.sort_values("r", kind="stable").groupby(names, sort=False)
     ]
-    labels = _labels([dict(group[names].iloc[0]) for group in groups], always=names[:2])
-    for group, label, marker in zip(groups, labels, cycle(_MARKERS)):
-        ax.plot(group["r"], group["microseconds"], marker=marker, ms=4, lw=1, label=label)
+    labels = labels_of([dict(group[names].iloc[0]) for group in groups], always=names[:2])
+    for group, label, marker in zip(groups, labels, cycle(MARKERS)):
+        ax.plot(group["r"], group["microseconds"], marker=marker, ms=4, lw=1, label=plain(label))
     if timings["microseconds"].max() > 10 * timings["microseconds"].min():
         ax.set_yscale("log")
     if timings["cpu"].nunique() == 1:
         ax.set_title(timings["cpu"].iloc[0], fontsize="medium")
-    ax.legend(frameon=False, fontsize="small")
+    place_legend(ax)
     return ax
-
-
-def plot_dfr(
-    results: pd.DataFrame, ax: Axes | None = None, *, extrapolate_to: int | None = None
-) -> Axes:
-    """Plot failure rates against r on a log scale, with intervals, and a curve for each setting.
-
-    Where no trial failed, a triangle marks the upper end of the interval.
-
-    Args:
-        results: A table from `experiments.dfr` or `experiments.load`.
-        ax: The axes to draw on; by default, new ones.
-        extrapolate_to: Also draw the estimate of `experiments.extrapolate`, out to this r.
-    """
-    from gf2ring.experiments._extrapolate import curves
-
-    _check_table(results, ["r", "trials", "failures", "dfr", "low", "high"], "experiments.dfr")
-    ax = _axes(ax, _R_LABEL, "decoding failure rate")
-    _scale_by_powers_of_two(ax)
-    settings, tables = zip(*curves(results), strict=True)
-    labels = _labels(settings, always=["d", "t", "algorithm", "threshold"])
-    for curve, label, marker in zip(tables, labels, cycle(_MARKERS.replace("v", ""))):
-        seen, unseen = curve[curve["failures"] > 0], curve[curve["failures"] == 0]
-        (line,) = ax.plot(
-            seen["r"], seen["dfr"], marker=marker, ms=4, lw=1, label=label or "measured"
-        )
-        colour = line.get_color()
-        spread = [seen["dfr"] - seen["low"], seen["high"] - seen["dfr"]]
-        ax.errorbar(seen["r"], seen["dfr"], spread, fmt="none", ecolor=colour, lw=1, capsize=2)
-        ax.plot(unseen["r"], unseen["high"], "v", mfc="none", color=colour)
-        if extrapolate_to is not None:
-            _draw_estimate(ax, curve, extrapolate_to, colour)
-    if (results["failures"] == 0).any():
-        ax.plot([], [], "v", mfc="none", color="0.3", label="no failure: upper bound")
-    if extrapolate_to is not None:
-        ax.plot([], [], "--", lw=1, color="0.3", label="estimate, by extrapolation")
-    ax.set_ylim(top=min(ax.get_ylim()[1], 2.0))
-    ax.legend(frameon=False, fontsize="small")
-    return ax
-
-
-def _scale_by_powers_of_two(ax: Axes) -> None:
-    """Give the rates a log scale whose ticks, at any zoom, have exponents such as -64 and -128."""
-    from matplotlib.ticker import Locator
-
-    class RoundExponents(Locator):
-        def __call__(self) -> Sequence[float]:
-            low, high = np.log2(sorted(ax.get_ylim()))
-            step = 2 ** np.ceil(np.log2((high - low) / _MOST_TICKS))
-            exponents = step * np.arange(np.ceil(low / step), min(high, 0) // step + 1)
-            return list(2**exponents)
-
-    ax.set_yscale("log", base=2)
-    ax.yaxis.set_major_locator(RoundExponents())
-    ax.yaxis.set_major_formatter(lambda rate, _: f"$2^{{{np.log2(rate):.4g}}}$")
-
-
-def _draw_estimate(ax: Axes, curve: pd.DataFrame, r: int, colour: Any) -> None:
-    from gf2ring.experiments import extrapolate
-
-    start = int(extrapolate(curve, r=r)["r2"].iloc[0])
-    line = extrapolate(curve, r=[start, r])
-    ax.plot(line["r"], line["dfr"], "--", lw=1, color=colour)
-    ax.fill_between(line["r"], line["low"], line["high"], color=colour, alpha=0.15, lw=0)
 
 
 def plot_trace(trace: Any, ax: Axes | None = None, *, initial_weight: int | None = None) -> Axes:
@@ -213,7 +116,7 @@ def plot_trace(trace: Any, ax: Axes | None = None, *, initial_weight: int | None
             "Expected the trace of one decoding: decoder.decode(..., trace=True).trace, "
             "or trace[i] for a batch."
         )
-    ax = _axes(ax, "step", "weight of the syndrome after the step")
+    ax = new_axes(ax, "step", "weight of the syndrome after the step")
     done = np.flatnonzero(trace["syndrome_weight"] == 0)
     rows = trace[: done[0] + 1] if len(done) else trace
     steps, weights = rows["step"].tolist(), rows["syndrome_weight"].tolist()

@@ -1,0 +1,122 @@
+"""Splitting a table of failure rates into curves, and naming them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gf2ring.experiments._settings import CODE_COLUMNS, setting_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FOLLOW_D_AND_T = ("iterations", "masked_threshold")  # their defaults can
+_SPEAK_FOR_THEMSELVES = ("algorithm", "threshold", "operation", "backend", "method", "cpu")
+
+
+def check_rates(results: pd.DataFrame, x: str = "r") -> None:
+    """Raise ValueError unless this is a table of counts with the column ``x``."""
+    if not {x, "trials", "failures"} <= set(getattr(results, "columns", ())) or results.empty:
+        raise ValueError(
+            "Expected a table of failure rates, as experiments.dfr and experiments.load give: "
+            f"at least one row, with the columns {x}, trials and failures."
+        )
+    failures, trials = results["failures"], results["trials"]
+    if failures.dtype.kind in "iuf" and trials.dtype.kind in "iuf" and (failures > trials).any():
+        raise ValueError("A row has more failures than trials. Are the two columns swapped?")
+    for name in ("trials", "failures"):
+        for count in results[name].tolist():
+            if not isinstance(count, int | float) or not count >= 0 or count % 1:
+                raise ValueError(f"The column {name} must hold counts, but has {count!r}.")
+
+
+def curves(
+    results: pd.DataFrame, x: str = "r", also: Sequence[str] = ()
+) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Split a table by its setting apart from ``x``, and by the columns ``also``."""
+    # A rule's digest changes along a curve, and so do the steps with the iterations.
+    along = {x, "threshold_digest", *["steps"] * (x != "r" and "iterations" in results)}
+    known = [name for name in setting_columns() if name in results and name not in along]
+    table = results.reset_index(drop=True)
+    keys = table[list(dict.fromkeys([*known, *(name for name in also if name != x)]))]
+    keys = keys.astype(object)
+    for name in {"keys", "errors"} & set(keys):
+        keys[name] = _samplers_by_name(keys[name])
+    if x in ("d", "t") and "algorithm" in table:
+        for _, rows in table.groupby("algorithm"):
+            for name in set(_FOLLOW_D_AND_T) & set(keys):
+                if rows[name].nunique() > 1 == rows.groupby(x)[name].nunique().max():
+                    keys.loc[rows.index, name] = None
+    labels = [repr(values) for values in keys.to_numpy().tolist()]
+    for _, curve in table.groupby(np.array(labels), sort=False):
+        _check_rules(curve, x)
+        yield dict(keys.loc[curve.index[0]]), curve.sort_values(x, kind="stable")
+
+
+def _samplers_by_name(classes: pd.Series[Any]) -> list[Any]:
+    """Drop a sampler's density, which changes along a curve, and its digest if it has but one."""
+    found = {name: re.fullmatch(r"(sampler:.*)(:.*):.*", str(name)) for name in classes}
+    versions = Counter(name for name, _ in {match.groups() for match in found.values() if match})
+    short = {name: m[1] + m[2] * (versions[m[1]] > 1) for name, m in found.items() if m}
+    return [short.get(name, name) for name in classes]
+
+
+def _check_rules(curve: pd.DataFrame, x: str) -> None:
+    if "threshold_digest" in curve and (curve.groupby(x).threshold_digest.nunique() > 1).any():
+        raise ValueError(
+            f"Different rules share the name {curve['threshold'].iloc[0]!r}, as when one is "
+            "edited between runs. Keep the rows of one, by their threshold_digest, and give "
+            "each version of a rule a name of its own."
+        )
+
+
+def _given(value: Any) -> bool:
+    import pandas as pd
+
+    return pd.isna(value) is not True
+
+
+def describe(setting: Mapping[str, Any], names: Sequence[str]) -> str:
+    """Return these parts of a setting in words."""
+
+    def shown(name: str, value: Any) -> str:
+        words = name.replace("_", " ")
+        if isinstance(value, bool | np.bool_):
+            return words if value else f"no {words}"
+        if name in ("keys", "errors"):
+            return f"{str(value).removeprefix('sampler:')} {name}"
+        if name == "blocks":
+            return f"{value} blocks"
+        bare = isinstance(value, str) and (
+            name in _SPEAK_FOR_THEMSELVES or name not in setting_columns()
+        )
+        return value if bare else f"{words} = {value}"
+
+    return ", ".join(shown(name, setting[name]) for name in names if _given(setting.get(name)))
+
+
+def labels_of(settings: Sequence[Mapping[str, Any]], always: Sequence[str] = ()) -> list[str]:
+    """Name each curve by what differs between them.
+
+    Decoders differ in their options by nature, so an option is named only where it differs
+    within one algorithm.
+    """
+    options = set(setting_columns()) - {*CODE_COLUMNS, "algorithm", "threshold"}
+
+    def differs(name: str, setting: Mapping[str, Any]) -> bool:
+        if name == "steps" and "iterations" in setting:
+            return False
+        peers = settings
+        if name in options:
+            peers = [s for s in settings if s.get("algorithm") == setting.get("algorithm")]
+        elif name == "threshold":
+            peers = [s for s in settings if _given(s[name])]
+        return len({str(s[name]) for s in peers}) > 1
+
+    return [
+        describe(s, [name for name in s if name in always or differs(name, s)]) for s in settings
+    ]

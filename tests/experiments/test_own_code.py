@@ -1,0 +1,79 @@
+"""A user's algorithm or sampler in a run: it resumes, is told from an edit, and may fail."""
+
+import traceback
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+from experiments.helpers import NoWork, counts, toy
+from gf2ring import experiments, mdpc
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "dfr.csv"
+
+
+def at_least(threshold, name="=mine, 1"):
+    def flip(trials):
+        for _ in range(6):
+            trials.flip(trials.counters() >= threshold)
+
+    return {"algorithm": mdpc.Algorithm(flip, name=name), "threshold": None, "r": 587}
+
+
+@pytest.mark.parametrize("blocks", [2, 3])
+def test_an_algorithm_has_the_counts_of_the_decoder_that_it_copies(blocks):
+    rule = mdpc.Threshold(lambda state: 10, name="ten")
+    run = {"trials": 500, "blocks": blocks, "histogram": True, "iterations": [3, 6]}
+    mine = toy(**run, **at_least(10))
+    theirs = toy(**run, r=587, algorithm="classic", threshold=rule)
+    assert counts(mine) == counts(theirs) and mine.histogram.equals(theirs.histogram)
+    assert 0 < mine.failures[1] < mine.failures[0] < 500
+
+
+def test_an_algorithm_resumes_until_it_is_edited(out):
+    first = toy(trials=200, out=out, **at_least(10))
+    assert first.algorithm[0] == "=mine, 1" and first.iterations.isna().all()
+    assert_frame_equal(experiments.load(out), first)
+    assert_frame_equal(toy(trials=200, out=out, executor=NoWork(), **at_least(10)), first)
+    edited = toy(trials=200, out=out, **at_least(11))
+    assert counts(edited) == counts(toy(trials=200, **at_least(11))) != counts(first)
+    assert experiments.load(out).algorithm_digest.nunique() == 2
+
+
+def within(span):
+    return mdpc.Sampler(lambda draw: draw.subset(draw.t, span), name="near", density=1e-9)
+
+
+def test_a_sampler_resumes_until_it_is_edited(out):
+    first = toy(trials=100, out=out, errors=within(100))
+    assert_frame_equal(experiments.load(out), first)
+    assert_frame_equal(toy(trials=100, out=out, executor=NoWork(), errors=within(100)), first)
+    assert first.weighted_dfr[0] == pytest.approx(1e-9 * first.dfr[0])
+    trial = experiments.replay(419, 15, 18, seed=1, index=range(100), errors=within(100))
+    assert trial.e0.degree.max() < 100 and not trial.e1.weight.any()
+    decoder = mdpc.Decoder(419, 15, 18, threshold="model")
+    assert experiments.failures(decoder, *trial).sum() == first.failures[0]
+    toy(trials=100, out=out, errors=within(101))
+    assert len(experiments.load(out)) == 2
+
+
+def raises(trials):
+    trials.flip(trials.counters() >= (10 if trials.r == 419 else 1 // 0))
+
+
+def misshapen(trials):
+    trials.flip((trials.counters() >= 10)[..., :419])
+
+
+@pytest.mark.parametrize("max_failures", [None, 10**6])
+@pytest.mark.parametrize(("bad", "error"), [(raises, ZeroDivisionError), (misshapen, ValueError)])
+def test_a_function_that_fails_keeps_its_traceback_and_the_finished_chunks(
+    out, bad, error, max_failures
+):
+    run = {"algorithm": mdpc.Algorithm(bad, name="bad"), "threshold": None, "trials": 300}
+    with pytest.raises(error) as caught:
+        toy(r=[419, 443], out=out, workers=2, max_failures=max_failures, **run)
+    assert bad.__name__ in [frame.name for frame in traceback.extract_tb(caught.tb)]
+    assert counts(experiments.load(out)) == counts(toy(**run))
