@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._util.checks import MAX_R
 from gf2ring._util.files import MAX_INPUT
 
 Words = NDArray[np.uint64]  # an element along the last axis
 Positions = NDArray[np.int64]
 
-MAX_DENSE_R = 2**22  # for the formats that spell out every coefficient
+MAX_DENSE_R = MAX_R  # for the formats that spell out every coefficient
 MAX_ONES = 2**22  # of one element, in the formats that list them
 MAX_ADDRESS = 2**32 - 1
 

@@ -134,16 +134,19 @@ def _remove_title(
             if format not in _DECIMAL
             else re.search(r"[rnp]\W*$", name, re.IGNORECASE)
         )
-        entry = value if is_suspect and value != str(r) else ""
+        is_length = value == str(r) or (format in _DECIMAL and _is_at_least(value, r))
+        entry = value if is_suspect and not is_length else ""
     elif format in ("support", "shifts") and _COLUMN_NAMES.fullmatch(line):
         entry = ""
     elif _is_title(line, next_line.split()[0]):
         last = _LAST_WORD.search(line)
         is_suspect = last and not _BEFORE_NO_ENTRY.search(line, 0, last.start("word"))
         entry = last["word"] if last and is_suspect else ""
+        if format in _DECIMAL and _is_at_least(entry, r) and re.fullmatch(rf"{r}|20\d\d", entry):
+            entry = ""  # r or a year, and no position
     else:
         return False
-    if _could_be_entry(entry, next_line, r, format):
+    if _could_be_entry(entry, next_line, format):
         raise source.error(
             line.rindex(entry),
             f"{quote(entry)} could end a heading or be an entry; "
@@ -163,7 +166,11 @@ def _describes(name: str, value: str) -> bool:
     return bool(_DESCRIPTION.search(name)) and not is_data
 
 
-def _could_be_entry(word: str, next_line: str, r: int, format: str | None) -> bool:
+def _is_at_least(word: str, r: int) -> bool:
+    return word.isdecimal() and int(word) >= r
+
+
+def _could_be_entry(word: str, next_line: str, format: str | None) -> bool:
     """Whether a word could belong to the entries that go on in the next line."""
     following = re.match(r"""[,;|"'\s]*[-@]?(\w+)""", next_line)
     if not word or not following or re.search(r"[\^*⁰¹²³⁴-⁹]|(?<![eE])\+", next_line):
@@ -174,8 +181,7 @@ def _could_be_entry(word: str, next_line: str, r: int, format: str | None) -> bo
         return len(word) == len(following[1]) or (format not in _BYTES and word[0].isdigit())
     if format in (*_BYTES, "algebraic") or not following[1][0].isdigit():
         return False
-    is_too_large = format in _DECIMAL and word.isdecimal() and int(word) >= r
-    return _NUMBER.fullmatch(word) is not None and not is_too_large
+    return _NUMBER.fullmatch(word) is not None
 
 
 def _is_title(line: str, next_word: str) -> bool:
