@@ -270,7 +270,7 @@ const Submodule ring_module("ring", [](py::module_& m) {
       .def("sample", sample)
       .def("mul_cost", &Ring::mul_cost)
       .def("fastest_inverse", [](const Ring& ring) { return ring.fastest_inverse().name; })
-      .def("uses_squarings", [](const Ring& ring, size_t k) { return k <= ring.most_squarings(); });
+      .def("uses_squarings", runs_as_squarings);
 });
 
 }  // namespace

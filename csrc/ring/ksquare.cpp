@@ -67,33 +67,6 @@ double network_cost(Backend backend, size_t r) {
   return r <= kMaxNetworkBits ? Network::cost(backend, r) : HUGE_VAL;
 }
 
-// By tiles or by a network, whichever is cheaper for this k.
-//
-// For r = 2^v r', v squarings leave only exponents that are multiples of 2^v. On those, the other
-// squarings act as any odd step that equals 2^(k - v) modulo r', which is a permutation.
-void by_permutation(const Ring& ring, Word* out, const Word* a, size_t k) {
-  struct Plan {
-    std::variant<Tiles, Network> way;
-    size_t bytes() const {
-      const Network* network = std::get_if<Network>(&way);
-      return network ? network->bytes() : 2 * sizeof(Tiling);
-    }
-  };
-  const size_t r = ring.r(), v = bit_length(r ^ (r - 1)) - 1, odd = r >> v;
-  if (v > 0) {
-    by_squarings(ring, out, a, smaller(k, v));
-    if (k <= v || odd == 1) return;
-    a = out;
-  }
-  const auto plan = cached<Plan>(parameters(ring, k), [&] {
-    const size_t power = power_mod(2, k - v, odd), step = v == 0 || power % 2 ? power : power + odd;
-    Tiles tiles(ring.backend(), r, step);
-    if (tiles.cost() <= network_cost(ring.backend(), r)) return Plan{std::move(tiles)};
-    return Plan{Network(ring.backend(), multiples(step, r, r))};
-  });
-  std::visit([=](const auto& way) { way.apply(out, a); }, plan->way);
-}
-
 constexpr double kLookupCost = 50;
 
 double permutation_cost(Backend backend, size_t r) {
@@ -108,9 +81,44 @@ double squarings_cost(Backend backend, size_t r, size_t k) {
   return 20 + (k + 0.5) * one_squaring_cost(backend, r);
 }
 
+// The cheapest way to do k squarings, for a k above most_squarings().
+//
+// For r = 2^v r', v squarings leave only exponents that are multiples of 2^v. On those, the other
+// squarings act as any odd step that equals 2^(k - v) modulo r', which is a permutation.
+struct Plan {
+  size_t squarings;                                          // come first
+  std::variant<std::monostate, Tiles, Network> permutation;  // if there is more to do
+
+  size_t bytes() const {
+    const Network* network = std::get_if<Network>(&permutation);
+    return network ? network->bytes() : 2 * sizeof(Tiling);
+  }
+};
+
+std::shared_ptr<const Plan> plan_for(const Ring& ring, size_t k) {
+  return cached<Plan>(parameters(ring, k), [&]() -> Plan {
+    const Backend backend = ring.backend();
+    const size_t r = ring.r(), v = bit_length(r ^ (r - 1)) - 1, odd = r >> v;
+    if (k <= v || odd == 1) return {smaller(k, v), {}};
+    const size_t power = power_mod(2, k - v, odd), step = v == 0 || power % 2 ? power : power + odd;
+    Tiles tiles(backend, r, step);
+    const double network = network_cost(backend, r);
+    // Some steps take tiles twice as long as the usual ones.
+    if ((k - v) * one_squaring_cost(backend, r) < std::min(tiles.cost(), network)) return {k, {}};
+    if (tiles.cost() <= network) return {v, std::move(tiles)};
+    return {v, Network(backend, multiples(step, r, r))};
+  });
+}
+
 void by_the_fastest(const Ring& ring, Word* out, const Word* a, size_t k) {
   if (k <= ring.most_squarings()) return by_squarings(ring, out, a, k);
-  by_permutation(ring, out, a, k);
+  const auto plan = plan_for(ring, k);
+  if (plan->squarings > 0) {
+    by_squarings(ring, out, a, plan->squarings);
+    a = out;
+  }
+  if (const auto* tiles = std::get_if<Tiles>(&plan->permutation)) tiles->apply(out, a);
+  if (const auto* network = std::get_if<Network>(&plan->permutation)) network->apply(out, a);
 }
 
 constexpr KsquareMethod kMethods[] = {
@@ -126,6 +134,10 @@ std::span<const KsquareMethod> ksquare_methods() { return kMethods; }
 size_t most_squarings(Backend backend, size_t r) {
   const double spare = permutation_cost(backend, r) - squarings_cost(backend, r, 0);
   return static_cast<size_t>(std::max(spare / one_squaring_cost(backend, r), 1.0));
+}
+
+bool runs_as_squarings(const Ring& ring, size_t k) {
+  return k <= ring.most_squarings() || plan_for(ring, k)->squarings == k;
 }
 
 double ksquare_cost(Backend backend, size_t r, size_t k) {

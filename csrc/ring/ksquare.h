@@ -18,8 +18,11 @@ struct KsquareMethod {
 // The table, "auto" first.
 std::span<const KsquareMethod> ksquare_methods();
 
-// The largest k that "auto" runs as plain squarings.
+// Up to this k, "auto" runs plain squarings without making a plan.
 size_t most_squarings(Backend backend, size_t r);
+
+// Whether "auto" runs this k as plain squarings.
+bool runs_as_squarings(const Ring& ring, size_t k);
 
 // The predicted time of "auto".
 double ksquare_cost(Backend backend, size_t r, size_t k);

@@ -28,15 +28,17 @@ GF2RING_INLINE Vec lower_halves() {
 template <size_t apart>
 GF2RING_INLINE void transpose_rounds(Vec* rows) {
   GF2RING_UNROLL
-  for (size_t step = 1; step < 8; step *= 2) {
+  for (size_t round = 0; round < 3; ++round) {
+    const size_t step = size_t{1} << round;
     const auto distance = static_cast<unsigned>(step * apart);
     const Vec mask = broadcast(lower_halves(distance));
     GF2RING_UNROLL
     for (size_t i = 0; i < 8; ++i) {
       if (i & step) continue;
-      const Vec upper = rows[i], lower = rows[i + step];
-      rows[i] = select(mask, upper, shl(lower, distance));
-      rows[i + step] = select(mask, shr(upper, distance), lower);
+      // By member, or GCC keeps the array in memory.
+      const Vec upper{rows[i].v}, lower{rows[i + step].v};
+      rows[i].v = select(mask, upper, shl(lower, distance)).v;
+      rows[i + step].v = select(mask, shr(upper, distance), lower).v;
     }
   }
 }

@@ -17,7 +17,7 @@ constexpr Map as_map(const BitMatrix& m) {
   return blocks;
 }
 
-constexpr double kTileOperations = 65;
+constexpr double kTileOperations = 150;  // fitted: over half of it is waiting for the cache
 
 // Adds the images of two bytes of each word, which `blocks` starts with, to the eight of a sum.
 GF2RING_INLINE void add_images(Vec (&sum)[8], Vec first, Vec second, const Word* blocks) {

@@ -7,29 +7,31 @@ namespace gf2ring::GF2RING_ISA {
 namespace {
 
 GF2RING_INLINE uint32_t add_mod(uint32_t a, uint32_t b, uint32_t r) {
+  // Not as a minimum, which GCC would take through a vector register.
   const uint32_t sum = a + b, reduced = sum - r;
-  return reduced < sum ? reduced : sum;
+  return static_cast<int32_t>(reduced) < 0 ? sum : reduced;
 }
 
 // Transposes the 64 windows from `start` on, as one 64 x 64 tile in each word of the vectors.
 GF2RING_INLINE void transpose_strip(Vec* out, const Word* input, uint32_t start, uint32_t back,
                                     uint32_t r) {
-  Vec rows[8];
   for (size_t i = 0; i < 8; ++i) {
+    Vec rows[8];
     GF2RING_UNROLL
     for (size_t j = 0; j < 8; ++j, start = add_mod(start, back, r)) {
-      rows[j] = load_bits(input, start);
+      rows[j].v = load_bits(input, start).v;
     }
     transpose_rounds<1>(rows);
     GF2RING_UNROLL
-    for (size_t j = 0; j < 8; ++j) out[8 * i + j] = rows[j];
+    for (size_t j = 0; j < 8; ++j) out[8 * i + j].v = rows[j].v;
   }
   for (size_t i = 0; i < 8; ++i) {
+    Vec rows[8];
     GF2RING_UNROLL
-    for (size_t j = 0; j < 8; ++j) rows[j] = out[8 * j + i];
+    for (size_t j = 0; j < 8; ++j) rows[j].v = out[8 * j + i].v;
     transpose_rounds<8>(rows);
     GF2RING_UNROLL
-    for (size_t j = 0; j < 8; ++j) out[8 * j + i] = rows[j];
+    for (size_t j = 0; j < 8; ++j) out[8 * j + i].v = rows[j].v;
   }
 }
 
