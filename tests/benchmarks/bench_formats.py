@@ -20,3 +20,19 @@ def test_load(bench, tmp_path, format):
         case = f"{format}, r = {r}, {path.stat().st_size // 1000} kB"
         what = "loading all ones: time and peak memory"
         bench.record(what, case, usage.peak_bytes / MB, "MB", seconds=usage.seconds)
+
+
+@pytest.mark.parametrize(
+    ("format", "shape"), [("support", 2000), ("hex", 2000), ("alist", (1, 2)), ("mtx", (1, 2))]
+)
+def test_load_many(bench, tmp_path, format, shape):
+    batch = Ring(12323).random(shape, weight=71, seed=1)
+    path = tmp_path / "batch"
+    batch.save(path, format)
+    setup = "import gf2ring, scipy.io; R = gf2ring.Ring(12323); R('x')"
+    statement = f"a = R.load_many({str(path)!r}, {format!r})"
+    usage = in_new_process(setup, statement, "int(a.weight.sum())")
+    assert usage.value == batch.weight.sum()
+    case = f"{format}, shape {batch.shape}, {path.stat().st_size // 1000} kB"
+    what = "loading a batch of weight 71 at r = 12323: time and peak memory"
+    bench.record(what, case, usage.peak_bytes / MB, "MB", seconds=usage.seconds)
