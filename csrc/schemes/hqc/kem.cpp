@@ -13,7 +13,6 @@
 #include "schemes/encoding.h"
 #include "schemes/hashes.h"
 #include "schemes/hqc/key_sampler.h"
-#include "schemes/workspace.h"
 
 namespace gf2ring::hqc {
 namespace {
@@ -130,8 +129,14 @@ void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_
     if (seeds_y) std::memcpy(seeds_y + i * kSeedBytes, seed_y[i], kSeedBytes);
     key.h[ring_.words() - 1] &= top_word_mask(level_.n);
     from_support(key.y, samplers[i]->draw_vartime(sampler_), w_);
-    ring_.mul(key.s, key.h, key.y);
-    sampler_.add_support(key.s, ring_.words(), samplers[i]->draw_vartime(sampler_), w_, 0);
+  }
+  const Table<Word> products(scratch, count, ring_.words());
+  ring_.mul_many(
+      products[0], count, [&](size_t i) { return keys[i].h; }, [&](size_t i) { return keys[i].y; });
+  for (size_t i = 0; i < count; ++i) {
+    sampler_.add_support(products[i], ring_.words(), samplers[i]->draw_vartime(sampler_), w_,
+                         0);  // x
+    std::copy_n(products[i], ring_.words(), keys[i].s);
   }
 }
 
@@ -166,40 +171,51 @@ void Hqc::open_secret_keys(const Key* keys, size_t count, Rows secret_keys) cons
   GroupHashes(keccak_, count).run([&](size_t i) { return digest_job(keys[i]); });
 }
 
-// Writes u and v. The stream is that of theta.
-void Hqc::encrypt(uint8_t* out, const Key& key, const uint8_t* message,
-                  const uint8_t* stream) const {
+// Writes u and v for each row, `stride` bytes apart. The streams are those of theta.
+void Hqc::encrypt(uint8_t* out, size_t stride, const Key* keys, size_t count, Rows messages,
+                  Table<uint8_t> streams) const {
   Scratch scratch;
-  Word* const r2 = scratch.words(ring_.words());
-  Word* const sum = scratch.words(ring_.words());
-  auto* const support = scratch.array<uint32_t>(wr_);
-  const auto next_support = [&] {
-    sampler::fixed_weight(sampler_, support, stream, wr_, static_cast<uint32_t>(level_.n),
-                          sampler::Order::kFirstFirst);
-    stream += stream_bytes();
-    return support;
+  const Table<Word> r2(scratch, count, ring_.words()), sums(scratch, count, ring_.words());
+  auto* const positions = scratch.array<uint32_t>(wr_);
+  enum Vector { kR2, kE, kR1 };  // in the order of the stream
+  const auto support = [&](size_t i, Vector vector) {
+    sampler::fixed_weight(sampler_, positions, streams[i] + vector * stream_bytes(), wr_,
+                          static_cast<uint32_t>(level_.n), sampler::Order::kFirstFirst);
+    return positions;
   };
-  from_support(r2, next_support(), wr_);
+  const auto times_r2 = [&](Word* Key::* element) {
+    ring_.mul_many(
+        sums[0], count, [&](size_t i) { return r2[i]; },
+        [&](size_t i) { return keys[i].*element; });
+  };
+  for (size_t i = 0; i < count; ++i) from_support(r2[i], support(i, kR2), wr_);
 
-  ring_.mul(sum, key.s, r2);
-  sampler_.add_support(sum, ring_.words(), next_support(), wr_, 0);  // e
-  code_.add_codeword(sum, message);
-  std::memcpy(out + element_bytes(), sum, 8 * level_.code_words());
+  times_r2(&Key::s);
+  for (size_t i = 0; i < count; ++i) {
+    sampler_.add_support(sums[i], ring_.words(), support(i, kE), wr_, 0);
+    code_.add_codeword(sums[i], messages[i]);
+    std::memcpy(out + i * stride + element_bytes(), sums[i], 8 * level_.code_words());
+  }
 
-  ring_.mul(sum, key.h, r2);
-  sampler_.add_support(sum, ring_.words(), next_support(), wr_, 0);  // r1
-  std::memcpy(out, sum, element_bytes());
+  times_r2(&Key::h);
+  for (size_t i = 0; i < count; ++i) {
+    sampler_.add_support(sums[i], ring_.words(), support(i, kR1), wr_, 0);
+    std::memcpy(out + i * stride, sums[i], element_bytes());
+  }
 }
 
-void Hqc::decrypt(uint8_t* message, const Key& key, const uint8_t* ciphertext) const {
+void Hqc::decrypt(Table<uint8_t> messages, const Key* keys, size_t count, Rows ciphertexts) const {
   Scratch scratch;
-  Word* const noisy = scratch.words(ring_.words());
-  decode_element(noisy, ciphertext, level_.n);
-  ring_.mul(noisy, noisy, key.y);
-  const uint8_t* const v = ciphertext + element_bytes();
-  for (size_t i = 0, words = level_.code_words(); i < words; ++i)
-    noisy[i] ^= load_le<Word>(v + 8 * i);
-  code_.decode(message, noisy);
+  const Table<Word> u(scratch, count, ring_.words()), noisy(scratch, count, ring_.words());
+  for (size_t i = 0; i < count; ++i) decode_element(u[i], ciphertexts[i], level_.n);
+  ring_.mul_many(
+      noisy[0], count, [&](size_t i) { return u[i]; }, [&](size_t i) { return keys[i].y; });
+  for (size_t i = 0; i < count; ++i) {
+    Word* const word = noisy[i];
+    const uint8_t* const v = ciphertexts[i] + element_bytes();
+    for (size_t j = 0, n = level_.code_words(); j < n; ++j) word[j] ^= load_le<Word>(v + 8 * j);
+    code_.decode(messages[i], word);
+  }
 }
 
 void Hqc::encaps_group(const Key* keys, size_t count, Rows randomness, uint8_t* ciphertexts,
@@ -215,8 +231,8 @@ void Hqc::encaps_group(const Key* keys, size_t count, Rows randomness, uint8_t* 
             kHashBytes + kSeedBytes};
   });
   hashes.run([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
+  encrypt(ciphertexts, payload_bytes() + kSaltBytes, keys, count, randomness, stream);
   for (size_t i = 0; i < count; ++i, ciphertexts += payload_bytes() + kSaltBytes) {
-    encrypt(ciphertexts, keys[i], randomness[i], stream[i]);
     std::memcpy(ciphertexts + payload_bytes(), randomness[i] + level_.k, kSaltBytes);
     std::memcpy(shared_secrets + i * kHashBytes, secret[i], kHashBytes);
   }
@@ -230,9 +246,9 @@ void Hqc::decaps_group(const Key* keys, size_t count, Rows ciphertexts,
   const Table<uint8_t> secret(scratch, count, kHashBytes + kSeedBytes);  // then theta
   const Table<uint8_t> rejection(scratch, count, kHashBytes);
   const Table<uint8_t> stream(scratch, count, 3 * stream_bytes());
-  auto* const again = scratch.array<uint8_t>(payload_bytes());
+  const Table<uint8_t> again(scratch, count, payload_bytes());
 
-  for (size_t i = 0; i < count; ++i) decrypt(message[i], keys[i], ciphertexts[i]);
+  decrypt(message, keys, count, ciphertexts);
   hashes.run([&](size_t i) -> keccak::Job {
     const Bytes salt{ciphertexts[i] + payload_bytes(), kSaltBytes};
     return {keccak::kSha3_512,
@@ -249,10 +265,10 @@ void Hqc::decaps_group(const Key* keys, size_t count, Rows ciphertexts,
   });
   hashes.run([&](size_t i) { return xof(secret[i] + kHashBytes, stream[i], 3 * stream_bytes()); });
 
+  encrypt(again[0], payload_bytes(), keys, count, {message[0], level_.k, level_.k}, stream);
   for (size_t i = 0; i < count; ++i) {
-    encrypt(again, keys[i], message[i], stream[i]);
     // The bytes as received, so a padding bit makes a difference.
-    const Word accepted = ~difference_mask(again, ciphertexts[i], payload_bytes());
+    const Word accepted = ~difference_mask(again[i], ciphertexts[i], payload_bytes());
     for (size_t j = 0; j < kHashBytes; j += 8) {
       const Word word =
           ct::select(accepted, load_le<Word>(secret[i] + j), load_le<Word>(rejection[i] + j));

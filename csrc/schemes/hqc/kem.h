@@ -10,6 +10,7 @@
 #include "ring/ring.h"
 #include "schemes/hqc/code.h"
 #include "schemes/kem.h"
+#include "schemes/workspace.h"
 
 namespace gf2ring::hqc {
 
@@ -58,7 +59,7 @@ class Hqc final : public Kem {
   void recover_x(Word* x, const Key& key) const;
 
  private:
-  // Rows are handled in groups, whose hashes run side by side.
+  // Rows are handled in groups, whose hashes and products run side by side.
   static constexpr size_t kGroup = keccak::kMaxWidth;
 
   size_t element_bytes() const { return bytes_for(level_.n); }
@@ -77,8 +78,9 @@ class Hqc final : public Kem {
   void derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_y) const;
   void open_keys(const Key* keys, size_t count, Rows encoded, bool secret) const;
   void open_secret_keys(const Key* keys, size_t count, Rows secret_keys) const;
-  void encrypt(uint8_t* out, const Key& key, const uint8_t* message, const uint8_t* stream) const;
-  void decrypt(uint8_t* message, const Key& key, const uint8_t* ciphertext) const;
+  void encrypt(uint8_t* out, size_t stride, const Key* keys, size_t count, Rows messages,
+               Table<uint8_t> streams) const;
+  void decrypt(Table<uint8_t> messages, const Key* keys, size_t count, Rows ciphertexts) const;
   void encaps_group(const Key* keys, size_t count, Rows randomness, uint8_t* ciphertexts,
                     uint8_t* shared_secrets) const;
   void decaps_group(const Key* keys, size_t count, Rows ciphertexts, uint8_t* shared_secrets) const;
