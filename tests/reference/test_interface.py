@@ -1,11 +1,12 @@
 """What all three schemes have in common with the native KEMs."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from gf2ring import Poly, bike, kat, reference
+from gf2ring import Poly, bike, hqc, kat, reference
 from reference.helpers import make
 
 pytestmark = pytest.mark.filterwarnings("ignore:LEDAcrypt's known answers")
@@ -77,3 +78,13 @@ def test_known_answers_are_identified(kem):
     kat.check(kem, records)
     with pytest.raises(ValueError, match=f"the records are of {kem._title}$"):
         kat.check(bike.KEM(1, version="5.1"), records)
+
+
+def test_stored_pickles():
+    stored = pickle.loads(Path(__file__).with_name("version1.pickle").read_bytes())
+    assert stored == [
+        PUBLISHED[0],
+        OWN[1],
+        PUBLISHED[4],
+        hqc.Code(version="5.0", k=2, n1=4, n2=128),
+    ]
