@@ -8,33 +8,39 @@
 
 namespace gf2ring {
 
-void draw_blocks(const Ring& ring, Word* out, size_t count, std::optional<size_t> weight,
-                 Bytes seed) {
+void draw_blocks(const Ring& ring, std::span<const BlockDraw> draws) {
   // A stream's input is the label, r, weight + 1, a zero byte, the index, a zero word and the seed.
   constexpr std::string_view kLabel = "gf2ring.random";
   constexpr size_t kFieldBytes = 33;
-  const size_t n = ring.words(), draws = weight.value_or(n);
+  const size_t n = ring.words();
   Scratch scratch;
-  Word* const drawn = weight ? scratch.words(count * draws) : out;
   uint8_t fields[kMaxKeyBlocks][kFieldBytes] = {};
   keccak::Job jobs[kMaxKeyBlocks];
-  for (size_t i = 0; i < count; ++i) {
-    store_le<uint64_t>(fields[i], ring.r());
-    store_le<uint64_t>(fields[i] + 8, weight ? *weight + 1 : 0);
-    store_le<uint64_t>(fields[i] + 17, i);
-    jobs[i] = {keccak::kShake256,
-               {{reinterpret_cast<const uint8_t*>(kLabel.data()), kLabel.size()},
-                {fields[i], kFieldBytes},
-                seed},
-               reinterpret_cast<uint8_t*>(drawn + i * draws),
-               draws * sizeof(Word)};
+  size_t total = 0;
+  for (const BlockDraw& draw : draws) {
+    for (size_t i = 0; i < draw.count; ++i, ++total) {
+      store_le<uint64_t>(fields[total], ring.r());
+      store_le<uint64_t>(fields[total] + 8, draw.weight ? draw.weight + 1 : 0);
+      store_le<uint64_t>(fields[total] + 17, i);
+      Word* const stream = draw.weight ? scratch.words(draw.weight) : draw.out + i * n;
+      jobs[total] = {keccak::kShake256,
+                     {{reinterpret_cast<const uint8_t*>(kLabel.data()), kLabel.size()},
+                      {fields[total], kFieldBytes},
+                      draw.seed},
+                     reinterpret_cast<uint8_t*>(stream),
+                     (draw.weight ? draw.weight : n) * sizeof(Word)};
+    }
   }
-  keccak::run(keccak_kernels_for(ring.backend()), jobs, count);
-  for (size_t i = 0; i < count; ++i, out += n) {
-    if (weight) {
-      sample_fixed_weight(ring, out, drawn + i * draws, draws);
-    } else {
-      out[n - 1] &= ~Word{0} >> (n * kWordBits - ring.r());
+  keccak::run(keccak_kernels_for(ring.backend()), jobs, total);
+
+  const keccak::Job* job = jobs;
+  for (const BlockDraw& draw : draws) {
+    for (Word* out = draw.out; out < draw.out + draw.count * n; out += n, ++job) {
+      if (draw.weight) {
+        sample_fixed_weight(ring, out, reinterpret_cast<const Word*>(job->out), draw.weight);
+      } else {
+        out[n - 1] &= ~Word{0} >> (n * kWordBits - ring.r());
+      }
     }
   }
 }

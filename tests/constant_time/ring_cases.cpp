@@ -127,8 +127,10 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
   cases.push_back({"key blocks" + size, [=](Inputs& inputs) {
                      const Data seed = secret(inputs.bytes(32));
                      Words blocks(3 * words), quotients(2 * words);
-                     draw_blocks(ring, blocks.data(), 1, std::nullopt, {seed.data(), seed.size()});
-                     draw_blocks(ring, &blocks[words], 2, kWeight, {seed.data(), seed.size()});
+                     const Bytes bytes{seed.data(), seed.size()};
+                     const BlockDraw draws[] = {{blocks.data(), 1, 0, bytes},
+                                                {&blocks[words], 2, kWeight, bytes}};
+                     draw_blocks(ring, draws);
                      divide_blocks(ring, quotients.data(), blocks.data(), 3, 1);
                      return as_data(quotients);
                    }});

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from gf2ring._core import key_blocks as _native
@@ -25,18 +24,21 @@ class KeySource:
     of SHAKE256 over the text ``gf2ring/<label>/<name>/<seed in hexadecimal>``.
     """
 
-    def __init__(self, ring: Ring, label: str) -> None:
-        self._ring = ring
-        self._label = label
+    def __init__(
+        self, ring: Ring, label: str, draws: Mapping[str, tuple[int, int]], divisor: int = -1
+    ) -> None:
+        """`draws` has each name's count and weight, which is 0 for uniform elements."""
+        self.ring, self.label, self._divisor = ring, label, divisor
+        self._requests = tuple(
+            (f"gf2ring/{label}/{name}/".encode(), *shape) for name, shape in draws.items()
+        )
 
-    def draw(self, seed: int | None, name: str, count: int, weight: int = 0) -> Poly:
-        """Return up to 4 elements, independent of any other name's. Weight 0 means uniform."""
-        if seed is None:
-            data = os.urandom(32)
-        else:
-            text = f"gf2ring/{self._label}/{name}/{integer('seed', seed, 0):x}"
-            data = hashlib.shake_256(text.encode()).digest(32).rstrip(b"\0")
-        return Poly._wrap(self._ring, _native.draw(self._ring._native, count, weight, data))
+    def make(self, seed: int | None) -> list[Poly]:
+        """Return a batch for each draw and, given a divisor, the first one's others over it."""
+        tail = os.urandom(32) if seed is None else b"%x" % integer("seed", seed, 0)
+        ring = self.ring
+        batches = _native.make(ring._native, self._requests, tail, seed is not None, self._divisor)
+        return [Poly._wrap(ring, words) for words in batches]
 
 
 def remembered(plan: Callable[..., Plan]) -> Callable[..., Plan]:
@@ -54,11 +56,6 @@ def remembered(plan: Callable[..., Plan]) -> Callable[..., Plan]:
         return plan(*arguments)
 
     return lookup
-
-
-def quotients(blocks: Poly, divisor: int) -> Poly:
-    """Return the other blocks, each divided by ``blocks[divisor]``, which must be a unit."""
-    return Poly._wrap(blocks._ring, _native.divide(blocks._native, blocks._words, divisor))
 
 
 def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple[int, int]:

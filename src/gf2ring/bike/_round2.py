@@ -11,7 +11,7 @@ import numpy as np
 
 from gf2ring._ring.poly import Poly, stack
 from gf2ring._ring.ring import Ring
-from gf2ring._schemes.key_source import KeySource, key_shape, quotients, remembered
+from gf2ring._schemes.key_source import KeySource, key_shape, remembered
 from gf2ring._util.checks import choice
 
 _SIGMAS = {"BIKE-1": 2, "BIKE-2": 2, "BIKE-3": 3}
@@ -59,25 +59,27 @@ def round2_keygen(
         >>> keys.public[0] * h0 == h1
         True
     """
-    source, d = _plan(backend, variant, r, d, cca)
-    secret = source.draw(seed, "h", 2, d)
+    secret, *drawn = _plan(backend, variant, r, d, cca).make(seed)
     if variant == "BIKE-2":
-        public = quotients(secret, 0)
+        public = drawn[-1]
     else:
-        g = source.draw(seed, "g", 1)[0]
+        (g,) = drawn[-1]
         g += 1 - g.weight % 2  # uniform among the elements of odd weight
         public = g * secret[::-1] if variant == "BIKE-1" else stack([secret[1] + g * secret[0], g])
-    sigma = source.draw(seed, "sigma", _SIGMAS[variant]) if cca else None
-    return Round2Keys(public, secret, sigma)
+    return tuple.__new__(Round2Keys, (public, secret, drawn[0] if cca else None))
 
 
 @remembered
-def _plan(backend: str | None, variant: str, r: int, d: int, cca: bool) -> tuple[KeySource, int]:
+def _plan(backend: str | None, variant: str, r: int, d: int, cca: bool) -> KeySource:
     variant = choice("variant", variant, _SIGMAS)
     r, d = key_shape("r", r, "d", d)
     if not isinstance(cca, bool | np.bool_):
         raise TypeError(f"'cca' must be True or False, not {type(cca).__name__}")
-    return KeySource(Ring(r, backend=backend), f"{variant}-{'CCA' if cca else 'CPA'}/{d}"), d
+    draws = {"h": (2, d)} | ({"sigma": (_SIGMAS[variant], 0)} if cca else {})
+    ring, label = Ring(r, backend=backend), f"{variant}-{'CCA' if cca else 'CPA'}/{d}"
+    if variant == "BIKE-2":
+        return KeySource(ring, label, draws, divisor=0)
+    return KeySource(ring, label, draws | {"g": (1, 0)})
 
 
 @dataclass(frozen=True)

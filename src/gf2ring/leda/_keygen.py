@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
-from gf2ring._schemes.key_source import KeySource, key_shape, quotients, remembered
+from gf2ring._schemes.key_source import KeySource, key_shape, remembered
 from gf2ring._util.checks import integer
 from gf2ring.leda._key_test import overlap_bounds
 
@@ -59,24 +59,24 @@ def keygen(
         >>> (keys.public * keys.secret[-1] == keys.secret[:-1]).tolist()
         [True, True]
     """
-    source, n0, v = _plan(backend, p, n0, v)
-    secret = source.draw(seed, "h", n0, v) if tau is None else _tested(source, seed, n0, v, tau)
-    return tuple.__new__(Keys, (quotients(secret, n0 - 1), secret))
+    source = _plan(backend, p, n0, v)
+    secret, public = source.make(seed) if tau is None else _tested(source, seed, n0, v, tau)
+    return tuple.__new__(Keys, (public, secret))
 
 
 @remembered
-def _plan(backend: str | None, p: int, n0: int, v: int) -> tuple[KeySource, int, int]:
+def _plan(backend: str | None, p: int, n0: int, v: int) -> KeySource:
     p, v = key_shape("p", p, "v", v)
     n0 = integer("n0", n0, 2, 4)
-    return KeySource(Ring(p, backend=backend), f"LEDAcrypt/{n0}/{v}"), n0, v
+    return KeySource(Ring(p, backend=backend), f"LEDAcrypt/{n0}/{v}", {"h": (n0, v)}, n0 - 1)
 
 
-def _tested(source: KeySource, seed: int | None, n0: int, v: int, tau: int) -> Poly:
+def _tested(first: KeySource, seed: int | None, n0: int, v: int, tau: int) -> list[Poly]:
     tau = integer("tau", tau, 1, v)
     for attempt in range(_MAX_ATTEMPTS):
-        blocks = source.draw(seed, f"h{attempt or ''}", n0, v)
+        (blocks,) = KeySource(first.ring, first.label, {f"h{attempt or ''}": (n0, v)}).make(seed)
         if sum(overlap_bounds(blocks, tau)) < v:
-            return blocks
+            return [blocks, blocks[:-1] / blocks[-1]]
     raise ValueError(
         f"none of {_MAX_ATTEMPTS} keys passes the test with tau={tau} at p={blocks.r}, n0={n0} and "
         f"v={v}; lower 'tau', or raise 'p'"
