@@ -194,6 +194,7 @@ SPREADSHEETS = {
     "cr": lambda text: text.replace("\n", "\r"),
     "no last line end": str.rstrip,
     "semicolons, decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "tabs": lambda text: text.replace(",", "\t"),
     "blank rows": lambda text: "\n" + text.replace("\n", "\n\n,,,,\n"),
     "title": lambda text: "sep=,\nMy results,,,\n" + text,

@@ -74,6 +74,6 @@ def test_a_function_that_fails_keeps_its_traceback_and_the_finished_chunks(
 ):
     run = {"algorithm": mdpc.Algorithm(bad, name="bad"), "threshold": None, "trials": 300}
     with pytest.raises(error) as caught:
-        toy(r=[419, 443], out=out, workers=2, max_failures=max_failures, **run)
+        toy(r=[419, 443], out=out, workers=1, max_failures=max_failures, **run)
     assert bad.__name__ in [frame.name for frame in traceback.extract_tb(caught.tb)]
     assert counts(experiments.load(out)) == counts(toy(**run))

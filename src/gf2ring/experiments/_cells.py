@@ -77,6 +77,7 @@ def labelled(label: str, codec: Codec) -> Codec:
 
 INTEGER = Codec(str, _read_integer)
 WORD = Codec(str, str)
+WORDS = Codec(str, lambda cell: " ".join(cell.split()))
 TEXT = Codec(lambda text: quote(text, safe="():@"), unquote)
 PAIR = Codec(lambda pair: " ".join(repr(float(x)) for x in pair), _read_pair)
 # Pairs of a name and a Python literal, as in `alpha=0.5 ties='random'`.

@@ -85,8 +85,6 @@ def describe(setting: Mapping[str, Any], names: Sequence[str]) -> str:
 
     def shown(name: str, value: Any) -> str:
         words = name.replace("_", " ")
-        if isinstance(value, bool | np.bool_):
-            return words if value else f"no {words}"
         if name in ("keys", "errors"):
             return f"{str(value).removeprefix('sampler:')} {name}"
         if name == "blocks":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring.experiments._cells import INTEGER, SEED, WORD, Codec, labelled, optional
+from gf2ring.experiments._cells import INTEGER, SEED, WORD, WORDS, Codec, labelled, optional
 from gf2ring.experiments._reader import Format, Row
 from gf2ring.experiments._settings import FIRST_COLUMNS, SETTING_COLUMNS, Setting
 
@@ -139,7 +139,7 @@ _CHUNK_COLUMNS = {
     "sharded": optional(labelled("of", INTEGER)),
     "trials": INTEGER,
     "failures": INTEGER,
-    "failed": WORD,
+    "failed": WORDS,
 }
 DFR_1 = Format("dfr", 1, {name: SETTING_COLUMNS[name] for name in FIRST_COLUMNS} | _CHUNK_COLUMNS)
 DFR_2 = Format(
@@ -148,7 +148,7 @@ DFR_2 = Format(
     {
         **DFR_1.columns,
         **SETTING_COLUMNS,
-        "histogram": WORD,
+        "histogram": WORDS,
         "continues": optional(labelled("digest", WORD)),
     },
 )

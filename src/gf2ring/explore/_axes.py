@@ -66,8 +66,13 @@ def place_legend(ax: Axes, title: str = "") -> None:
     labels = [_wrapped(label) for label in labels]
     style: dict[str, Any] = {"frameon": False, "fontsize": "small", "title_fontsize": "small"}
     style |= {"title": _wrapped(title) or None, "alignment": "left"}
-    frame = ax.get_window_extent()
     ax.autoscale_view()
+    if ax.legend_:
+        ax.legend_.remove()
+    figure: Any = ax.figure.figure  # the whole one, from a subfigure too
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    frame = ax.get_window_extent()
     for corner in _INSIDE:
         box = ax.legend(handles, labels, loc=corner, **style).get_window_extent()  # type: ignore[call-overload]
         if box.width < frame.width and box.height < frame.height and not _covers_data(ax, box):
@@ -79,8 +84,7 @@ def place_legend(ax: Axes, title: str = "") -> None:
             ax.legend(handles, labels, **style).get_window_extent().height / frame.height / 1.1
         )
     width = ax.legend(handles, labels, **style).get_window_extent().width
-    figure: Any = ax.figure
-    if figure.figure.get_layout_engine() is None:  # nothing else will make room
+    if engine is None:  # nothing else will make room
         left, bottom, across, up = ax.get_position(original=True).bounds
         ax.set_position((left, bottom, across * max(0.2, 0.98 - width / frame.width), up))
 

@@ -66,8 +66,8 @@ class _Trials(NamedTuple):
 def plot_counters(trials: Any, ax: Axes | None = None) -> Axes:
     """Plot how many positions have each counter before the first flip, beside the model.
 
-    Positions in error and the others are shown apart. A threshold where the two cross flips as
-    many right positions as wrong ones at that counter.
+    Positions in error and the others are shown apart. Past the counter where the two cross, a flip
+    is likelier right than wrong.
 
     Args:
         trials: From `experiments.replay`, or a pair ``(h, e)`` with the blocks on the last axis.
@@ -89,7 +89,7 @@ def plot_counters(trials: Any, ax: Axes | None = None) -> Axes:
         (dots,) = ax.plot(at, counts[at], marker, ms=3.5, label=kind)
         ax.plot(np.arange(d + 1), model, lw=1, color=dots.get_color())
     ax.plot([], [], lw=1, color="0.3", label="binomial model")
-    ax.set(yscale="log", ylim=(0.3 / len(given.h), 3 * max(seen.max() / len(given.h), 1)))
+    ax.set(yscale="log", ylim=(0.3 / len(given.h), 30 * max(seen.max() / len(given.h), 1)))
     place_legend(ax, str(given))
     return ax
 
@@ -114,5 +114,6 @@ def plot_syndrome_weights(trials: Any, ax: Axes | None = None) -> Axes:
     ax.bar(middles, shares, 0.9 * width, color="C0", alpha=0.55, label="measured")
     expected = [model[max(0, edge + 1) : edge + width + 1].sum() for edge in edges[:-1]]
     ax.plot(middles, expected, lw=1.2, color="0.15", label="model")
+    ax.margins(y=0.25)  # for the legend
     place_legend(ax, str(given))
     return ax
