@@ -1,4 +1,4 @@
-# The notebooks, and the failure rates of the literature: see docs/experiments.md.
+# The notebooks, and the failure rates of the literature: see docs/published-rates.md.
 .PHONY: notebook check-rates
 
 check-release: check-rates
