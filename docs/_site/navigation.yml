@@ -26,6 +26,7 @@ subtrees:
       - file: docs/command-line
       - file: docs/result-files
       - file: docs/trials
+      - file: docs/published-rates
       - file: docs/performance
       - file: docs/security
       - file: docs/platforms
@@ -47,6 +48,7 @@ subtrees:
       - file: notebooks/2-choosing-r
       - file: notebooks/3-failure-rates
       - file: notebooks/4-papers
+      - file: notebooks/5-own-decoder
   - caption: How it works
     entries:
       - file: docs/architecture
