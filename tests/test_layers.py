@@ -1,5 +1,6 @@
 """Includes and imports point one way, as docs/architecture.md says."""
 
+import ast
 import graphlib
 import re
 import subprocess
@@ -86,3 +87,28 @@ def test_imports_point_down():
     command = [sys.executable, "-c", lint, "--no-cache", "--no-logo"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
+
+
+def native_imports(package):
+    """The submodules of the extension that a package imports. import-linter cannot see them."""
+    for path in (ROOT / "src/gf2ring" / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for alias in node.names:
+                    yield from re.findall(r"^gf2ring\._core\.(\w+)", prefix + alias.name)
+
+
+@pytest.mark.parametrize(
+    ("package", "may_use"),
+    [
+        ("_util", {"backend"}),
+        ("_formats", set()),
+        ("_ring", {"backend", "plans", "ring", "ring_algebra"}),
+        ("mdpc", {"backend", "ring", "mdpc", "simulator"}),
+    ],
+)
+def test_low_packages_use_no_scheme_of_the_extension(package, may_use):
+    used = set(native_imports(package))
+    assert used <= may_use
+    assert bool(used) == bool(may_use)
