@@ -106,6 +106,12 @@ def test_memory_of_several_elements():
         R.parse_many("0209\n0044\nxxxx\nxxxx\n0209\n0044", "readmemh")
 
 
+@pytest.mark.parametrize("text", ["0209\n0044\n@3\n0009\n0044", "@100000\n0009"])
+def test_gaps_make_no_elements(text):
+    with pytest.raises(ValueError, match="addresses leave gaps"):
+        Ring(23).parse_many(text, "readmemh")
+
+
 def test_marks_part_the_positions_of_a_batch():
     R = Ring(23)
     text = R.from_support([[1, 2], [3, 17]]).format("readmemh_support", 8)

@@ -126,7 +126,7 @@ def _check_same_digits(source: Source, word: _Word, digits: int) -> None:
 def read_words(base: Base, source: Source, request: Request, many: bool) -> list[int]:
     """Read elements that each start a word. Words after the last are zero, or never written.
 
-    Only a file whose addresses jump may leave words out, and they count as zero.
+    Only a single element whose addresses jump may leave words out, and they count as zero.
     """
     r, memory = request.r, _Memory(source, request, base)
     words = iter(memory)
@@ -158,6 +158,9 @@ def read_words(base: Base, source: Source, request: Request, many: bool) -> list
     count = max(found, default=0) + 1
     if unwritten and unwritten.address - memory.start < count * size:
         raise source.error(unwritten.offset, f"{_UNKNOWN}; {_SAY_PART}")
+    if count > 1 and memory.jumps and sum(map(len, found.values())) < count * size:
+        cause = "the addresses leave gaps, so it is not shown where each element starts; "
+        raise source.error(word.offset, cause + _SAY_PART, LongerMemoryError)
     last = len(found.get(count - 1, ()))
     is_shown = request.word_bits or memory.is_padded
     if last < size and not memory.jumps:
