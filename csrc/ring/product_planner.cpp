@@ -15,7 +15,7 @@ using Plan = ProductPlanner::Plan;
 constexpr size_t kMaxExtraWords = 3;
 constexpr size_t kMinFafftWords = 128;
 constexpr size_t kMaxSplitWords = 1 << 16;  // beyond, the transform wins on every backend
-constexpr size_t kCachedWords = 384;        // a step this long fills a first-level cache of 32 KB
+constexpr size_t kCachedWords = 640;        // a step this long fills a first-level cache of 32 KB
 
 constexpr double ProductWork::* kKinds[] = {&ProductWork::wide_products, &ProductWork::operations,
                                             &ProductWork::moves, &ProductWork::far_moves,
@@ -159,7 +159,7 @@ Step ProductPlanner::split_by_toom(size_t n, ProductMethods below) {
   if (parts == 3) {
     step.name = as_rv ? "toom3_rv" : "toom3";
     step.kernel = as_rv ? kernels_.toom3_rv : kernels_.toom3;
-    step.counts = counts(0, 32 * grown, 14 * grown, 8);
+    step.counts = counts(0, 30 * grown, 13 * grown, 8);
   }
   return priced(step);
 }
@@ -192,7 +192,7 @@ Step ProductPlanner::quarters(size_t words) {
   const size_t m = ceil_div(words, 4), w = kernels_.vec_words;
   const double rounds = ceil_div(m, w) + 0.4 * (words % (4 * w) != 0);
   return priced(step_of("quarters", kernels_.quarters, words,
-                        counts(0, (w == 8 ? 125 : 95) * rounds, 24 * rounds, 10), quarters_work(m),
+                        counts(0, (w == 8 ? 115 : 85) * rounds, 14 * rounds, 9), quarters_work(m),
                         {sliced(m), 8 / w}, {plan(words - 3 * m), 1}));
 }
 
