@@ -77,15 +77,19 @@ PyObject* restore(PyObject* self, PyObject* const* args, Py_ssize_t count) {
   return guarded([=] { return adopt(py::reinterpret_borrow<py::object>(self), args, count); });
 }
 
-bool is_single(PyObject* object) {
-  return PyObject_TypeCheck(object, element_type) && as_array(as_element(object).words).nd == 1;
+// Whether both are single elements with one r, too short for threads to be of any use.
+bool are_plain(PyObject* left, PyObject* right) {
+  constexpr size_t kLongWords = 4096;
+  if (Py_TYPE(left) != Py_TYPE(right)) return false;  // if equal, ours: Python called our operator
+  const Element &a = as_element(left), &b = as_element(right);
+  return as_array(a.words).nd == 1 && as_array(b.words).nd == 1 && a.plan->r() == b.plan->r() &&
+         a.plan->words() < kLongWords;
 }
 
 // A commutative operator: compute(ring, out, a, b), or else the method called `general`.
 template <class Compute>
 PyObject* operate(PyObject* left, PyObject* right, const char* general, Compute compute) {
-  if (!is_single(left) || !is_single(right) ||
-      as_element(left).plan->r() != as_element(right).plan->r()) {
+  if (!are_plain(left, right)) {
     if (!PyObject_TypeCheck(left, element_type)) std::swap(left, right);
     return PyObject_CallMethod(left, general, "(O)", right);
   }
@@ -104,10 +108,6 @@ PyObject* operate(PyObject* left, PyObject* right, const char* general, Compute 
 }
 
 PyObject* multiply(PyObject* left, PyObject* right) {
-  constexpr size_t kLongWords = 4096;  // from here on, the general way may have a use for threads
-  if (is_single(left) && as_element(left).plan->words() >= kLongWords) {
-    return PyObject_CallMethod(left, "_mul", "(O)", right);
-  }
   return operate(left, right, "_mul", [](const Ring& ring, Word* out, Word* a, Word* b) {
     const NativeWork work(ring.mul_cost());
     ring.mul(out, a, b);
