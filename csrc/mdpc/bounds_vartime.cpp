@@ -11,6 +11,7 @@ void CounterBounds::reset(const Trial& trial) {
     bounds_ = Bitmap(ceil_div(width_ * h.blocks * h.r, sizeof(Word)));
     spoilt_.resize(h.d);
   }
+  offsets_.clear();
   trial.count_all(bounds_.data(), width_);
 }
 
@@ -39,9 +40,20 @@ size_t CounterBounds::select(const Trial& trial, uint32_t least, uint32_t* posit
   });
 }
 
+void CounterBounds::list_offsets(const ParityChecks& h) {
+  offsets_.resize(2 * h.blocks * h.d);
+  for (uint32_t block = 0; block < h.blocks; ++block) {
+    int32_t* const offsets = offsets_.data() + 2 * block * h.d;
+    for (uint32_t i = 0; i < h.d; ++i) offsets[i] = -static_cast<int32_t>(h.support[block][i]);
+    std::sort(offsets, offsets + h.d);
+    for (uint32_t i = 0; i < h.d; ++i) offsets[h.d + i] = offsets[i] + static_cast<int32_t>(h.r);
+  }
+}
+
 void CounterBounds::follow(const Trial& trial, uint32_t position) {
   const ParityChecks& h = trial.checks();
   const uint32_t r = h.r, d = h.d, own = block_of(h, position), j = position - own * r;
+  if (offsets_.empty()) list_offsets(h);
   uint32_t* const spoilt = spoilt_.data();
   size_t count = 0;
   for (uint32_t p : Positions(h.support[own], d)) {
@@ -51,9 +63,19 @@ void CounterBounds::follow(const Trial& trial, uint32_t position) {
   with_width(width_, [&]<class T>(T) {
     for (uint32_t block = 0; block < h.blocks; ++block) {
       T* const bounds = reinterpret_cast<T*>(bounds_.data()) + block * r;
-      const Positions support(h.support[block], d);
-      for (uint32_t check : Positions(spoilt, count)) {
-        for (uint32_t p : support) ++bounds[std::min(check - p, check - p + r)];
+      const int32_t* const offsets = offsets_.data() + 2 * block * d;
+      for (const uint32_t check : Positions(spoilt, count)) {
+        const int32_t* from = offsets;  // the first that is not below -check
+        for (uint32_t left = d + 1; left > 1; left -= left / 2) {
+          from += left / 2 & ct::sign_mask(static_cast<uint32_t>(from[left / 2 - 1]) + check);
+        }
+        T* const origin = bounds + check;
+        size_t i = 0;
+        for (; i + 4 <= d; i += 4) {
+          const int32_t four[] = {from[i], from[i + 1], from[i + 2], from[i + 3]};
+          for (const int32_t offset : four) ++origin[offset];
+        }
+        for (; i < d; ++i) ++origin[from[i]];
       }
     }
   });

@@ -22,10 +22,15 @@ class CounterBounds {
   void follow(const Trial& trial, uint32_t position);
 
  private:
+  void list_offsets(const ParityChecks& h);
+
   // Bounds stay below 2d: after select() none is above d, and a flip adds at most d.
   size_t width_ = 1;
   Bitmap bounds_{0};
   std::vector<uint32_t> spoilt_;
+  // For each block, -p and then r - p for its positions p, ascending. So the d coefficients that
+  // meet a check lie at d consecutive offsets from it.
+  std::vector<int32_t> offsets_;
 };
 
 }  // namespace gf2ring::mdpc

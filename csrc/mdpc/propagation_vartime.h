@@ -18,9 +18,10 @@ class Propagation {
   // Starts from the trial's syndrome. Needs t < positions().
   void reset(const Settings& settings, const Trial& trial) {
     const size_t n = settings.positions(), checks = round_up(settings.r, kBeliefTile);
-    const size_t edges = checks * settings.blocks * settings.d;
+    const size_t messages = checks * message_numbers<Real>(settings.blocks * settings.d);
     const size_t beliefs = settings.blocks * belief_row(settings.r);
-    if (bytes_.empty()) memory_ = Bitmap((checks + edges + beliefs) * sizeof(Real) / sizeof(Word));
+    if (bytes_.empty())
+      memory_ = Bitmap((checks + messages + beliefs) * sizeof(Real) / sizeof(Word));
     bytes_.assign(2 * n, 0);
     Real* const factors = reinterpret_cast<Real*>(memory_.data());
     for (uint32_t i = 0; i < settings.r; ++i) {
@@ -33,10 +34,10 @@ class Propagation {
               boundary(settings, prior),
               factors,
               factors + checks,
-              factors + checks + edges,
+              factors + checks + messages,
               bytes_.data(),
               bytes_.data() + n};
-    std::fill_n(state_.messages, edges, Real{0});
+    std::fill_n(state_.messages, messages, Real{0});
     std::fill_n(state_.beliefs, beliefs, prior);
   }
 

@@ -14,6 +14,7 @@
 #include "base/interrupt.h"
 #include "base/scratch.h"
 #include "kernels/counters/beliefs_vartime.h"
+#include "vec.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
@@ -25,33 +26,110 @@ GF2RING_INLINE To bits_as(From x) {
   return __builtin_bit_cast(To, x);
 }
 
-// On a tile, turns what the w positions tell each check into what the check tells them.
-struct MinSum {
-  using Real = float;
+// A tile of checks. Their position number `edge` has its beliefs and its sums of messages at
+// offsets[edge] of those arrays.
+template <class Real>
+struct Tile {
+  size_t w;
+  const Word* offsets;
+  const Real* factors;
+  const Real* beliefs;
+  Real* messages;
+  Real* sums;
+};
 
-  // Floats without their sign are ordered as integers. The cap of 2^100 keeps all sums finite.
-  static constexpr int32_t kMagnitude = 0x7fffffff, kCap = (127 + 100) << 23;
-  int32_t least[kTile], second[kTile], signs[kTile];
+// Each rule's update() replaces the messages of a tile, and adds the new ones to the sums.
+
+// This one works on the bits of floats, which without their sign are ordered as integers.
+class MinSum {
+ public:
+  using Real = float;
 
   MinSum(Scratch&, size_t) {}
 
-  GF2RING_INLINE void begin() {
-    for (size_t i = 0; i < kTile; ++i) least[i] = second[i] = kCap, signs[i] = 0;
+  GF2RING_INLINE void update(const Tile<Real>& tile) {
+    Messages& sent = *reinterpret_cast<Messages*>(tile.messages);
+    uint32_t* const signs = reinterpret_cast<uint32_t*>(&sent + 1);
+    Messages heard;
+    uint32_t parity[kTile];
+    for (size_t i = 0; i < kTile; ++i) {
+      heard.usual[i] = heard.other[i] = kCap;
+      heard.weakest[i] = parity[i] = 0;
+    }
+    for (size_t first = 0; first < tile.w; first += 32) {
+      GF2RING_UNROLL
+      for (size_t check = 0; check < kTile; check += kLanes) {
+        hear(tile, first, check, sent, heard, signs + first / 32 * kTile, parity);
+      }
+    }
+    for (size_t i = 0; i < kTile; ++i) {
+      GF2RING_UNROLL
+      for (unsigned half = 16; half > 0; half /= 2) parity[i] ^= parity[i] << half;
+      const Real factor = bits_as<Real>(bits_as<uint32_t>(tile.factors[i]) ^ (parity[i] & kSign));
+      heard.usual[i] = bits_as<uint32_t>(factor * bits_as<Real>(heard.usual[i]));
+      heard.other[i] = bits_as<uint32_t>(factor * bits_as<Real>(heard.other[i]));
+    }
+    sent = heard;
+    for (size_t first = 0; first < tile.w; first += 32) {
+      tell(tile, first, heard, signs + first / 32 * kTile);
+    }
   }
 
-  GF2RING_INLINE Real hear(size_t, size_t i, Real y) {
-    const int32_t size = bits_as<int32_t>(y) & kMagnitude;
-    const int32_t higher = size < least[i] ? least[i] : size;
-    least[i] = size < least[i] ? size : least[i];
-    second[i] = higher < second[i] ? higher : second[i];
-    signs[i] ^= bits_as<int32_t>(y);
-    return y;
+ private:
+  static constexpr size_t kLanes = kVecWords == 8 ? 32 : 16;  // as many as the registers hold
+  static constexpr uint32_t kSign = 1u << 31;
+  static constexpr uint32_t kCap = (127 + 100) << 23;  // 2^100 keeps all sums finite
+
+  // A check sends `other` to its least reliable position, and `usual` to the rest. Each gets it
+  // times the sign that it had sent itself. Those are kept 32 to a word, the first at the top.
+  struct Messages {
+    uint32_t usual[kTile], other[kTile], weakest[kTile];
+
+    GF2RING_INLINE Real to(uint32_t edge, size_t i, uint32_t sign) const {
+      const uint32_t rest = usual[i], alone = other[i];
+      return bits_as<Real>((weakest[i] == edge ? alone : rest) ^ (sign & kSign));
+    }
+  };
+
+  static GF2RING_INLINE int32_t lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+  static GF2RING_INLINE int32_t greater(int32_t a, int32_t b) { return a > b ? a : b; }
+
+  // For 32 positions of kLanes checks: finds the two least sizes, and replaces the signs.
+  static GF2RING_INLINE void hear(const Tile<Real>& tile, size_t first, size_t check,
+                                  const Messages& __restrict sent, Messages& __restrict heard,
+                                  uint32_t* __restrict signs, uint32_t* __restrict parity) {
+    uint32_t word[kTile];
+    for (size_t i = check; i < check + kLanes; ++i) word[i] = signs[i];
+    const size_t count = smaller(tile.w - first, 32);
+    for (auto edge = static_cast<uint32_t>(first); edge < first + count; ++edge) {
+      const Real* __restrict const beliefs = tile.beliefs + tile.offsets[edge];
+      for (size_t i = check; i < check + kLanes; ++i) {
+        const auto y = bits_as<uint32_t>(beliefs[i] - sent.to(edge, i, word[i]));
+        const int32_t size = y & ~kSign, least = heard.usual[i], second = heard.other[i];
+        const int32_t lower = lesser(size, least), higher = greater(size, least);
+        const uint32_t weakest = heard.weakest[i];
+        heard.weakest[i] = bits_as<Real>(size) < bits_as<Real>(least) ? edge : weakest;
+        heard.usual[i] = lower;
+        heard.other[i] = lesser(higher, second);
+        const uint32_t replaced = (word[i] & ~kSign) | (y & kSign);
+        word[i] = replaced << 1 | replaced >> 31;
+      }
+    }
+    for (size_t i = check; i < check + kLanes; ++i) parity[i] ^= signs[i] = word[i] << (32 - count);
   }
 
-  GF2RING_INLINE Real tell(size_t, size_t i, Real heard) {
-    const int32_t own = bits_as<int32_t>(heard), lowest = least[i], next = second[i];
-    const int32_t size = (own & kMagnitude) == lowest ? next : lowest;
-    return bits_as<Real>(size | ((signs[i] ^ own) & ~kMagnitude));
+  static GF2RING_INLINE void tell(const Tile<Real>& tile, size_t first,
+                                  const Messages& __restrict sent, const uint32_t* signs) {
+    uint32_t word[kTile];
+    for (size_t i = 0; i < kTile; ++i) word[i] = signs[i];
+    const size_t end = smaller(tile.w, first + 32);
+    for (auto edge = static_cast<uint32_t>(first); edge < end; ++edge) {
+      Real* __restrict const sums = tile.sums + tile.offsets[edge];
+      for (size_t i = 0; i < kTile; ++i) {
+        sums[i] += sent.to(edge, i, word[i]);
+        word[i] <<= 1;
+      }
+    }
   }
 };
 
@@ -60,7 +138,6 @@ struct SumProduct {
 
   static constexpr double kLn2 = 0.693147180559945309417, kRound = 0x1.8p52;
   double* before;  // for each position, the product over those heard before it
-  double heard_so_far[kTile], told_so_far[kTile];
 
   SumProduct(Scratch& scratch, size_t w)
       : before(static_cast<double*>(scratch.bytes(w * kTile * sizeof(double)))) {}
@@ -91,38 +168,41 @@ struct SumProduct {
     return capped > -bound ? capped : -bound;
   }
 
-  GF2RING_INLINE void begin() {
-    for (size_t i = 0; i < kTile; ++i) heard_so_far[i] = told_so_far[i] = 1;
+  // Turns messages into tanh(y / 2), for what a position sends.
+  static GF2RING_INLINE void hear(Real* __restrict messages, const Real* __restrict beliefs,
+                                  Real* __restrict before, Real* __restrict product) {
+    for (size_t i = 0; i < kTile; ++i) {
+      const double odds = exp(within(beliefs[i] - messages[i], 40));
+      messages[i] = (odds - 1) / (odds + 1);
+      before[i] = product[i];
+      product[i] *= messages[i];
+    }
   }
 
-  GF2RING_INLINE Real hear(size_t edge, size_t i, Real y) {
-    const double odds = exp(within(y, 40)), tanh = (odds - 1) / (odds + 1);
-    before[edge * kTile + i] = heard_so_far[i];
-    heard_so_far[i] *= tanh;
-    return tanh;
+  static GF2RING_INLINE void tell(Real* __restrict messages, Real* __restrict sums,
+                                  const Real* __restrict factors, const Real* __restrict before,
+                                  Real* __restrict after) {
+    for (size_t i = 0; i < kTile; ++i) {
+      const double others = within(before[i] * after[i], 1 - 1e-15);
+      after[i] *= messages[i];
+      messages[i] = factors[i] * log((1 + others) / (1 - others));
+      sums[i] += messages[i];
+    }
   }
 
-  GF2RING_INLINE Real tell(size_t edge, size_t i, Real heard) {
-    const double others = within(before[edge * kTile + i] * told_so_far[i], 1 - 1e-15);
-    told_so_far[i] *= heard;
-    return log((1 + others) / (1 - others));
+  GF2RING_INLINE void update(const Tile<Real>& tile) {
+    double forward[kTile], backward[kTile];
+    for (size_t i = 0; i < kTile; ++i) forward[i] = backward[i] = 1;
+    for (size_t edge = 0; edge < tile.w; ++edge) {
+      hear(tile.messages + edge * kTile, tile.beliefs + tile.offsets[edge], before + edge * kTile,
+           forward);
+    }
+    for (size_t edge = tile.w; edge-- > 0;) {
+      tell(tile.messages + edge * kTile, tile.sums + tile.offsets[edge], tile.factors,
+           before + edge * kTile, backward);
+    }
   }
 };
-
-template <class Rule, class Real>
-GF2RING_INLINE void hear_tile(Rule& rule, size_t edge, Real* __restrict messages,
-                              const Real* __restrict beliefs) {
-  for (size_t i = 0; i < kTile; ++i) messages[i] = rule.hear(edge, i, beliefs[i] - messages[i]);
-}
-
-template <class Rule, class Real>
-GF2RING_INLINE void tell_tile(Rule& rule, size_t edge, Real* __restrict messages,
-                              Real* __restrict sums, const Real* __restrict factors) {
-  for (size_t i = 0; i < kTile; ++i) {
-    messages[i] = factors[i] * rule.tell(edge, i, messages[i]);
-    sums[i] += messages[i];
-  }
-}
 
 template <class Real>
 GF2RING_INLINE void decide(Real* __restrict beliefs, uint8_t* __restrict estimate,
@@ -152,15 +232,8 @@ void iterate(const Beliefs<typename Rule::Real>& state, const ParityChecks& h) {
   }
   Rule rule(scratch, w);
   for (size_t first = 0; first < r; first += kTile) {
-    Real* const messages = state.messages + first * w;
-    rule.begin();
-    for (size_t edge = 0; edge < w; ++edge) {
-      hear_tile(rule, edge, messages + edge * kTile, state.beliefs + offsets[edge] + first);
-    }
-    for (size_t edge = w; edge-- > 0;) {
-      tell_tile(rule, edge, messages + edge * kTile, sums + offsets[edge] + first,
-                state.factors + first);
-    }
+    rule.update({w, offsets, state.factors + first, state.beliefs + first,
+                 state.messages + first * message_numbers<Real>(w), sums + first});
     poll_now_and_then(first / kTile);
   }
   for (size_t block = 0; block < h.blocks; ++block) {

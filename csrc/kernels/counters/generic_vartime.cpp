@@ -314,19 +314,28 @@ void count_all(Word* planes, const Word* syndrome, const ParityChecks& h) {
   }
 }
 
-// The counter of coefficient j of a block, as the weight of a rotation's overlap with the key.
-GF2RING_INLINE uint32_t count_by_overlap(uint32_t j, size_t block, const Word* syndrome,
-                                         const ParityChecks& h) {
-  Window window(syndrome, j);
-  Vec sum = zero();
-  for (size_t w = 0; w < words_for(h.r); w += kVecWords) {
-    const Vec met = window.next() & load(h.block[block] + w) & load(h.ones + w);
-    sum = add_words(sum, popcount_words(met));
-  }
-  return static_cast<uint32_t>(sum_of_words(sum));
-}
-
 constexpr size_t kGroup = 4;
+
+// The counters of some coefficients of a block, as the weights of rotations' overlaps with the key.
+GF2RING_INLINE void count_by_overlap(uint32_t* counters, const uint32_t* js, size_t block,
+                                     const Word* syndrome, const ParityChecks& h) {
+  Window windows[kGroup] = {
+      {syndrome, js[0]}, {syndrome, js[1]}, {syndrome, js[2]}, {syndrome, js[3]}};
+  Vec sums[kGroup] = {};
+  const Word *const key = h.block[block], *const ones = h.ones;
+  for (size_t w = 0, words = words_for(h.r); w < words; w += kVecWords) {
+    const Vec checks = load(key + w) & load(ones + w);
+    GF2RING_UNROLL
+    for (size_t k = 0; k < kGroup; ++k) {
+      sums[k] = add_words(sums[k], popcount_words(windows[k].next() & checks));
+    }
+  }
+  for (size_t k = 0; k < kGroup; k += 2) {
+    const Word both = sum_of_words(sums[k] | shl(sums[k + 1], 32));
+    counters[k] = static_cast<uint32_t>(both);
+    counters[k + 1] = static_cast<uint32_t>(both >> 32);
+  }
+}
 
 // The counters of some coefficients of one block. Coefficient j reads from byte j / 8 on, and sums
 // its checks where they lie, at bit j % 8. So the group shares all other arithmetic.
@@ -334,8 +343,7 @@ GF2RING_INLINE void count_group(uint32_t* counters, const uint32_t* js, size_t b
                                 const Word* syndrome, const ParityChecks& h) {
   // Only the widest vectors have an instruction that counts bits.
   if (kVecWords == 8 && h.r < h.d * kVecBits) {
-    for (size_t k = 0; k < kGroup; ++k) counters[k] = count_by_overlap(js[k], block, syndrome, h);
-    return;
+    return count_by_overlap(counters, js, block, syndrome, h);
   }
   const char* bytes = reinterpret_cast<const char*>(syndrome);
   uint32_t sums[kGroup] = {};
@@ -398,31 +406,33 @@ size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, co
 // Adding 2^(bits - 1) - least to an integer's lower bits carries into its top bit if it is enough.
 size_t list_at_least(uint32_t* indices, const void* integers, size_t count, size_t width,
                      uint32_t least) {
-  constexpr size_t kStride = 4 * sizeof(Vec);
+  constexpr size_t kVectors = 8, kStride = kVectors * sizeof(Vec);
   const unsigned bits = 8 * static_cast<unsigned>(width), log_width = bit_length(width) - 1;
   const Word lowest = ~Word{0} / ((Word{1} << bits) - 1), tops = lowest << (bits - 1);
   const Vec top = broadcast(tops), gap = broadcast(tops - lowest * least);
   const size_t size = count * width;
   size_t found = 0;
-  alignas(Vec) Word hits[4 * kVecWords], tail[4 * kVecWords];
+  alignas(Vec) Word hits[kVectors * kVecWords], tail[kVectors * kVecWords];
   for (size_t first = 0; first < size; first += kStride) {
     const char* bytes = static_cast<const char*>(integers) + first;
     if (first + kStride > size) {
       memset(tail, 0, sizeof tail);
       bytes = static_cast<const char*>(memcpy(tail, bytes, size - first));
     }
-    Vec reached[4];
+    Vec any = zero();  // a carry leaves an integer only if that one is enough
     GF2RING_UNROLL
-    for (size_t v = 0; v < 4; ++v) {
+    for (size_t v = 0; v < kVectors; ++v) {
       const Vec x = load(bytes + v * sizeof(Vec));
-      reached[v] = (add_words(andnot(top, x), gap) | x) & top;
+      any = any | add_words(x, gap) | x;
     }
-    if (!nonzero_words(reached[0] | reached[1] | reached[2] | reached[3])) continue;
+    if (!nonzero_words(any & top)) continue;
     Word occupied = 0;
     GF2RING_UNROLL
-    for (size_t v = 0; v < 4; ++v) {
-      store(hits + v * kVecWords, reached[v]);
-      occupied |= Word{nonzero_words(reached[v])} << v * kVecWords;
+    for (size_t v = 0; v < kVectors; ++v) {
+      const Vec x = load(bytes + v * sizeof(Vec));
+      const Vec reached = (add_words(andnot(top, x), gap) | x) & top;
+      store(hits + v * kVecWords, reached);
+      occupied |= Word{nonzero_words(reached)} << v * kVecWords;
     }
     for (; occupied; occupied &= occupied - 1) {
       const size_t w = lowest_bit(occupied);

@@ -1,0 +1,30 @@
+// Cyclic products over the integers, by a number-theoretic transform on 16-bit numbers.
+//
+// Buffers and secrets are as in kernels/rotation/rotation.h.
+#pragma once
+
+#include "base/backend.h"
+
+namespace gf2ring {
+
+constexpr uint32_t kSmallPrime = 3 * 4096 + 1;
+constexpr size_t kLeafTerms = 32;  // the transform stops at polynomials of this length
+
+// Every coefficient of a product lies at most r / 2 above max(0, |a| + |b| - r). So up to this r,
+// its residues modulo 2 and modulo the prime determine it.
+constexpr size_t kMaxConvolutionR = 4 * kSmallPrime - 1;
+
+static constexpr size_t convolution_terms(size_t r) {
+  return larger(size_t{1} << bit_length(2 * r - 2), 2 * kLeafTerms);
+}
+
+struct ConvolutionKernels {
+  // out[j] = the sum over i of a[i] b[(j - i) mod r], given the product of a and b in the ring, and
+  // that lower bound.
+  void (*convolve)(int64_t* out, const Word* a, const Word* b, const Word* product, size_t r,
+                   uint32_t least);
+  double term_cost;  // for each of convolution_terms(r)
+};
+GF2RING_KERNEL_TABLE(ConvolutionKernels, convolution_kernels)
+
+}  // namespace gf2ring
