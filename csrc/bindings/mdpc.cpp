@@ -1,12 +1,8 @@
-// gf2ring._core.mdpc: the table of decoders, decoding, and counters. Python checks the arguments.
+// gf2ring._core.mdpc: the table of decoders, and decoding. Python checks the arguments.
 #include <pybind11/stl.h>
 
-#include "base/parallel.h"
-#include "bindings/batch.h"
 #include "bindings/mdpc_settings.h"
-#include "kernels/linear/linear.h"
 #include "mdpc/levels.h"
-#include "ring/sparse.h"
 
 namespace gf2ring::bindings {
 
@@ -117,39 +113,12 @@ py::tuple decode_syndromes(const mdpc::BoundSettings& bound, std::string_view ba
   return py::make_tuple(estimates, successes, trace, history);
 }
 
-py::array count_checks(const Ring& ring, const py::array& keys, const py::array& syndromes,
-                       size_t threads) {
-  const Batch h(keys, ring), s(syndromes, ring);
-  const Batch& both = Batch::wider(h, s);
-  size_t heaviest = 0;
-  for (size_t i = 0; i < h.size(); ++i) {
-    const Word weight = linear_kernels_for(ring.backend()).weight(h[i], ring.words());
-    heaviest = larger(heaviest, ct::declassified(weight));  // as count_sparse() does
-  }
-  const size_t width = width_for(heaviest), row = width * ring.r();
-  std::vector<py::ssize_t> shape = both.shape();
-  shape.push_back(static_cast<py::ssize_t>(ring.r()));
-  py::array counters(with_width(width, []<class T>(T) { return py::dtype::of<T>(); }), shape);
-  char* const out = static_cast<char*>(counters.mutable_data());
-  const double item_ns = 0.5 * static_cast<double>((heaviest + 8) * ring.words());
-  {
-    const NativeWork work(both.size() * item_ns);
-    parallel_for(both.size(), 1, item_ns, threads, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) {
-        count_sparse(ring.backend(), ring.r(), out + i * row, width, s[i], h[i]);
-      }
-    });
-  }
-  return counters;
-}
-
 const Submodule mdpc_module("mdpc", [](py::module_& m) {
   m.attr("max_blocks") = mdpc::kMaxBlocks;
   m.attr("max_threshold") = mdpc::kMaxThreshold;
   m.attr("max_lifetime") = mdpc::kMaxLifetime;
   m.attr("line_bits") = mdpc::kLineBits;
   m.def("table", decoder_table);
-  m.def("counters", count_checks);
   using Bound = mdpc::BoundSettings;
   py::class_<Bound>(m, "Settings")
       .def(py::init(&make_mdpc_settings))

@@ -1,5 +1,6 @@
-// Population counts take quadratic time, so large r go through a number-theoretic transform. It is
-// exact: no count reaches the prime, whose roots of unity of order 2^23 cover the largest r.
+// Population counts take quadratic time, so larger r go through a number-theoretic transform: the
+// backend's on 16 bits as far as that reaches, and then the one here. It is exact: no count reaches
+// its prime, whose roots of unity of order 2^23 cover the largest r.
 #include "ring/correlation.h"
 
 #include <algorithm>
@@ -8,8 +9,10 @@
 #include "base/ct.h"
 #include "base/interrupt.h"
 #include "base/scratch.h"
+#include "kernels/counters/correlation.h"
 #include "kernels/linear/linear.h"
 #include "ring/modular.h"
+#include "ring/support.h"
 
 namespace gf2ring {
 namespace {
@@ -67,8 +70,8 @@ void transform_back(uint32_t* f, size_t n, const uint32_t* roots) {
   }
 }
 
-void correlate_by_transform(int64_t* out, const Word* a, const Word* b, size_t r) {
-  const size_t n = std::bit_ceil(2 * r);
+void correlate_by_transform(const Ring& ring, int64_t* out, const Word* a, const Word* b) {
+  const size_t r = ring.r(), n = std::bit_ceil(2 * r);
   Scratch scratch;
   auto* f = reinterpret_cast<uint32_t*>(scratch.zeroed_words(n));
   auto* roots = reinterpret_cast<uint32_t*>(scratch.words(n / 4));
@@ -87,27 +90,74 @@ void correlate_by_transform(int64_t* out, const Word* a, const Word* b, size_t r
   for (size_t j = 0; j < r; ++j) out[j] = int64_t{f[j]} + f[j + r];
 }
 
-double counting_cost(const Ring& ring) {
-  return ring.r() * (2 + ring.words() * linear_kernels_for(ring.backend()).correlate_cost);
+void correlate_by_counting(const Ring& ring, int64_t* out, const Word* a, const Word* b) {
+  correlation_kernels_for(ring.backend()).correlate(out, a, b, ring.r());
 }
 
-double transform_cost(const Ring& ring) {
-  const size_t n = std::bit_ceil(2 * ring.r());
-  return 5e3 + 5.0 * n * bit_length(n);
+void correlate_by_convolution(const Ring& ring, int64_t* out, const Word* a, const Word* b) {
+  const size_t words = ring.words();
+  Scratch scratch;
+  Word* const mirrored = scratch.zeroed_words(words);
+  Word* const padded = scratch.zeroed_words(words);
+  Word* const product = scratch.zeroed_words(words);
+  ring.conjugate(mirrored, a);
+  std::copy_n(b, words, padded);
+  ring.mul(product, mirrored, padded);
+  const auto weight = linear_kernels_for(ring.backend()).weight;
+  const Word excess = weight(a, words) + weight(b, words) - ring.r();
+  const auto least = static_cast<uint32_t>(excess & ~ct::sign_mask(excess));
+  correlation_kernels_for(ring.backend()).convolve(out, mirrored, padded, product, ring.r(), least);
+}
+
+struct CorrelationMethod {
+  double cost;
+  void (*run)(const Ring& ring, int64_t* out, const Word* a, const Word* b);
+};
+
+CorrelationMethod fastest_correlation(const Ring& ring) {
+  const CorrelationKernels& kernels = correlation_kernels_for(ring.backend());
+  const size_t r = ring.r(), n = std::bit_ceil(2 * r);
+  const CorrelationMethod counting{r * (2 + ring.words() * kernels.word_cost),
+                                   correlate_by_counting};
+  const CorrelationMethod transforming =
+      r <= kMaxConvolutionR
+          ? CorrelationMethod{500 + ring.mul_cost() + convolution_terms(r) * kernels.term_cost,
+                              correlate_by_convolution}
+          : CorrelationMethod{5e3 + 5.0 * n * bit_length(n), correlate_by_transform};
+  return transforming.cost < counting.cost ? transforming : counting;
 }
 
 }  // namespace
 
 void correlate(const Ring& ring, int64_t* out, const Word* a, const Word* b) {
-  if (transform_cost(ring) < counting_cost(ring)) {
-    correlate_by_transform(out, a, b, ring.r());
-  } else {
-    linear_kernels_for(ring.backend()).correlate(out, a, b, ring.r());
-  }
+  fastest_correlation(ring).run(ring, out, a, b);
 }
 
-double correlate_cost(const Ring& ring) {
-  return std::min(counting_cost(ring), transform_cost(ring));
+double correlate_cost(const Ring& ring) { return fastest_correlation(ring).cost; }
+
+// A sparse element has few pairs to count. A dense one is correlated with itself.
+void distance_spectrum_vartime(const Ring& ring, int64_t* out, const Word* a) {
+  const size_t r = ring.r(), weight = linear_kernels_for(ring.backend()).weight(a, ring.words());
+  Scratch scratch;
+  if (0.5 * weight * weight > correlate_cost(ring)) {
+    int64_t* const ordered_pairs = scratch.array<int64_t>(r);
+    correlate(ring, ordered_pairs, a, a);
+    std::copy_n(ordered_pairs, r / 2 + 1, out);
+    out[0] = 0;
+    if (r % 2 == 0) out[r / 2] /= 2;
+    return;
+  }
+  int64_t* const ones = scratch.array<int64_t>(weight);
+  list_support_vartime(ones, weight, a, ring.words());
+  std::fill_n(out, r / 2 + 1, 0);
+  const auto half = static_cast<int64_t>(r / 2);
+  for (size_t i = 0, far = 0; i < weight; ++i) {
+    const int64_t here = ones[i], around = here + static_cast<int64_t>(r);
+    while (far < weight && ones[far] - here <= half) ++far;
+    for (size_t j = i + 1; j < far; ++j) ++out[ones[j] - here];
+    for (size_t j = far; j < weight; ++j) ++out[around - ones[j]];
+    poll_now_and_then(i);
+  }
 }
 
 }  // namespace gf2ring

@@ -10,4 +10,7 @@ void correlate(const Ring& ring, int64_t* out, const Word* a, const Word* b);
 
 double correlate_cost(const Ring& ring);
 
+// out[j] = the number of unordered pairs of ones at cyclic distance j, for j <= r / 2.
+void distance_spectrum_vartime(const Ring& ring, int64_t* out, const Word* a);
+
 }  // namespace gf2ring

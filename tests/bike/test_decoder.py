@@ -1,7 +1,6 @@
 import pickle
 import random
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ import gf2ring
 from bike import model
 from gf2ring import Ring
 from gf2ring.bike import Decoder, Threshold
+from mdpc import decoder_model
 
 ALGORITHMS = {
     "bgf": {},
@@ -35,36 +35,22 @@ def instances(ring, d, t, count, seed=0):
     return h0, h1, e0 * h0 + e1 * h1
 
 
-def plain_rule(decoder):
-    def rule(weight, initial_weight, step, errors_left):
-        if decoder.threshold == "model":
-            return model.model_threshold(decoder.r, decoder.d, errors_left, weight)
-        if isinstance(decoder.threshold, str):
-            return model.level_rule(
-                int(decoder.threshold[-1]), decoder.algorithm, decoder.d, weight
-            )
-        state = SimpleNamespace(weight=weight, initial_weight=initial_weight, step=step)
-        return decoder.threshold.rule(state)
-
-    return rule
-
-
 def check_against_model(h0, h1, syndromes, r, d, t, **options):
     """Compare every backend with the plain model, and return which trials succeeded."""
     decoders = [Decoder(r, d, t, backend=name, **options) for name in gf2ring.backends()]
     outputs = [decoder.decode(h0, h1, syndromes, trace=True) for decoder in decoders]
     decoder = decoders[0]
     for i, syndrome in enumerate(syndromes):
-        h = [h0[i].support().tolist(), h1[i].support().tolist()]
-        estimate, trace = model.decode(decoder, h, syndrome.support().tolist(), plain_rule(decoder))
+        h = [h0[i].support(), h1[i].support()]
+        steps = decoder_model.decode(decoder, h, syndrome.bits())
+        measured = ["threshold", "flips", "syndrome_weight"]
+        trace = [tuple(step[name] for name in measured) for step in steps]
+        kinds = decoder_model.step_kinds(decoder.algorithm, decoder.iterations)
         for out in outputs:
-            assert out.trace[i][["threshold", "flips", "syndrome_weight"]].tolist() == trace
-            blocks = enumerate((out.e0[i], out.e1[i]))
-            assert {(block, j) for block, e in blocks for j in e.support().tolist()} == estimate
+            assert out.trace[i][measured].tolist() == trace
+            assert np.array_equal([*out.e0[i].bits(), *out.e1[i].bits()], steps[-1]["estimate"])
             assert out.success[i] == (trace[-1][2] == 0)
-            assert out.trace[i].kind.tolist() == model.step_kinds(
-                decoder.algorithm, decoder.iterations
-            )
+            assert out.trace[i].kind.tolist() == kinds
     return outputs[0].success
 
 
@@ -92,7 +78,7 @@ def test_level_rules_follow_the_model(algorithm, level, d):
 @pytest.mark.parametrize("algorithm", ["classic", "bike_flip"])
 def test_level_thresholds_are_exact_on_both_sides_of_every_jump(algorithm, level):
     r = model.LEVELS[level][0]
-    rule = [model.level_rule(level, algorithm, 1, weight) for weight in range(r + 1)]
+    rule = [decoder_model.level_rule(level, algorithm, 1, weight) for weight in range(r + 1)]
     halves = np.array([-(-2 * value // 1) for value in rule])
     jumps = np.flatnonzero(np.diff(halves))
     weights = np.concatenate([jumps, jumps + 1])

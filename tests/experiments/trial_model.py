@@ -69,57 +69,93 @@ def rotated(block, shift, r, first=0):
     return {first + (position + shift) % r for position in block}
 
 
-def draw_key(g, r, d, kind, m):
+def two_blocks(g, blocks):
+    if blocks == 2:
+        return 0, 1
+    one = g.below(blocks)
+    return sorted([one, (one + 1 + g.below(blocks - 1)) % blocks])
+
+
+def gather(g, r, k, m, eps):
+    start, inside = g.below(r), rotated(g.subset(k - eps - 1, m - 1), 1, r)
+    return rotated({0} | inside | rotated(g.subset(eps, r - m), m, r), start, r)
+
+
+def label(text, blocks):
+    return f"gf2ring {text}" if blocks == 2 else f"gf2ring {text} blocks {blocks}"
+
+
+def draw_key(g, r, d, blocks, kind, m=0, eps=0):
+    def fresh(but=None, special=None):
+        return [special if b == but else g.subset(d, r) for b in range(blocks)]
+
     if kind == "fresh":
-        return g.subset(d, r), g.subset(d, r)
+        return fresh()
     if kind == "fixed":
-        return draw_key(Generator(f"gf2ring fixed key {r} {d} {m:x}", 0), r, d, "fresh", 0)
+        g = Generator(label(f"fixed key {r} {d} {m:x}", blocks), 0)
+        return fresh()
     if kind == "filtered":
-        blocks = iter(lambda: g.subset(d, r), None)
-        good = (block for block in blocks if max(distances(block, r).values()) < m)
-        pairs = zip(good, good, strict=False)
-        return next(pair for pair in pairs if max(overlaps(*pair, r).values()) < m)
+        drawn = iter(lambda: g.subset(d, r), None)
+        good = (block for block in drawn if max(distances(block, r).values()) < m)
+        return next(
+            key
+            for key in zip(*[good] * blocks, strict=False)
+            if all(max(overlaps(*pair, r).values()) < m for pair in combinations(key, 2))
+        )
+    if kind == "gathering":
+        return fresh(0, gather(g, r, d, m, eps))
     if kind == "type3":
-        h0 = g.subset(d, r)
-        return h0, g.near(rotated(h0, g.below(r), r), d, m, r)
-    side, start, step = g.below(2), g.below(r), g.unit(r)
+        b, c = two_blocks(g, blocks)
+        key = fresh(c)
+        key[c] = g.near(rotated(key[b], g.below(r), r), d, m, r)
+        return key
+    side, start, step = g.below(blocks), g.below(r), g.unit(r)
     if kind == "type1":
         terms = [*range(m), *(m + i for i in g.subset(d - m, r - m))]
     else:
         runs = zip(g.composition(d, d - m), g.composition(r - d, d - m), strict=True)
         pattern = "".join("1" * ones + "0" * zeros for ones, zeros in runs)
         terms = [i for i, bit in enumerate(pattern) if bit == "1"]
-    weak, other = {(start + i * step) % r for i in terms}, g.subset(d, r)
-    return (other, weak) if side else (weak, other)
+    return fresh(side, {(start + i * step) % r for i in terms})
 
 
 def draw_word(g, r, key, kind):
     if kind == "2N":
         return draw_word(g, r, key, "N") ^ draw_word(g, r, key, "N")
     if kind == "N":
-        side, shift = divmod(g.below(2 * r), r)
+        side, shift = divmod(g.below(len(key) * r), r)
         return rotated(key[side], shift, r, side * r)
-    shift = g.below(r)
-    return rotated(key[1], shift, r) | rotated(key[0], shift, r, r)
+    (b, c), shift = two_blocks(g, len(key)), g.below(r)
+    return rotated(key[c], shift, r, b * r) | rotated(key[b], shift, r, c * r)
 
 
-def draw_error(g, r, t, key, kind, shared):
+def draw_error(g, r, t, key, kind, number=0, second=1):
+    n = len(key) * r
     if kind == "uniform":
-        return g.subset(t, 2 * r)
+        return g.subset(t, n)
+    if kind == "gathering":
+        first = gather(g, r, t // len(key), number, second)
+        return first | {r + i for i in g.subset(t - len(first), n - r)}
+    if kind == "pair":
+        word = set()
+        while len(word) < 2 * second:
+            if not word & (pair := rotated({0, number}, g.below(r), r)):
+                word |= pair
+        return g.near(word, t, len(word), n)
     while True:
         word = draw_word(g, r, key, kind)
-        if word and shared <= len(word) <= 2 * r - (t - shared):
-            return g.near(word, t, shared, 2 * r)
+        if word and number <= len(word) <= n - (t - number):
+            return g.near(word, t, number, n)
 
 
 def parse(name):
-    kind, _, number = name.partition(":")
-    return kind, int(number or 0)
+    kind, *numbers = name.split(":")
+    return kind, *map(int, numbers)
 
 
-def trial(r, d, t, seed, index, keys="fresh", errors="uniform"):
-    """Return the supports of h0, h1, e0 and e1."""
-    g = Generator(f"gf2ring trials {r} {d} {t} {keys} {errors} {seed:x}", index)
-    key = draw_key(g, r, d, *parse(keys))
+def trial(r, d, t, seed, index, keys="fresh", errors="uniform", blocks=2):
+    """Return the support of each block of the key, and then of each block of the error."""
+    g = Generator(label(f"trials {r} {d} {t} {keys} {errors} {seed:x}", blocks), index)
+    key = draw_key(g, r, d, blocks, *parse(keys))
     error = draw_error(g, r, t, key, *parse(errors))
-    return *key, {i for i in error if i < r}, {i - r for i in error if i >= r}
+    return *key, *({i % r for i in error if i // r == b} for b in range(blocks))

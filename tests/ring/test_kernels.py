@@ -202,7 +202,7 @@ def test_inverse_over_named_methods(backend, slot):
             assert integers.mul(int(a), int(a.inverse(method)), 1019) == 1, (name, method)
 
 
-@pytest.mark.parametrize("r", [2, 3, 63, 64, 65, 513, 1000, 12323, 131_072, 300_007])
+@pytest.mark.parametrize("r", [2, 3, 63, 64, 65, 513, 1000, 12323, 49155, 49156, 300_007])
 def test_correlate(backend, r):
     R = Ring(r, backend=backend)
     a, b = R.random(weight=min(r, 40), seed=4), R.random(seed=5)
@@ -210,3 +210,19 @@ def test_correlate(backend, r):
     assert np.array_equal(a.correlate(b), expected)
     ones = R.from_int(2**r - 1)
     assert (ones.correlate(ones) == r).all()
+
+
+@pytest.mark.parametrize("r", [4096, 8193, 16384, 24659, 49155])
+def test_dense_correlations_and_spectra(backend, r):
+    """Half of the ring against itself takes every value that the weights allow."""
+    R = Ring(r, backend=backend)
+    half, most = R.from_int(2 ** (r // 2) - 1), R.random(weight=r - r // 9, seed=2)
+    for a, b in [(half, half), (most, most), (most, half), (R.random(seed=1), R.random(seed=2))]:
+        spectra = np.fft.rfft(a.bits().astype(float)).conj() * np.fft.rfft(b.bits().astype(float))
+        assert np.array_equal(a.correlate(b), np.fft.irfft(spectra, r).round())
+    for a in (most, R.random(weight=99, seed=3) + R.from_support([0, r // 2])):
+        pairs = [(a & a.shift(j)).weight for j in (1, 77, r // 2 - 1, r // 2)]
+        pairs[-1] //= 2 - r % 2
+        spectrum = a.distance_spectrum()
+        assert spectrum[[1, 77, -2, -1]].tolist() == pairs
+        assert spectrum.sum() == a.weight * (a.weight - 1) // 2

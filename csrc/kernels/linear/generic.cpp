@@ -62,39 +62,11 @@ Word weight(const Word* a, size_t words) {
   return sum_of_words(add_words(sum, popcount_words(load_within(a, i, words))));
 }
 
-void correlate(int64_t* out, const Word* a, const Word* b, size_t r) {
-  const size_t count = ceil_div(r, kVecBits);
-  Scratch scratch;
-  Vec* fixed = vectors(scratch, count);
-  copy_padded(fixed, count, a, words_for(r));
-  const Word* twice = repeated(scratch, b, r, 2 * r);
-  Vec* moved = vectors(scratch, 2 * count);
-  for (size_t bit = 0; bit < smaller(r, kWordBits); ++bit) {
-    for (size_t i = 0; i < 2 * count; ++i) {
-      moved[i] = i * kVecBits < 2 * r ? load_bits(twice + i * kVecWords, bit) : zero();
-    }
-    for (size_t j = bit; j < r; j += kWordBits) {
-      const Word* window = as_words(moved) + j / kWordBits;
-      Vec sum = zero();
-      for (size_t i = 0; i < count; ++i) {
-        sum = add_words(sum, popcount_words(fixed[i] & load(window + i * kVecWords)));
-      }
-      out[j] = static_cast<int64_t>(sum_of_words(sum));
-    }
-  }
-}
-
 }  // namespace
 
 const LinearKernels linear_kernels = {
-    fold,
-    square,
-    shift,
-    conjugate,
-    weight,
-    correlate,
-    (kVecWords == 1 ? 40 * kOpCost : kWideMulCost + 6 * kOpCost) / kVecWords,
-    (kVecWords == 8 ? 4 : 12) * kOpCost / kVecWords,
+    fold,      square, shift,
+    conjugate, weight, (kVecWords == 1 ? 40 * kOpCost : kWideMulCost + 6 * kOpCost) / kVecWords,
 };
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -18,10 +18,7 @@ struct LinearKernels {
   void (*conjugate)(Word* out, const Word* a, size_t r);
   // The number of ones in a string of words.
   Word (*weight)(const Word* a, size_t words);
-  // out[j] = the number of i with a[i] = b[i + j] = 1, for j < r. Quadratic.
-  void (*correlate)(int64_t* out, const Word* a, const Word* b, size_t r);
-  // Predicted times for each word of an element: one squaring, and one j of `correlate`.
-  double square_cost, correlate_cost;
+  double square_cost;  // the predicted time of one squaring, for each word
 };
 GF2RING_KERNEL_TABLE_WITH_VPCLMUL(LinearKernels, linear_kernels)
 

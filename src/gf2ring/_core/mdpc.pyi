@@ -3,8 +3,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring._core.ring import Ring
-
 _Words = NDArray[np.uint64]
 
 max_blocks: int
@@ -24,6 +22,3 @@ class Settings:
     ) -> tuple[_Words, NDArray[np.bool_], NDArray[np.int32], _Words]: ...
 
 def table() -> list[tuple[str, str, bool]]: ...
-def counters(
-    ring: Ring, keys: _Words, syndromes: _Words, threads: int, /
-) -> NDArray[np.unsignedinteger[Any]]: ...

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
+from gf2ring._core.counting import distance_spectrum_vartime
 from gf2ring._core.ring_algebra import divide, divide_modulus, shift_each, substitute
 from gf2ring._ring.batches import Batches
 from gf2ring._ring.blocks import matmul
@@ -258,6 +259,7 @@ class Arithmetic(Batches):
         """Return, over the integers, `out[j] = sum(a[i] * other[(i + j) % r] for i in range(r))`.
 
         With `a` a key and `other` a syndrome, these are a bit-flipping decoder's counters.
+        For a sparse `a`, `mdpc.counters` is much faster.
         """
         small_ring("a correlation", self._ring._r, "(a & b.shift(-j)).weight is its entry j")
         a, b = broadcast(self._words, self._argument(other))
@@ -267,13 +269,13 @@ class Arithmetic(Batches):
     def distance_spectrum(self) -> NDArray[np.int64]:
         """Return how many unordered pairs of ones lie at each cyclic distance from 0 to r // 2.
 
+        It is not constant-time; `a.correlate(a)` is, and counts ordered pairs.
+
         Examples:
             >>> from gf2ring import Poly
             >>> Poly(8, support=[0, 1, 4]).distance_spectrum().tolist()
             [0, 1, 0, 1, 1]
         """
-        counts = self.correlate(self)[..., : self.r // 2 + 1].copy()
-        counts[..., 0] = 0
-        if self.r % 2 == 0:
-            counts[..., -1] >>= 1
-        return counts
+        small_ring("a distance spectrum", self.r, "(a & a.shift(j)).weight counts the pairs at j")
+        check_fits(self.shape, 4 * self.r)
+        return distance_spectrum_vartime(self._native, self._words, self._ring._threads)

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._core import counting
 from gf2ring._core import mdpc as _native
 from gf2ring._ring import words as _words
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
-from gf2ring._util.checks import integer, show
+from gf2ring._util.checks import integer, show, small_ring
 
 MAX_R = 2**22
 
@@ -115,10 +116,10 @@ def counters(h: Poly, syndrome: Poly) -> NDArray[np.unsignedinteger[Any]]:
         >>> counters(h, h * R.x)
         array([1, 3, 1, 1, 1, 1, 1], dtype=uint8)
     """
-    element("h", h)
+    small_ring("counters", element("h", h).r, "(h & syndrome.shift(-j)).weight is counter j")
     keys, syndromes = _words.broadcast(h._words, h._argument(element("syndrome", syndrome)))
     _words.check_fits(max(keys.shape, syndromes.shape, key=len)[:-1], h.r)
-    return _native.counters(h._native, keys, syndromes, h._ring._threads)
+    return counting.counters(h._native, keys, syndromes, h._ring._threads)
 
 
 def random_error(

@@ -150,7 +150,7 @@ class Threshold:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Threshold):
             return NotImplemented
-        return (self._rule, self._name) == (other._rule, other._name)
+        return (self._line or self._rule, self._name) == (other._line or other._rule, other._name)
 
     def __hash__(self) -> int:
         return hash(self._name)

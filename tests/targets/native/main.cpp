@@ -13,6 +13,7 @@
 #include "base/scratch.h"
 #include "kernels/linear/linear.h"
 #include "mdpc/simulator_vartime.h"
+#include "ring/correlation.h"
 #include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
 #include "ring/ksquare.h"
@@ -80,7 +81,7 @@ void check_linear_maps(size_t r) {
   compare("weight", r, 1,
           [&](Backend on, Word* out) { *out = linear_kernels_for(on).weight(a.data(), n); });
   compare("correlate", r, r, [&](Backend on, Word* out) {
-    linear_kernels_for(on).correlate(reinterpret_cast<int64_t*>(out), a.data(), b.data(), r);
+    correlate(Ring(r, on), reinterpret_cast<int64_t*>(out), a.data(), b.data());
   });
   for (size_t m = 0; m < ksquare_methods().size(); ++m) {
     if (ksquare_methods()[m].objection(r)) continue;

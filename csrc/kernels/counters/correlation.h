@@ -1,6 +1,4 @@
-// Cyclic products over the integers, by a number-theoretic transform on 16-bit numbers.
-//
-// Buffers and secrets are as in kernels/rotation/rotation.h.
+// Cyclic correlations and products of dense elements, over the integers. Constant time.
 #pragma once
 
 #include "base/backend.h"
@@ -18,13 +16,17 @@ static constexpr size_t convolution_terms(size_t r) {
   return larger(size_t{1} << bit_length(2 * r - 2), 2 * kLeafTerms);
 }
 
-struct ConvolutionKernels {
+struct CorrelationKernels {
+  // out[j] = the number of i with a[i] = b[i + j] = 1, for j < r. Quadratic.
+  void (*correlate)(int64_t* out, const Word* a, const Word* b, size_t r);
   // out[j] = the sum over i of a[i] b[(j - i) mod r], given the product of a and b in the ring, and
-  // that lower bound.
+  // that lower bound. By a number-theoretic transform on 16-bit numbers. The elements are padded
+  // and aligned as in kernels/rotation/rotation.h.
   void (*convolve)(int64_t* out, const Word* a, const Word* b, const Word* product, size_t r,
                    uint32_t least);
-  double term_cost;  // for each of convolution_terms(r)
+  // Predicted times: of `correlate` for each j and word, and of `convolve` for each term.
+  double word_cost, term_cost;
 };
-GF2RING_KERNEL_TABLE(ConvolutionKernels, convolution_kernels)
+GF2RING_KERNEL_TABLE(CorrelationKernels, correlation_kernels)
 
 }  // namespace gf2ring

@@ -1,15 +1,37 @@
-// Plain loops on 16-bit numbers, which the compiler turns into the backend's vectors. Products are
-// Montgomery's, with R = 2^16. Bounds below are sizes in units of the prime q; R / 2 is 2.66 q.
 #include <string.h>
 
-#include "base/scratch.h"
-#include "kernels/counters/convolution.h"
+#include "kernels/common/periodic.h"
+#include "kernels/counters/correlation.h"
 #include "kernels/counters/counters.h"
 #include "kernels/rotation/rotation.h"
-#include "vec.h"
 
 namespace gf2ring::GF2RING_ISA {
 namespace {
+
+void correlate(int64_t* out, const Word* a, const Word* b, size_t r) {
+  const size_t count = ceil_div(r, kVecBits);
+  Scratch scratch;
+  Vec* fixed = vectors(scratch, count);
+  copy_padded(fixed, count, a, words_for(r));
+  const Word* twice = repeated(scratch, b, r, 2 * r);
+  Vec* moved = vectors(scratch, 2 * count);
+  for (size_t bit = 0; bit < smaller(r, kWordBits); ++bit) {
+    for (size_t i = 0; i < 2 * count; ++i) {
+      moved[i] = i * kVecBits < 2 * r ? load_bits(twice + i * kVecWords, bit) : zero();
+    }
+    for (size_t j = bit; j < r; j += kWordBits) {
+      const Word* window = as_words(moved) + j / kWordBits;
+      Vec sum = zero();
+      for (size_t i = 0; i < count; ++i) {
+        sum = add_words(sum, popcount_words(fixed[i] & load(window + i * kVecWords)));
+      }
+      out[j] = static_cast<int64_t>(sum_of_words(sum));
+    }
+  }
+}
+
+// The transform is plain loops on 16-bit numbers, which the compiler turns into vectors. Products
+// are Montgomery's, with R = 2^16. Bounds below are sizes in units of the prime q; R / 2 is 2.66 q.
 
 using Term = int16_t;
 constexpr Term kQ = kSmallPrime, kInverseOfQ = -12287;  // modulo R
@@ -164,8 +186,10 @@ void convolve(int64_t* __restrict out, const Word* a, const Word* b, const Word*
 
 }  // namespace
 
-const ConvolutionKernels convolution_kernels = {convolve, kVecWords == 8   ? 3
-                                                          : kVecWords == 4 ? 4
-                                                                           : 8};
+const CorrelationKernels correlation_kernels = {correlate, convolve,
+                                                (kVecWords == 8 ? 4 : 12) * kOpCost / kVecWords,
+                                                kVecWords == 8   ? 3
+                                                : kVecWords == 4 ? 4
+                                                                 : 8};
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -1,0 +1,67 @@
+// gf2ring._core.counting: what is counted from a sparse element. Python checks the arguments.
+#include "base/ct.h"
+#include "base/parallel.h"
+#include "bindings/batch.h"
+#include "kernels/linear/linear.h"
+#include "ring/correlation.h"
+#include "ring/sparse.h"
+
+namespace gf2ring::bindings {
+namespace {
+
+// Callers are told that the weights show.
+size_t heaviest_of(const Ring& ring, const Batch& batch) {
+  size_t heaviest = 0;
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const Word weight = linear_kernels_for(ring.backend()).weight(batch[i], ring.words());
+    heaviest = larger(heaviest, ct::declassified(weight));
+  }
+  return heaviest;
+}
+
+// A row of `length` integers for each element, which fill(row, index) writes in about item_ns.
+template <class Fill>
+py::array count_rows(const Batch& batch, const py::dtype& type, size_t length, double item_ns,
+                     size_t threads, Fill fill) {
+  std::vector<py::ssize_t> shape = batch.shape();
+  shape.push_back(static_cast<py::ssize_t>(length));
+  py::array rows(type, shape);
+  char* const out = static_cast<char*>(rows.mutable_data());
+  const size_t row_bytes = length * static_cast<size_t>(type.itemsize());
+  {
+    const NativeWork work(batch.size() * item_ns);
+    parallel_for(batch.size(), 1, item_ns, threads, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) fill(out + i * row_bytes, i);
+    });
+  }
+  return rows;
+}
+
+py::array count_checks(const Ring& ring, const py::array& keys, const py::array& syndromes,
+                       size_t threads) {
+  const Batch h(keys, ring), s(syndromes, ring);
+  const size_t heaviest = heaviest_of(ring, h), width = width_for(heaviest);
+  const py::dtype type = with_width(width, []<class T>(T) { return py::dtype::of<T>(); });
+  const double item_ns = 0.5 * (heaviest + 8) * ring.words();
+  return count_rows(Batch::wider(h, s), type, ring.r(), item_ns, threads, [&](void* row, size_t i) {
+    count_sparse(ring.backend(), ring.r(), row, width, s[i], h[i]);
+  });
+}
+
+py::array count_distances(const Ring& ring, const py::array& words, size_t threads) {
+  const Batch a(words, ring);
+  const auto weight = static_cast<double>(heaviest_of(ring, a));
+  const double item_ns = std::min(0.5 * weight * weight + 0.1 * ring.r(), correlate_cost(ring));
+  return count_rows(a, py::dtype::of<int64_t>(), ring.r() / 2 + 1, item_ns, threads,
+                    [&](void* row, size_t i) {
+                      distance_spectrum_vartime(ring, static_cast<int64_t*>(row), a[i]);
+                    });
+}
+
+const Submodule counting_module("counting", [](py::module_& m) {
+  m.def("counters", count_checks);
+  m.def("distance_spectrum_vartime", count_distances);
+});
+
+}  // namespace
+}  // namespace gf2ring::bindings
