@@ -12,6 +12,7 @@ subtrees:
     entries:
       - file: docs/bike
       - file: docs/hqc
+      - file: docs/decoders
       - file: docs/key-generation
       - file: docs/reference
       - file: docs/kat
