@@ -33,7 +33,7 @@ def test_division(bench, r):
 def test_extractors(bench, name, n):
     """The circulant extractor is timed at r = n + 1, prime or not."""
     if name == "randextract" and n > 10**6:
-        pytest.skip("its floating-point transforms need several gigabytes")
+        pytest.skip("it takes 260 bytes for each bit of input")
     m = n // 2
     seed_bits, statement = {
         "toeplitz": (n + m - 1, "toeplitz(data, seed)"),
