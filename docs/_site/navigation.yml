@@ -20,6 +20,7 @@ subtrees:
       - file: docs/experiments
       - file: docs/quasi-cyclic
       - file: docs/privacy-amplification
+      - file: docs/hardware
       - file: docs/firmware
   - caption: Reference
     entries:
