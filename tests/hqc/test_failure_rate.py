@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from gf2ring import hqc
@@ -43,3 +44,20 @@ def test_extremes():
 def test_bad_sizes(change, message):
     with pytest.raises(ValueError, match=message):
         hqc.failure_rate(**HQC1 | change)
+
+
+def test_wrong_symbols_as_the_specification_observed():
+    sizes = {name: size for name, size in HQC1.items() if name != "k"}
+    counts = hqc.wrong_symbols(**sizes, trials=12_000, seed=1)
+    expected = 12_000 * 46 * 2**-10.96
+    assert counts.sum() == 12_000
+    assert abs(counts @ np.arange(47) - expected) < 3 * math.sqrt(expected)
+
+
+def test_wrong_symbols_under_no_noise_and_pure_noise():
+    sizes = {"n": 1301, "n1": 10, "n2": 128, "trials": 2000, "seed": 1}
+    assert hqc.wrong_symbols(**sizes, w=2, wr=2)[0] == 2000
+    right = hqc.wrong_symbols(**sizes, w=600, wr=650) @ np.arange(10, -1, -1)
+    assert abs(right - 20_000 / 256) < 3 * math.sqrt(20_000 / 256)
+    with pytest.raises(ValueError, match="'trials' must be"):
+        hqc.wrong_symbols(**sizes | {"trials": 0}, w=2, wr=2)

@@ -7,7 +7,7 @@ from gf2ring._util.checks import block_size, integer
 from gf2ring._util.extras import require
 
 _RIVALS = 255  # the other words of the Reed-Muller code
-_LONGEST_BLOCK = 128 * 128
+_LONGEST_BLOCK = 255 * 128
 
 
 def failure_rate(*, n: int, w: int, wr: int, n1: int, n2: int, k: int) -> float:
