@@ -41,6 +41,13 @@ namespace gf2ring::bindings {
 // `count` rows of `width` words, or one row for all.
 mdpc::Elements rows_of_words(const Array<Word>& rows, size_t count, size_t width);
 
+// Signals reach the main thread alone, so a worker thread asks a Python function, which may raise.
+// This is an InterruptCheck, whose context points to that function.
+inline void call_python_check(void* check) {
+  const py::gil_scoped_acquire held;
+  (*static_cast<const py::object*>(check))();
+}
+
 // Reads a gf2ring.experiments._streams.Stream, which must outlive the result.
 mdpc::Stream to_stream(const py::object& stream);
 

@@ -68,12 +68,6 @@ mdpc::Stream to_stream(const py::object& stream) {
 
 namespace {
 
-// Signals reach the main thread alone, so a worker thread asks a Python function, which may raise.
-void call_check(void* check) {
-  const HeldGil held;
-  call_python(*static_cast<const py::object*>(check));
-}
-
 // Problem i of a stream, from `start` on.
 class DrawnProblems {
  public:
@@ -110,7 +104,7 @@ Array<uint32_t> simulate(const mdpc::BoundSettings& decoder, std::string_view ba
   {
     const NativeWork work;
     std::optional<InterruptCheck> cancellation;
-    if (checked) cancellation.emplace(call_check, &check);
+    if (checked) cancellation.emplace(call_python_check, &check);
     mdpc::simulate_vartime(decoder.settings, rule, backend, source, count, out);
   }
   return outcomes;

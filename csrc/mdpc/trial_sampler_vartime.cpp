@@ -111,6 +111,11 @@ void Sampler::draw_filtered(Generator& generator, Key& h) {
   } while (has_overlapping_blocks(h));
 }
 
+bool Sampler::passes_filter(const Key& h) {
+  const auto repeats = [&](const Support& block) { return repeats_a_distance(block); };
+  return std::ranges::none_of(h, repeats) && !has_overlapping_blocks(h);
+}
+
 bool Sampler::repeats_a_distance(const Support& block) {
   const uint32_t r = stream_.r, limit = stream_.key_numbers[0];
   const std::vector<uint32_t>& positions = block.positions();

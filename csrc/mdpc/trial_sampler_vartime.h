@@ -39,11 +39,13 @@ class Sampler {
   explicit Sampler(const Stream& stream);
 
   void draw(uint64_t index, Problem& problem);
+  void draw_key(Generator& generator, Problem& problem);
+  // Whether a stream of filtered keys can draw this one.
+  bool passes_filter(const std::vector<Support>& h);
 
  private:
   using Key = std::vector<Support>;
 
-  void draw_key(Generator& generator, Problem& problem);
   void draw_filtered(Generator& generator, Key& h);
   void draw_progression(Generator& generator, Support& block);
   void draw_repeated_distance(Generator& generator, Support& block);

@@ -18,6 +18,8 @@ subtrees:
       - file: docs/kat
       - file: docs/explore
       - file: docs/experiments
+      - file: docs/rare-failures
+      - file: docs/models
       - file: docs/quasi-cyclic
       - file: docs/privacy-amplification
       - file: docs/hardware

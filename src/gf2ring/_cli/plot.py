@@ -1,4 +1,4 @@
-"""Merge result files of `dfr` or `timing`, print their table, and plot it.
+"""Merge result files of `dfr`, `rare`, `floor` or `timing`, print their table, and plot it.
 
 examples:
   gf2ring plot dfr.csv 'part-*.csv' --extrapolate 12323 --out dfr.pdf
@@ -13,6 +13,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gf2ring._cli._searches import print_estimates
 from gf2ring._cli._tables import add_format, print_rates, print_table, print_timings
 from gf2ring._util.checks import MAX_R
 from gf2ring._util.extras import require
@@ -80,7 +81,10 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError(f"There are no results yet in {', '.join(args.files)}.")
     figure = Figure(figsize=(6.4, 4.0), dpi=200, layout="constrained")
     look, line = _given(args, "x", "label"), _given(args, "points", "min_failures")
-    if "dfr" not in table and (look or args.extrapolate):
+    searched = "reliable" in table
+    if searched and (args.label or args.extrapolate):
+        raise ValueError("--label and --extrapolate apply to counted rates, not to estimates.")
+    if "dfr" not in table and not searched and (look or args.extrapolate):
         raise ValueError("-x, --label and --extrapolate apply to failure rates, not to timings.")
     if line and args.extrapolate is None:
         raise ValueError("--points and --min-failures apply only with --extrapolate.")
@@ -93,13 +97,17 @@ def run(args: argparse.Namespace) -> None:
             explore.plot_dfr(table, figure.subplots(), extrapolate_to=last, **look, **line)
     elif "dfr" in table:
         explore.plot_dfr(table, figure.subplots(), **look)
+    elif searched:
+        explore.plot_rare(table, figure.subplots(), **look)
     else:
         explore.plot_timing(table, figure.subplots())
 
     out = args.out or _default_name(args.files[0])
     with atomic_write(out) as file:
         figure.savefig(file, format=out.suffix[1:])
-    if estimate is None or args.format == "table":
+    if searched:
+        print_estimates(table, args.format)
+    elif estimate is None or args.format == "table":
         (print_rates if "dfr" in table else print_timings)(table, args.format)
     if estimate is not None:
         _print_estimate(estimate, args.format)

@@ -6,20 +6,26 @@ The failure-rate simulator is variable-time. It is for made-up keys, never for r
 from gf2ring.experiments._dfr import dfr, failed_trials
 from gf2ring.experiments._extrapolate import extrapolate
 from gf2ring.experiments._load import load
+from gf2ring.experiments._rare._error_floor import error_floor
+from gf2ring.experiments._rare._examples import Examples
+from gf2ring.experiments._rare._rare_dfr import rare_dfr
 from gf2ring.experiments._timing import timing
 from gf2ring.experiments._trials import BlockTrial, Trial, failures, replay
 
 __all__ = [
     "BlockTrial",
+    "Examples",
     "Trial",
     "dfr",
+    "error_floor",
     "extrapolate",
     "failed_trials",
     "failures",
     "load",
+    "rare_dfr",
     "replay",
     "timing",
 ]
 
 # Pickles name them by their public paths.
-BlockTrial.__module__ = Trial.__module__ = __name__
+BlockTrial.__module__ = Examples.__module__ = Trial.__module__ = __name__

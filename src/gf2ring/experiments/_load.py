@@ -13,6 +13,8 @@ from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring.experiments._intervals import check_confidence
 from gf2ring.experiments._merge import Rates
+from gf2ring.experiments._rare._error_floor import Floors
+from gf2ring.experiments._rare._rare_dfr import Descents
 from gf2ring.experiments._reader import Format, Reader, Row
 from gf2ring.experiments._timing import Timings
 
@@ -33,7 +35,7 @@ class Merger(Protocol):
 def load(
     *paths: StrPath | Iterable[StrPath], confidence: float = 0.95, histogram: bool = False
 ) -> pd.DataFrame:
-    """Merge the files that `dfr` or `timing` wrote into the table that it returns.
+    """Merge the files that one kind of experiment wrote into the table that it returns.
 
     A trial that several rows cover is counted once. Different seeds of one setting are pooled,
     and different settings never are. A file may be read while a run is writing to it.
@@ -86,4 +88,4 @@ def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
     return files
 
 
-_KINDS: list[type[Merger]] = [Rates, Timings]
+_KINDS: list[type[Merger]] = [Rates, Timings, Descents, Floors]

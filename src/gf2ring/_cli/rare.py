@@ -1,0 +1,21 @@
+"""Estimate failure rates too small to count. With --out, the same command resumes a run.
+
+It prints a row for each error weight down to t. Trust only those that are marked reliable.
+
+example:
+  gf2ring rare -r 12323 -d 71 -t 142 --threshold level1 --keys fixed --seed 1 --out rare.csv
+"""
+
+import argparse
+
+from gf2ring._cli import _searches
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _searches.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from gf2ring import experiments
+
+    _searches.run(experiments.rare_dfr, args)

@@ -1,0 +1,1 @@
+"""Failure rates too small to count. docs/rare-failures.md derives the method."""

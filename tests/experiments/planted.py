@@ -1,0 +1,86 @@
+"""Rules of failure whose chance is known, and the descent run on them in a decoder's place."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from gf2ring.experiments._rare._descent import descend, starting_weight
+from gf2ring.experiments._rare._verdict import pool_descents
+from gf2ring.experiments._rare._walk import CHAINS, MOST_REPLICAS, Search
+from gf2ring.experiments._streams import make_stream
+
+R, D = 2003, 25
+N = 2 * R
+
+
+def tail(n, size, t, least):
+    """The chance that t positions among n meet a set of this size in `least` or more."""
+    ways = sum(math.comb(size, i) * math.comb(n - size, t - i) for i in range(max(least, 0), t + 1))
+    return Fraction(ways, math.comb(n, t))
+
+
+def log2(chance):
+    return math.log2(chance.numerator) - math.log2(chance.denominator)
+
+
+@dataclass(frozen=True)
+class Sets:
+    """Fails on `least` errors among the last `size` positions, or on `second` among the first."""
+
+    size: int
+    least: int
+    second_size: int = 0
+    second_least: int = 1
+
+    def __call__(self, keys, errors):
+        first = (errors >= N - self.size).sum(axis=1) >= self.least
+        return first | ((errors < self.second_size).sum(axis=1) >= self.second_least)
+
+    def chance(self, t):
+        rest = N - self.second_size
+        total = tail(N, self.second_size, t, self.second_least)
+        for i in range(min(self.second_least, t + 1)):
+            exactly = Fraction(math.comb(self.second_size, i) * math.comb(rest, t - i))
+            total += exactly / math.comb(N, t) * tail(rest, self.size, t - i, self.least)
+        return total
+
+
+@dataclass(frozen=True)
+class Trap:
+    """As Sets, but each overlap with a word x^v h0 beyond `free` counts for `worth` errors."""
+
+    size: int
+    least: int
+    free: int
+    worth: int
+
+    def __call__(self, keys, errors):
+        shifts = (errors[:, :, None] - keys[:, None, :D]) % R
+        shifts += R * np.arange(len(keys))[:, None, None]
+        met = np.bincount(shifts[errors < R].ravel(), minlength=R * len(keys)).reshape(-1, R)
+        bonus = self.worth * np.maximum(met.max(axis=1) - self.free, 0)
+        return (errors >= N - self.size).sum(axis=1) + bonus >= self.least
+
+    def chance(self, t):
+        """Exact but for errors that are near two words at once, which are far fewer."""
+        total = tail(N, self.size, t, self.least)
+        for overlap in range(self.free + 1, min(D, t) + 1):
+            near = R * (tail(N, D, t, overlap) - tail(N, D, t, overlap + 1))
+            needed = self.least - self.worth * (overlap - self.free)
+            tails = (tail(N - D, self.size, t - overlap, k) for k in (needed, self.least))
+            total += near * (next(tails) - next(tails))
+        return total
+
+
+def run(rule, t, seed, replicas=8, population=CHAINS):
+    """Return {weight: Estimate}, as rare_dfr finds them for one key."""
+    stream = make_stream(R, D, t, seed, "fixed", "uniform")
+
+    def search(replica):
+        return Search(rule, "portable", stream, replica, population, lambda: None)
+
+    start = starting_weight(search(MOST_REPLICAS))
+    rungs = [descend(search(replica), start) for replica in range(replicas)]
+    return dict(zip(range(start, t - 1, -1), pool_descents(rungs, False, 0.95), strict=True))

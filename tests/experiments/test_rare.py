@@ -1,0 +1,292 @@
+"""rare_dfr and error_floor, against counts and rules of known chance. See also rare_checks.py."""
+
+import math
+import pickle
+import shutil
+import subprocess
+import sys
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from matplotlib.figure import Figure
+
+from experiments import planted
+from experiments.helpers import SAMPLES, NoWork, rows_in, wait_until
+from gf2ring import Ring, experiments, explore, mdpc
+from gf2ring._cli import main
+from gf2ring.experiments._rare._descent import Rung
+from gf2ring.experiments._rare._verdict import pool, pool_descents
+
+TOY = {"r": 467, "d": 15, "t": 18, "threshold": "model", "seed": 1}
+QUICK = TOY | {"population": 8, "replicas": 3}
+FLOOR = {"r": 1019, "d": 15, "t": 18, "threshold": "model", "seed": 1, "lowest": 6}
+
+pytestmark = pytest.mark.filterwarnings("ignore:.* rows are not reliable")
+
+
+@pytest.fixture(scope="module")
+def quick():
+    return experiments.rare_dfr(**QUICK, workers=1)
+
+
+@pytest.fixture(scope="module")
+def floor():
+    return experiments.error_floor(**FLOOR, trials=4000, keys="fixed")
+
+
+def assert_all_fail(examples, t, **options):
+    decoder = mdpc.Decoder(examples.h.r, 15, 18, **options)
+    assert (examples.error.weight.sum(axis=1) == t).all()
+    assert (decoder.decode(examples.h, examples.syndrome).error != examples.error).any(axis=1).all()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"r": 503, "keys": "fixed"},
+        {"r": 503, "keys": "filtered:4"},
+        {"r": 563, "blocks": 3},
+    ],
+    ids=str,
+)
+def test_against_counts(setting):
+    table = experiments.rare_dfr(**TOY | setting, population=16)
+    count = experiments.dfr(**TOY | setting, trials=10**6, max_failures=100).iloc[0]
+    last = table.iloc[-1]
+    assert table.t.tolist() == list(range(table.t[0], 17, -1))
+    assert table.log2_dfr[0] > -5 > -7 > last.log2_dfr
+    assert last.reliable and last.log2_high - last.log2_low < 2
+    assert last.log2_low < math.log2(count.high) and math.log2(count.low) < last.log2_high
+    for row in table.itertuples():
+        assert len(row.examples) == 8
+        assert_all_fail(row.examples, row.t, threshold="model", blocks=row.blocks)
+    if setting.get("keys") == "filtered:4":
+        assert last.examples.kinds()[["repeats", "key_overlap"]].max(axis=None) < 4
+
+
+def test_a_planted_rule():
+    rule = planted.Sets(2600, 38)
+    rows = planted.run(rule, 40, seed=1)
+    assert planted.log2(rule.chance(40)) < -16
+    for weight, row in rows.items():
+        assert not row.doubt and abs(row.log2 - planted.log2(rule.chance(weight))) < 0.7
+
+
+def test_the_floor_is_found_where_the_weights_lead_nowhere():
+    """Above t this decoder stalls on heavy syndromes, which no error of weight t has."""
+    setting = {"r": 1019, "d": 9, "t": 8, "threshold": "model", "seed": 1}
+    last = experiments.rare_dfr(**setting, population=8, replicas=2).iloc[-1]
+    assert "die out" in last.doubt
+    classes = experiments.dfr(**setting, errors=[f"N:{i}" for i in range(3, 9)], trials=40_000)
+    assert last.log2_dfr == pytest.approx(math.log2(classes.weighted_dfr.sum()), abs=1.5)
+    assert last.examples.kinds().overlap.min() >= 3
+
+
+def test_rules_and_algorithms_in_python(quick):
+    def classic(trials):
+        for _ in range(3):
+            trials.flip(trials.counters() >= 11)
+
+    small = QUICK | {"t": 5, "population": 4, "replicas": 1, "threshold": None}
+    steps = {"algorithm": "classic", "iterations": 3}
+    tables = [
+        experiments.rare_dfr(**small | options)
+        for options in (
+            steps | {"threshold": mdpc.Threshold.affine(0, 11, 11)},
+            steps | {"threshold": mdpc.Threshold(lambda state: 11, name="11")},
+            {"algorithm": mdpc.Algorithm(classic, name="classic in Python")},
+        )
+    ]
+    assert len(tables[0]) > 1
+    assert len({tuple(table.log2_dfr) for table in tables}) == 1
+
+
+def test_workers_change_nothing(quick):
+    pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, workers=3), quick)
+    with ProcessPoolExecutor(1, get_context("spawn")) as processes:
+        pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, executor=processes), quick)
+    cluster = LocalCluster(
+        n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, Client(cluster) as client:
+        pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, executor=client), quick)
+    assert experiments.rare_dfr(**QUICK | {"seed": 2}).log2_dfr.iloc[-1] != quick.log2_dfr.iloc[-1]
+
+
+def test_shards_merge(quick, tmp_path):
+    for k in range(4):
+        experiments.rare_dfr(**QUICK, shard=(k, 4), out=tmp_path / f"{k}.csv")
+    pd.testing.assert_frame_equal(experiments.load(tmp_path / "*.csv"), quick)
+
+
+def test_half_a_replica_is_run_again(quick, tmp_path):
+    out = tmp_path / "rare.csv"
+    experiments.rare_dfr(**QUICK | {"replicas": 2}, out=out, workers=1)
+    out.write_bytes(b"".join(out.read_bytes().splitlines(keepends=True)[:-1]))
+    assert experiments.load(out).replicas[0] == 1
+    pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
+    pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out, executor=NoWork()), quick)
+
+
+def test_resumes_after_a_kill(quick, tmp_path):
+    out = tmp_path / "rare.csv"
+    options = QUICK | {"replicas": 10**5, "out": str(out), "workers": 1}
+    script = f"from gf2ring import experiments; experiments.rare_dfr(**{options})"
+    with subprocess.Popen([sys.executable, "-c", script]) as process:
+        try:
+            wait_until(lambda: rows_in(out) or process.poll() is not None)
+            assert process.poll() is None
+        finally:
+            process.kill()
+    pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
+
+
+def test_stored_samples(quick, tmp_path):
+    pd.testing.assert_frame_equal(experiments.load(SAMPLES / "rare-1.csv"), quick)
+    out = shutil.copy(SAMPLES / "floor-1.csv", tmp_path)
+    options = FLOOR | {"lowest": 7, "trials": 500, "replicas": 2}
+    stored = experiments.error_floor(**options, out=out, executor=NoWork())
+    pd.testing.assert_frame_equal(stored, experiments.error_floor(**options))
+
+
+def test_doubts_warn():
+    with pytest.warns(UserWarning, match=r"not reliable: fewer than 8 replicas") as caught:
+        assert not experiments.rare_dfr(**QUICK).reliable.any()
+    assert caught[0].filename == __file__
+
+
+SOUND = Rung(18, "measured", -40.0, 9.0, 0.1, "floor", -60.0, 9.0, -40.0)
+
+
+@pytest.mark.parametrize(
+    ("all_have", "one_has", "rate", "doubt"),
+    [
+        ({}, {}, -40, ""),
+        ({"overlap_rate": -35.0}, {}, -35, ""),
+        ({"overlap_rate": -50.0, "rest": -math.inf}, {}, -40, ""),
+        ({"by_weight": "extinct", "rest": -math.inf}, {}, -60, "die out"),
+        ({"by_weight": "extinct", "rest": -math.inf, "by_overlap": "whole"}, {}, -60, ""),
+        ({"by_weight": "lost", "rest": -math.inf}, {}, -60, "in the weight is lost"),
+        ({"by_weight": "stopped", "weight_rate": -70.0, "rest": -math.inf}, {}, -60, ""),
+        ({}, {"weight_rate": -33.0, "rest": -33.0}, -36, "replicas disagree"),
+        ({}, {"overlap_rate": -30.0}, -33, "replicas disagree"),
+        ({}, {"by_overlap": "lost"}, -40, "in the overlap is lost"),
+        ({}, {"by_overlap": "blind"}, -40, "found no start"),
+        ({"weight_families": 1.5}, {}, -40, "too few ancestors"),
+    ],
+)
+def test_verdicts(all_have, one_has, rate, doubt):
+    rung = SOUND._replace(**all_have)
+    replicas = [[rung._replace(**one_has)]] + [[rung]] * 7
+    (estimate,) = pool_descents(replicas, False, 0.95)
+    assert estimate.log2 == pytest.approx(rate, abs=0.3)
+    assert doubt in estimate.doubt and bool(doubt) == bool(estimate.doubt)
+
+
+def test_deep_averages_over_keys_are_doubted():
+    assert "weak keys" in next(pool_descents([[SOUND]] * 8, True, 0.95)).doubt
+
+
+@pytest.mark.parametrize("spread", [0.3, 1.2])
+def test_intervals_hold_the_mean(spread):
+    samples = np.random.default_rng(1).normal(-40 - spread**2 * math.log(2) / 2, spread, (2000, 8))
+    estimates = [pool(sample.tolist(), [9], False, 0.95) for sample in samples]
+    assert 0.93 < np.mean([e.low <= -40 <= e.high for e in estimates]) < 0.98
+
+
+def test_floor_terms(floor):
+    assert floor.overlap.tolist() == list(range(15, 5, -1))
+    assert floor.method.iloc[[0, -1]].tolist() == ["counted", "descent"]
+    assert floor.reliable.all()
+    for overlap, trials in ((8, 5000), (6, 150_000)):
+        setting = {name: value for name, value in FLOOR.items() if name != "lowest"}
+        count = experiments.dfr(**setting, keys="fixed", errors=f"N:{overlap}", trials=trials)
+        row, count = floor.set_index("overlap").loc[overlap], count.iloc[0]
+        ways = math.comb(15, overlap) * math.comb(2038 - 15, 18 - overlap)
+        density = 2038 * ways / math.comb(2038, 18)
+        assert row.log2_density == pytest.approx(math.log2(density))
+        assert 2**row.log2_low < density * count.high and density * count.low < 2**row.log2_high
+        assert (row.examples.kinds().overlap == overlap).all()
+        assert_all_fail(row.examples, 18, threshold="model")
+    assert np.exp2(floor.log2_sum).tolist() == pytest.approx(
+        np.exp2(floor.log2_term).cumsum().tolist(), rel=1e-9, abs=0
+    )
+
+
+def test_unseen_terms_are_bounded():
+    last = experiments.error_floor(**FLOOR | {"lowest": 4}, trials=80, descend=False).iloc[-1]
+    assert (last.method, last.trials, last.failures, len(last.examples)) == ("bounded", 80, 0, 0)
+    assert math.isnan(last.log2_term) and last.log2_sum_high > last.log2_high > last.log2_sum
+    assert 2 ** (last.log2_high - last.log2_density) == pytest.approx(1 - 0.025 ** (1 / 80))
+
+
+def test_kinds():
+    ring = Ring(101)
+    h = ring.from_support([[[0, 1, 2, 3, 50], [10, 12, 13, 40, 77]]])
+    error = ring.from_support([[[7, 9, 57], [0, 20, 41]]])
+    examples = pickle.loads(pickle.dumps(experiments.Examples(h, error)))
+    weight = (h[0, 0] * error[0, 0] + h[0, 1] * error[0, 1]).weight
+    assert examples.kinds().to_numpy().tolist() == [[3, weight, 3, 3]]
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "message"),
+    [
+        ({"keys": "type2:5"}, ValueError, "no move is known"),
+        ({"errors": "N:5"}, ValueError, "chooses its errors itself"),
+        ({"population": 3}, ValueError, "'population' must be from 4"),
+        ({"replicas": 0}, ValueError, "'replicas' must be"),
+        ({"replica": 4}, TypeError, "Did you mean 'replicas'"),
+        ({"confidence": 95}, ValueError, "'confidence'"),
+        ({"shard": (3, 3)}, ValueError, "k of shard"),
+    ],
+)
+def test_bad_arguments(change, error, message, tmp_path):
+    with pytest.raises(error, match=message):
+        experiments.rare_dfr(**TOY | change, out=tmp_path / "a.csv")
+    with pytest.raises(error, match=message):
+        experiments.error_floor(**TOY | change, trials=10, out=tmp_path / "a.csv")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("r", "d", "t"), [(2, 1, 1), (3, 3, 6), (5, 5, 2), (7, 1, 3), (13, 3, 1)])
+def test_tiny_codes_end(r, d, t):
+    setting = {"r": r, "d": d, "t": t, "algorithm": "bf_max", "seed": 1, "keys": "fixed"}
+    few = {"replicas": 1, "population": 4}
+    assert experiments.rare_dfr(**setting, **few).t.iloc[-1] == t
+    assert experiments.error_floor(**setting, **few, trials=9).overlap[0] == min(d, t)
+
+
+def test_plots(quick, floor):
+    def legend(ax):
+        return " ".join(text.get_text() for text in ax.get_legend().get_texts())
+
+    counts = experiments.dfr(**TOY | {"r": [419, 443]}, trials=2000)
+    ax = explore.plot_rare(
+        quick, Figure().subplots(), counts=counts, models=[mdpc.models.bf_max], extrapolate_to=500
+    )
+    for words in ("counted", "descent", "not reliable", "model: bf_max", "extrapolat"):
+        assert words in legend(ax)
+    assert [[467, 2 ** quick.log2_dfr.iloc[-1]]] in [x.get_xydata().tolist() for x in ax.lines]
+    assert "descent" in legend(explore.plot_rare(floor, Figure().subplots()))
+    with pytest.raises(ValueError, match="from rare_dfr or error_floor"):
+        explore.plot_rare(counts)
+
+
+def test_commands(quick, tmp_path, capsys, monkeypatch):
+    warnings.simplefilter("always", UserWarning)
+    monkeypatch.chdir(tmp_path)
+    code = "-r 467 -d 15 -t 18 --threshold model --seed 1 --population 8 --replicas 3"
+    assert main(f"rare {code} --out rare.csv".split()) == 0
+    out, err = capsys.readouterr()
+    assert f"{quick.log2_dfr.iloc[-1]:.2f}" in out and "not reliable" in err
+    assert main(f"floor {code} --trials 1e2 --lowest 9 --no-descent -o floor.csv".split()) == 0
+    assert "counted" in capsys.readouterr().out
+    for name in ("rare", "floor"):
+        assert main(["plot", f"{name}.csv", "--format", "json"]) == 0
+        assert '"log2_high"' in capsys.readouterr().out and (tmp_path / f"{name}.png").exists()
