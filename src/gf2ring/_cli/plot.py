@@ -126,8 +126,11 @@ def _print_estimate(estimate: pd.DataFrame, format: str) -> None:
         print("\nAn estimate, which holds only above the error floor:")
         settings = [name for name in setting_columns()[1:] if name in estimate]
         same = [name for name in settings if len(set(map(str, estimate[name]))) == 1]
-        estimate = estimate.drop(columns=[*same, "low", "high", "kind"], errors="ignore")
-    print_table(estimate, format)
+        differ = [name for name in settings if name not in same]
+        rest = [name for name in estimate if name not in (*settings, "low", "high", "kind")]
+        print_table(estimate[[*differ, *rest]], format, differ)
+    else:
+        print_table(estimate, format)
 
 
 def _default_name(first: str) -> Path:
