@@ -9,7 +9,7 @@ void CounterBounds::reset(const Trial& trial) {
   if (spoilt_.empty()) {
     width_ = width_for(2 * h.d);
     bounds_ = Bitmap(ceil_div(width_ * h.blocks * h.r, sizeof(Word)));
-    spoilt_.resize(h.d);
+    spoilt_.resize(2 * h.d);
   }
   offsets_.clear();
   trial.count_all(bounds_.data(), width_);
@@ -54,7 +54,7 @@ void CounterBounds::follow(const Trial& trial, uint32_t position) {
   const ParityChecks& h = trial.checks();
   const uint32_t r = h.r, d = h.d, own = block_of(h, position), j = position - own * r;
   if (offsets_.empty()) list_offsets(h);
-  uint32_t* const spoilt = spoilt_.data();
+  uint32_t *const spoilt = spoilt_.data(), *const starts = spoilt + d;
   size_t count = 0;
   for (uint32_t p : Positions(h.support[own], d)) {
     spoilt[count] = std::min(j + p, j + p - r);
@@ -64,12 +64,18 @@ void CounterBounds::follow(const Trial& trial, uint32_t position) {
     for (uint32_t block = 0; block < h.blocks; ++block) {
       T* const bounds = reinterpret_cast<T*>(bounds_.data()) + block * r;
       const int32_t* const offsets = offsets_.data() + 2 * block * d;
-      for (const uint32_t check : Positions(spoilt, count)) {
-        const int32_t* from = offsets;  // the first that is not below -check
-        for (uint32_t left = d + 1; left > 1; left -= left / 2) {
-          from += left / 2 & ct::sign_mask(static_cast<uint32_t>(from[left / 2 - 1]) + check);
+      // Binary searches, side by side, for the first offset that is not below -check.
+      std::fill_n(starts, count, 0);
+      for (uint32_t left = d + 1; left > 1; left -= left / 2) {
+        const int32_t* const middle = offsets + left / 2 - 1;
+        for (size_t k = 0; k < count; ++k) {
+          starts[k] +=
+              left / 2 & static_cast<uint32_t>((middle[starts[k]] + int32_t(spoilt[k])) >> 31);
         }
-        T* const origin = bounds + check;
+      }
+      for (size_t k = 0; k < count; ++k) {
+        const int32_t* const from = offsets + starts[k];
+        T* const origin = bounds + spoilt[k];
         size_t i = 0;
         for (; i + 4 <= d; i += 4) {
           const int32_t four[] = {from[i], from[i + 1], from[i + 2], from[i + 3]};

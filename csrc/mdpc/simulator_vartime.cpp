@@ -282,6 +282,13 @@ class Stepper {
     trial.bounds_at = trial.flip_count();
   }
 
+  uint32_t nth_largest(std::span<const uint32_t> values, uint32_t n) {
+    if (n == 1) return std::ranges::max(values);
+    tied_.assign(values.begin(), values.end());
+    std::nth_element(tied_.begin(), tied_.end() - n, tied_.end());
+    return *(tied_.end() - n);
+  }
+
   void ranked_step(Run& trial, uint32_t count) {
     // The search starts from the last step's counter, which is seldom far off.
     uint32_t least = std::min(at_least_zero(trial.threshold), settings_.d);
@@ -289,9 +296,7 @@ class Stepper {
     while ((found = select_by_bounds(trial, least)) < count) least -= std::min(least, 2u);
 
     const uint32_t* const counters = excess_.get();
-    tied_.assign(counters, counters + found);
-    std::nth_element(tied_.begin(), tied_.end() - count, tied_.end());
-    const uint32_t last = tied_[found - count];
+    const uint32_t last = nth_largest({counters, found}, count);
     trial.threshold = static_cast<int32_t>(last);
     tied_.clear();
     chosen_.clear();

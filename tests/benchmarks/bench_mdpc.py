@@ -13,10 +13,11 @@ from .timing import call
 R, D, T = 12323, 71, 134
 
 
-def trials(backend, count, per_trial=1, blocks=2, **options):
+def trials(backend, count, per_step=False, blocks=2, **options):
     decoder = mdpc.Decoder(R, D, T, blocks=blocks, backend=backend, **options)
     stream = make_stream(R, D, T, 1, "fresh", "uniform", blocks)
-    return call(lambda: run_trials(decoder, stream, 0, count), per=count * per_trial)
+    units = int(run_trials(decoder, stream, 0, count).steps.sum()) if per_step else count
+    return call(lambda: run_trials(decoder, stream, 0, count), per=units)
 
 
 @pytest.mark.parametrize(
@@ -50,8 +51,8 @@ def test_counting(bench, fast_backends, what, target, count, operation):
         (
             "an iteration of min-sum",
             40,
-            3,
-            {"algorithm": "min_sum", "iterations": 2, "per_trial": 2},
+            1,
+            {"algorithm": "min_sum", "iterations": 20, "per_step": True},
         ),
     ],
 )

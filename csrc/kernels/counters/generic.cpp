@@ -70,21 +70,23 @@ GF2RING_INLINE Vec not_below(Vec not_a, Vec b) {
 // Each lane looks for the one of its own rank: in every word, and then within its word by halves.
 void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
   Scratch scratch;
-  Word* const ones_before = scratch.words(words);
-  for (size_t i = 0, ones = 0; i < words; ones += ct::popcount(a[i++])) ones_before[i] = ones;
+  Word* const labels = scratch.words(words);  // the ones before a word, above its first position
+  for (Word i = 0, ones = 0; i < words; ones += ct::popcount(a[i++])) {
+    labels[i] = ones << 32 | i * kWordBits;
+  }
   Word* const lanes = scratch.words(kVecWords);
 
   for (size_t first = 0; first < count; first += kVecWords) {
     poll_now_and_then(first / kVecWords);
-    for (size_t j = 0; j < kVecWords; ++j) lanes[j] = ~Word{first + j};
-    Vec not_rank = load(lanes), word = zero(), skipped = zero(), position = zero();
+    for (size_t j = 0; j < kVecWords; ++j) lanes[j] = ~Word{first + j} << 32;
+    Vec not_rank = load(lanes), word = zero(), found = zero();
     for (size_t i = 0; i < words; ++i) {
-      const Vec reached = not_below(not_rank, broadcast(ones_before[i]));
+      const Vec reached = not_below(not_rank, broadcast(labels[i]));
       word = select(reached, broadcast(a[i]), word);
-      skipped = select(reached, broadcast(ones_before[i]), skipped);
-      position = select(reached, broadcast(i * kWordBits), position);
+      found = select(reached, broadcast(labels[i]), found);
     }
-    not_rank = add_words(not_rank, skipped);
+    not_rank = shr(add_words(not_rank, found), 32) | broadcast(~Word{0} << 32);
+    Vec position = found & broadcast(0xffffffff);
     for (unsigned half = 32; half > 0; half /= 2) {
       const Vec low_ones = popcount_words(word & broadcast((Word{1} << half) - 1));
       const Vec higher = not_below(not_rank, low_ones);

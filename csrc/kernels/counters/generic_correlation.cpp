@@ -105,28 +105,37 @@ GF2RING_INLINE void join(Term* __restrict x, Term* __restrict y, size_t half, Fa
 // once let the stores of one settle before it loads them at other offsets.
 template <size_t count>
 GF2RING_INLINE void multiply_leaves(Term* __restrict f, const Term* __restrict g, size_t first) {
-  alignas(64) Term shifts[count][2 * kLeaf], ws[count][kLeaf], quotients[count][kLeaf];
+  alignas(64) Term shifts[count][2 * kLeaf], factors[count][kLeaf];  // at most 0.64
   for (size_t k = 0; k < count; ++k) {
     const Factor root = kRoots.at[(first + k) / 2];
     const Factor wrap = k % 2 ? Factor{low(root.w, -1), low(root.quotient, -1)} : root;
     for (size_t i = 0; i < kLeaf; ++i) {
       shifts[k][kLeaf + i] = kReduce(f[k * kLeaf + i]);
       shifts[k][i] = wrap(shifts[k][kLeaf + i]);
-      ws[k][i] = kReduce(g[k * kLeaf + i]);
-      quotients[k][i] = low(ws[k][i], kInverseOfQ);
+      factors[k][i] = kReduce(g[k * kLeaf + i]);
     }
   }
+  // The 32 products are added by halves, and reduced once. A rough sum of the low halves, in units
+  // of 32, gives their carries.
+  static_assert(kLeaf == 32);
   for (size_t k = 0; k < count; ++k) {
-    Term sums[kLeaf] = {};
+    uint16_t highs[kLeaf] = {}, lows[kLeaf] = {}, rough[kLeaf] = {};
     GF2RING_UNROLL
     for (size_t i = 0; i < kLeaf; ++i) {
-      const Factor by{ws[k][i], quotients[k][i]};
       for (size_t j = 0; j < kLeaf; ++j) {
-        const auto sum = static_cast<Term>(sums[j] + by(shifts[k][kLeaf - i + j]));  // adds 0.59
-        sums[j] = i % 3 == 1 ? kReduce(sum) : sum;
+        const Term x = shifts[k][kLeaf - i + j], y = factors[k][i];
+        const auto bottom = static_cast<uint16_t>(low(x, y));
+        highs[j] = static_cast<uint16_t>(highs[j] + high(x, y));
+        lows[j] = static_cast<uint16_t>(lows[j] + bottom);
+        rough[j] = static_cast<uint16_t>(rough[j] + (bottom >> 5));
       }
     }
-    memcpy(f + k * kLeaf, sums, sizeof sums);
+    for (size_t j = 0; j < kLeaf; ++j) {
+      const auto carries = static_cast<uint16_t>(rough[j] + 31 - (lows[j] >> 5)) >> 11;
+      const auto top = static_cast<Term>(highs[j] + carries);
+      const Term multiple = high(low(static_cast<Term>(lows[j]), kInverseOfQ), kQ);
+      f[k * kLeaf + j] = static_cast<Term>(kReduce(top) - multiple);  // at most 7/6
+    }
   }
 }
 
