@@ -13,6 +13,7 @@
 #include "base/scratch.h"
 #include "kernels/linear/linear.h"
 #include "mdpc/simulator_vartime.h"
+#include "mdpc/trial_sampler_vartime.h"
 #include "ring/correlation.h"
 #include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
