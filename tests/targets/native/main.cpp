@@ -236,7 +236,7 @@ int main(int argc, char** argv) {
   check_simulator();
   check_that_traces_show();
   for (size_t i = 0; i < 3; ++i) {
-    check_kem("BIKE", *bike::make_kem(bike::kLevels[i], tested), known::kBike[i],
+    check_kem("BIKE", *bike::make_kem(mdpc::kLevels[i], tested), known::kBike[i],
               known::kBikeKeygenRandomness.data(), known::kBikeEncapsRandomness.data());
     check_hqc(i);
   }
