@@ -27,6 +27,16 @@ def batch_size(sizes: Sizes) -> int:
     return max(1, min(_BATCH_POSITIONS // (sizes.blocks * sizes.r), _MOST_BATCH))
 
 
+@functools.cache
+def _keep_freed_arrays() -> None:
+    """Stop glibc from handing a batch's arrays back to the system after each step.
+
+    It keeps up to twice the largest block that was ever freed, so free a large one, untouched.
+    Otherwise page faults take half of a decoder's time.
+    """
+    np.empty(32 * _BATCH_POSITIONS, np.uint8)
+
+
 class Trials:
     """n decodings in progress, as the function of an `Algorithm` sees them.
 
@@ -161,6 +171,7 @@ class Algorithm:
         return functools.partial(Algorithm, name=self._name), (self._function,)
 
     def _run(self, trials: Trials) -> None:
+        _keep_freed_arrays()
         answer: object = self._function(trials)
         if answer is not None:
             raise TypeError(
