@@ -1,6 +1,7 @@
 """The builds that the taint tests watch. They stay in build/taint, and later runs update them."""
 
 import fcntl
+import functools
 import hashlib
 import os
 import shutil
@@ -29,8 +30,12 @@ def run(*command):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@functools.cache
 def build(compiler, level, stand_ins=False):
-    """Return a folder with watch_valgrind and watch_trace. Workers take turns to build."""
+    """Return a folder with watch_valgrind and watch_trace.
+
+    Builds with one compiler and level take turns, since they share most objects through ccache.
+    """
     folder = BUILDS / f"{compiler}-{level}{'-stand-ins' * stand_ins}"
     # CMake would notice neither new probes nor another compiler.
     recipe = (HERE / "probes.py").read_bytes() + COMPILERS[compiler].encode()
@@ -42,7 +47,7 @@ def build(compiler, level, stand_ins=False):
         f"-DGF2RING_AVX512_STAND_INS={STAND_INS if stand_ins else ''}",
     ]
     BUILDS.mkdir(parents=True, exist_ok=True)
-    with (BUILDS / "lock").open("w") as lock:
+    with (BUILDS / f"{compiler}-{level}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not stamp.exists():
             shutil.rmtree(folder, ignore_errors=True)
