@@ -2,7 +2,7 @@
 #include "base/ct.h"
 #include "base/parallel.h"
 #include "bindings/batch.h"
-#include "kernels/linear/linear.h"
+#include "kernels/counters/counters.h"
 #include "ring/correlation.h"
 #include "ring/sparse.h"
 
@@ -13,7 +13,7 @@ namespace {
 size_t heaviest_of(const Ring& ring, const Batch& batch) {
   size_t heaviest = 0;
   for (size_t i = 0; i < batch.size(); ++i) {
-    const Word weight = linear_kernels_for(ring.backend()).weight(batch[i], ring.words());
+    const Word weight = counter_kernels_for(ring.backend()).weight(batch[i], ring.words());
     heaviest = larger(heaviest, ct::declassified(weight));
   }
   return heaviest;

@@ -8,6 +8,7 @@
 #include "bindings/batch.h"
 #include "bindings/element.h"
 #include "bindings/tabulate.h"
+#include "kernels/counters/counters.h"
 #include "kernels/linear/linear.h"
 #include "ring/correlation.h"
 #include "ring/divsteps.h"
@@ -262,7 +263,7 @@ const Submodule ring_module("ring", [](py::module_& m) {
       .def("correlate", correlation)
       .def("weight",
            [](const Ring& ring, Words a) {
-             return measure(ring, a, linear_kernels_for(ring.backend()).weight);
+             return measure(ring, a, counter_kernels_for(ring.backend()).weight);
            })
       .def("degree", [](const Ring& ring, Words a) { return measure(ring, a, degree); })
       .def("support", support)

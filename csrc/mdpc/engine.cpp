@@ -4,7 +4,6 @@
 #include <new>
 
 #include "kernels/counters/counters.h"
-#include "kernels/linear/linear.h"
 #include "kernels/rotation/rotation.h"
 #include "kernels/rotation/walk.h"
 #include "m4_ref/engine.h"
@@ -28,7 +27,7 @@ class PlaneEngine : public Engine {
 
   void load_syndrome(const Word* s) final { syndrome_ = s; }
   uint32_t weight(const Word* x) final {
-    return static_cast<uint32_t>(linear_kernels_for(ring_.backend()).weight(x, words_));
+    return static_cast<uint32_t>(counter_kernels_for(ring_.backend()).weight(x, words_));
   }
 
   void at_least(Word* out, uint32_t threshold) final {

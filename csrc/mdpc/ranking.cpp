@@ -4,7 +4,6 @@
 
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
-#include "kernels/linear/linear.h"
 #include "kernels/rotation/rotation.h"
 #include "ring/sparse.h"
 
@@ -54,7 +53,7 @@ int32_t choose_largest(const Ring& ring, const Settings& settings, Word* flips, 
       for (size_t i = 0, at = block * words; i < words; ++i)
         higher[at + i] = tied[at + i] & plane[i];
     }
-    const Word found = linear_kernels_for(ring.backend()).weight(higher, all);
+    const Word found = counter_kernels_for(ring.backend()).weight(higher, all);
     const Word too_few = ct::less_mask(found, wanted);
     for (size_t i = 0; i < all; ++i) {
       flips[i] |= higher[i] & too_few;

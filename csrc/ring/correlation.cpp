@@ -10,7 +10,7 @@
 #include "base/interrupt.h"
 #include "base/scratch.h"
 #include "kernels/counters/correlation.h"
-#include "kernels/linear/linear.h"
+#include "kernels/counters/counters.h"
 #include "ring/modular.h"
 #include "ring/support.h"
 
@@ -103,7 +103,7 @@ void correlate_by_convolution(const Ring& ring, int64_t* out, const Word* a, con
   ring.conjugate(mirrored, a);
   std::copy_n(b, words, padded);
   ring.mul(product, mirrored, padded);
-  const auto weight = linear_kernels_for(ring.backend()).weight;
+  const auto weight = counter_kernels_for(ring.backend()).weight;
   const Word excess = weight(a, words) + weight(b, words) - ring.r();
   const auto least = static_cast<uint32_t>(excess & ~ct::sign_mask(excess));
   correlation_kernels_for(ring.backend()).convolve(out, mirrored, padded, product, ring.r(), least);
@@ -137,7 +137,7 @@ double correlate_cost(const Ring& ring) { return fastest_correlation(ring).cost;
 
 // A sparse element has few pairs to count. A dense one is correlated with itself.
 void distance_spectrum_vartime(const Ring& ring, int64_t* out, const Word* a) {
-  const size_t r = ring.r(), weight = linear_kernels_for(ring.backend()).weight(a, ring.words());
+  const size_t r = ring.r(), weight = counter_kernels_for(ring.backend()).weight(a, ring.words());
   Scratch scratch;
   if (0.5 * weight * weight > correlate_cost(ring)) {
     int64_t* const ordered_pairs = scratch.array<int64_t>(r);

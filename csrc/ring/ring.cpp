@@ -8,6 +8,7 @@
 #include "base/ct.h"
 #include "base/interrupt.h"
 #include "base/scratch.h"
+#include "kernels/counters/counters.h"
 #include "kernels/linear/linear.h"
 #include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
@@ -71,7 +72,7 @@ void Ring::conjugate(Word* out, const Word* a) const {
 Word Ring::is_unit(const Word* a) const {
   // With 2 primitive, the factors of x^r - 1 are x + 1 and the element of all ones.
   if (r_ % 2 == 0 || order_ != r_ - 1) return coprime_to_modulus(*this, a);
-  const Word weight = linear_kernels_for(backend_).weight(a, words());
+  const Word weight = counter_kernels_for(backend_).weight(a, words());
   return ct::bit_mask(weight) & ~ct::equal_mask<Word>(weight, r_);
 }
 
@@ -81,7 +82,7 @@ Word Ring::is_inverse(const Word* a, const Word* candidate) const {
   Word* product = scratch.words(words());
   mul(product, a, candidate);
   product[0] ^= 1;
-  return ct::zero_mask(linear_kernels_for(backend_).weight(product, words()));
+  return ct::zero_mask(counter_kernels_for(backend_).weight(product, words()));
 }
 
 const InverseMethod& fastest_inverse_method(Backend backend, size_t r) {

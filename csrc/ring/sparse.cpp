@@ -6,7 +6,6 @@
 #include "base/ct.h"
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
-#include "kernels/linear/linear.h"
 #include "kernels/rotation/rotation.h"
 #include "kernels/rotation/walk.h"
 
@@ -23,7 +22,7 @@ Word* padded_copy(Scratch& scratch, const Word* a, size_t r) {
 std::span<const uint32_t> secret_support(Scratch& scratch, Backend backend, size_t r,
                                          const Word* b) {
   // The caller is promised no more: the weight is the number of rotations.
-  const size_t weight = ct::declassified(linear_kernels_for(backend).weight(b, words_for(r)));
+  const size_t weight = ct::declassified(counter_kernels_for(backend).weight(b, words_for(r)));
   auto* const positions = static_cast<uint32_t*>(scratch.bytes(weight * sizeof(uint32_t)));
   counter_kernels_for(backend).support(positions, weight, b, words_for(r));
   return {positions, weight};

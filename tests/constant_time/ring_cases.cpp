@@ -1,6 +1,6 @@
 // Every operation of the ring, and every row of the method tables.
 #include "cases.h"
-#include "kernels/linear/linear.h"
+#include "kernels/counters/counters.h"
 #include "ring/correlation.h"
 #include "ring/divsteps.h"
 #include "ring/inverse_methods.h"
@@ -104,7 +104,7 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
   });
   add("conjugate", [=](Word* out, auto a, auto) { ring.conjugate(out, a); });
   add("weight",
-      [=](Word* out, auto a, auto) { *out = linear_kernels_for(backend).weight(a, words); });
+      [=](Word* out, auto a, auto) { *out = counter_kernels_for(backend).weight(a, words); });
   add("degree", [=](Word* out, auto a, auto) { *out = degree(a, words); });
   add("is_unit", [=](Word* out, auto a, auto) { *out = ring.is_unit(a); });
   add("batch inverse", [=](Word* out, auto a, auto b) {

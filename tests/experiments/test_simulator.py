@@ -127,7 +127,7 @@ def test_failures_broadcasts_and_takes_any_error():
 def test_failures_refuses_what_does_not_fit():
     ring, decoder = Ring(131), bike.Decoder(131, 7, 4, threshold="model")
     h = ring.random(weight=7, seed=1)
-    with pytest.raises(ValueError, match="'h1' must have weight d=7, not 1"):
+    with pytest.raises(ValueError, match="'h1' has weight 1, but the decoder has d=7"):
         experiments.failures(decoder, h, ring.one, h, h)
     with pytest.raises(ValueError, match="'e0' must have r=131"):
         experiments.failures(decoder, h, h, Ring(137).one, h)

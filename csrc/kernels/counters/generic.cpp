@@ -101,8 +101,15 @@ void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
   }
 }
 
+Word weight(const Word* a, size_t words) {
+  Vec sum = zero();
+  size_t i = 0;
+  for (; i + kVecWords <= words; i += kVecWords) sum = add_words(sum, popcount_words(load(a + i)));
+  return sum_of_words(add_words(sum, popcount_words(load_within(a, i, words))));
+}
+
 }  // namespace
 
-const CounterKernels counter_kernels = {at_least, to_bytes, support};
+const CounterKernels counter_kernels = {at_least, to_bytes, weight, support};
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -55,18 +55,14 @@ void conjugate(Word* out, const Word* a, size_t r) {
                [=](size_t i) { return reverse_bits(load_bits(window, r + 1 - i * kWordBits)); });
 }
 
-Word weight(const Word* a, size_t words) {
-  Vec sum = zero();
-  size_t i = 0;
-  for (; i + kVecWords <= words; i += kVecWords) sum = add_words(sum, popcount_words(load(a + i)));
-  return sum_of_words(add_words(sum, popcount_words(load_within(a, i, words))));
-}
-
 }  // namespace
 
 const LinearKernels linear_kernels = {
-    fold,      square, shift,
-    conjugate, weight, (kVecWords == 1 ? 40 * kOpCost : kWideMulCost + 6 * kOpCost) / kVecWords,
+    fold,
+    square,
+    shift,
+    conjugate,
+    (kVecWords == 1 ? 40 * kOpCost : kWideMulCost + 6 * kOpCost) / kVecWords,
 };
 
 }  // namespace gf2ring::GF2RING_ISA

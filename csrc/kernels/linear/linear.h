@@ -1,4 +1,4 @@
-// Kernels that pass over an element once or twice. All are constant-time.
+// The linear maps of the ring, each in a pass or two over an element. All are constant-time.
 #pragma once
 
 #include "base/backend.h"
@@ -16,8 +16,6 @@ struct LinearKernels {
   void (*square)(Word* out, const Word* a, size_t r, size_t k);
   void (*shift)(Word* out, const Word* a, size_t r, size_t k);
   void (*conjugate)(Word* out, const Word* a, size_t r);
-  // The number of ones in a string of words.
-  Word (*weight)(const Word* a, size_t words);
   double square_cost;  // the predicted time of one squaring, for each word
 };
 GF2RING_KERNEL_TABLE_WITH_VPCLMUL(LinearKernels, linear_kernels)

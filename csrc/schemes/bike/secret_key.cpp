@@ -2,7 +2,6 @@
 
 #include "base/contract.h"
 #include "kernels/counters/counters.h"
-#include "kernels/linear/linear.h"
 #include "kernels/sampler/sampler.h"
 #include "mdpc/engine.h"
 #include "schemes/kem.h"
@@ -26,7 +25,7 @@ struct KeyChecks {
   }
 
   void weight(size_t block) const {
-    const Word found = linear_kernels_for(ring.backend()).weight(key.h[block], ring.words());
+    const Word found = counter_kernels_for(ring.backend()).weight(key.h[block], ring.words());
     refuse_if(~ct::equal_mask<Word>(found, level.d), "the secret key is damaged: ", block,
               " does not have the weight d of this level");
   }

@@ -15,7 +15,7 @@ from gf2ring import Poly, Ring
 from gf2ring._core import simulator as native
 from gf2ring.experiments._classes import Class, error_class, key_class
 from gf2ring.mdpc import Sampler
-from gf2ring.mdpc._elements import code_sizes
+from gf2ring.mdpc._elements import check_weight, code_sizes
 from gf2ring.mdpc._table import generator_key
 
 Keys = str | Sequence[Poly] | Poly | Sampler
@@ -105,9 +105,7 @@ def check_key(blocks: Sequence[Poly], r: int, d: int) -> None:
     for number, block in enumerate(blocks):
         name = f"h{number}"
         check_element(name, block, r)
-        weights = np.ravel(block.weight)
-        if (weights != d).any():
-            raise ValueError(f"'{name}' must have weight d={d}, not {weights[weights != d][0]}.")
+        check_weight(name, block, d)
 
 
 def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:

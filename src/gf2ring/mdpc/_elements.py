@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from gf2ring._core import counting
 from gf2ring._core import mdpc as _native
-from gf2ring._ring import words as _words
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
+from gf2ring._ring.words import broadcast, check_fits
 from gf2ring._util.checks import integer, show, small_ring
 
 MAX_R = 2**22
@@ -117,8 +117,8 @@ def counters(h: Poly, syndrome: Poly) -> NDArray[np.unsignedinteger[Any]]:
         array([1, 3, 1, 1, 1, 1, 1], dtype=uint8)
     """
     small_ring("counters", element("h", h).r, "(h & syndrome.shift(-j)).weight is counter j")
-    keys, syndromes = _words.broadcast(h._words, h._argument(element("syndrome", syndrome)))
-    _words.check_fits(max(keys.shape, syndromes.shape, key=len)[:-1], h.r)
+    keys, syndromes = broadcast(h._words, h._argument(element("syndrome", syndrome)))
+    check_fits(max(keys.shape, syndromes.shape, key=len)[:-1], h.r)
     return counting.counters(h._native, keys, syndromes, h._ring._threads)
 
 

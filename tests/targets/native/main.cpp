@@ -11,7 +11,7 @@
 #include "../known_answers.h"
 #include "base/ct.h"
 #include "base/scratch.h"
-#include "kernels/linear/linear.h"
+#include "kernels/counters/counters.h"
 #include "mdpc/simulator_vartime.h"
 #include "mdpc/trial_sampler_vartime.h"
 #include "ring/correlation.h"
@@ -80,7 +80,7 @@ void check_linear_maps(size_t r) {
   compare("shift", r, n, [&](Backend on, Word* out) { Ring(r, on).shift(out, a.data(), shift); });
   compare("conjugate", r, n, [&](Backend on, Word* out) { Ring(r, on).conjugate(out, a.data()); });
   compare("weight", r, 1,
-          [&](Backend on, Word* out) { *out = linear_kernels_for(on).weight(a.data(), n); });
+          [&](Backend on, Word* out) { *out = counter_kernels_for(on).weight(a.data(), n); });
   compare("correlate", r, r, [&](Backend on, Word* out) {
     correlate(Ring(r, on), reinterpret_cast<int64_t*>(out), a.data(), b.data());
   });
