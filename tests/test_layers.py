@@ -104,8 +104,8 @@ def native_imports(package):
     [
         ("_util", {"backend"}),
         ("_formats", set()),
-        ("_ring", {"backend", "plans", "ring", "ring_algebra"}),
-        ("mdpc", {"backend", "ring", "mdpc", "simulator"}),
+        ("_ring", {"backend", "counting", "plans", "ring", "ring_algebra"}),
+        ("mdpc", {"backend", "counting", "ring", "mdpc", "simulator"}),
     ],
 )
 def test_low_packages_use_no_scheme_of_the_extension(package, may_use):
