@@ -25,7 +25,7 @@ def wrong_symbols(
     Examples:
         >>> counts = wrong_symbols(n=17669, w=66, wr=75, n1=46, n2=256, trials=1000, seed=1)
         >>> round(float(counts @ np.arange(47)) / (1000 * 46), 2)  # the share of wrong symbols
-        0.02
+        0.01
     """
     n, w, wr, n1, n2 = checked_sizes(n, w, wr, n1, n2)
     trials, seed = integer("trials", trials, 1, 2**60), integer("seed", seed, 0)

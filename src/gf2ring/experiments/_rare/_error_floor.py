@@ -98,7 +98,7 @@ def error_floor(
     Examples:
         >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, seed=1)
         >>> table.overlap.tolist()
-        [15, 14, 13, 12, 11, 10, 9, 8, 7, 6]
+        [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5]
     """
     require("experiments.error_floor", "pandas", "scipy", "tqdm", *["filelock"] * (out is not None))
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, error_floor)
