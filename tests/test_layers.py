@@ -84,7 +84,7 @@ def test_a_planted_include_is_refused(source, header):
 def test_imports_point_down():
     """The contracts are in .importlinter."""
     lint = "from importlinter.cli import lint_imports_command as main; main()"
-    command = [sys.executable, "-c", lint, "--no-cache", "--no-logo"]
+    command = [sys.executable, "-c", lint, "--no-cache"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
 

@@ -36,6 +36,8 @@ class Operand(Element):
             if other._ring._r != self._ring._r:
                 raise ValueError(f"cannot combine elements with r={self.r} and r={other.r}")
             return other._words
+        if isinstance(other, np.ndarray) and other.ndim == 0:  # how numpy 1.24 compares a scalar
+            other = other[()]
         if isinstance(other, int | np.integer | np.bool_):
             return self._ring(int(other))._words
         if isinstance(other, float | complex | np.number):

@@ -175,8 +175,8 @@ def _draw_curve(ax: Axes, curve: pd.DataFrame, x: str, name: str, marker: str, j
     style: dict[str, Any] = {"marker": marker, "ms": 4, "lw": 1, "ls": "-" if joined else ""}
     (line,) = ax.plot(seen[x], seen["dfr"], label=name, gid=_CURVE, **style)
     colour = line.get_color()
-    spread = [seen["dfr"] - seen["low"], seen["high"] - seen["dfr"]]
-    ax.errorbar(seen[x], seen["dfr"], spread, fmt="none", ecolor=colour, lw=1, capsize=2)
+    at, rate, low, high = seen[[x, "dfr", "low", "high"]].to_numpy(float).T
+    ax.errorbar(at, rate, [rate - low, high - rate], fmt="none", ecolor=colour, lw=1, capsize=2)
     ax.plot(unseen[x], unseen["high"], "v", mfc="none", color=colour)
     return colour
 
@@ -193,5 +193,5 @@ def _draw_estimate(
         warnings.simplefilter("ignore")
         line = extrapolate(curve, r=[start, r], **choice)
     ax.plot(line["r"], line["dfr"], "--", lw=1, color=colour)
-    ax.fill_between(line["r"], line["low"], line["high"], color=colour, alpha=0.15, lw=0)
+    ax.fill_between(*line[["r", "low", "high"]].to_numpy(float).T, color=colour, alpha=0.15, lw=0)
     return True
