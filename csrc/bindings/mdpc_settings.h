@@ -44,8 +44,8 @@ mdpc::Elements rows_of_words(const Array<Word>& rows, size_t count, size_t width
 // Signals reach the main thread alone, so a worker thread asks a Python function, which may raise.
 // This is an InterruptCheck, whose context points to that function.
 inline void call_python_check(void* check) {
-  const py::gil_scoped_acquire held;
-  (*static_cast<const py::object*>(check))();
+  const HeldGil held;
+  call_python(*static_cast<const py::object*>(check));
 }
 
 // Reads a gf2ring.experiments._streams.Stream, which must outlive the result.

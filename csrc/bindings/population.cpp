@@ -41,14 +41,15 @@ mdpc::Judge simulator_as_judge(const mdpc::BoundSettings& decoder, Backend backe
 // function(keys, errors) gets a row of positions for each specimen, and says which fail.
 mdpc::Judge function_as_judge(py::handle function) {
   return [function](Specimens specimens, uint8_t* failed) {
-    const py::gil_scoped_acquire gil;
+    const HeldGil gil;
     const auto rows = [&](std::vector<uint32_t> mdpc::Specimen::* part) {
       Array<int64_t> array({specimens.size(), (specimens[0].*part).size()});
       int64_t* out = array.mutable_data();
       for (const mdpc::Specimen& one : specimens) out = std::ranges::copy(one.*part, out).out;
       return array;
     };
-    const Array<bool> answer(function(rows(&mdpc::Specimen::key), rows(&mdpc::Specimen::error)));
+    const Array<bool> answer(
+        call_python(function, rows(&mdpc::Specimen::key), rows(&mdpc::Specimen::error)));
     if (static_cast<size_t>(answer.size()) != specimens.size()) {
       throw py::value_error("a judge must return one value for each error");
     }

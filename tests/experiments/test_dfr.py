@@ -126,7 +126,11 @@ def test_shards_add_up(trials, n):
         ({"keys": "type1:16"}, ValueError, "from 2 to 15"),
         ({"keys": "type2:15"}, ValueError, "from 1 to 14"),
         ({"keys": "filtered:2"}, ValueError, "Hardly any key"),
-        ({"keys": (Ring(419).one, Ring(419).one)}, ValueError, "weight d=15"),
+        (
+            {"keys": (Ring(419).one, Ring(419).one)},
+            ValueError,
+            "has weight 1, but the decoder has d=15",
+        ),
         ({"keys": Ring(419).one}, TypeError, "pair"),
         ({"errors": "N:16"}, ValueError, "from 0 to 15"),
         ({"errors": None}, TypeError, "'errors'"),

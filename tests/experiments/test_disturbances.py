@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 from concurrent.futures import Executor, Future
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -65,7 +66,9 @@ def replace(out, lines=None):
 )
 def test_saved_again(out, save, recwarn):
     assert disturbed_run(out, save) == counts(experiments.load(out))
-    assert not recwarn and list(out.parent.iterdir()) == [out]
+    # On numpy 1.24, the to_csv above warns of a cast.
+    ours = [w for w in recwarn if "pandas" not in Path(w.filename).parts]
+    assert not ours and list(out.parent.iterdir()) == [out]
 
 
 @pytest.mark.parametrize(

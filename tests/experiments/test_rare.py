@@ -55,7 +55,7 @@ def assert_all_fail(examples, t, **options):
     ids=str,
 )
 def test_against_counts(setting):
-    table = experiments.rare_dfr(**TOY | setting, population=16)
+    table = experiments.rare_dfr(**TOY | setting, population=32)
     count = experiments.dfr(**TOY | setting, trials=10**6, max_failures=100).iloc[0]
     last = table.iloc[-1]
     assert table.t.tolist() == list(range(table.t[0], 17, -1))

@@ -23,16 +23,18 @@ def assert_stops(function):
     def handler(*_):
         nonlocal handled
         handled += 1
-        if handled == 2:
+        if handled >= 2:  # again and again, since a garbage collector's callback may swallow one
             raise KeyboardInterrupt
 
     previous = signal.signal(signal.SIGVTALRM, handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)
-            function()
+            try:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)
+                function()
+            finally:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
 
 
