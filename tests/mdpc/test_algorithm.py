@@ -191,3 +191,37 @@ def test_the_fingerprint_is_the_same_in_each_process_and_after_running(monkeypat
     before = fingerprint(functools.partial(at_seven))
     run_trials(own(at_seven, iterations=30), make_stream(131, 9, 9, 1, "fresh", "uniform"), 0, 50)
     assert fingerprint(functools.partial(at_seven)) == before
+
+
+WRAPPED = """
+import functools
+
+def flip(trials, margin=1):
+    trials.flip(trials.counters() >= 9 - margin)
+
+class Bound:
+    def __init__(self, function, margin):
+        functools.update_wrapper(self, function)
+        self.margin = margin
+
+    def __call__(self, trials):
+        self.__wrapped__(trials, self.margin)
+"""
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "Bound(flip, MARGIN)",
+        "functools.update_wrapper(functools.partial(flip, margin=MARGIN), flip)",
+        "functools.cache(Bound(flip, MARGIN).__call__)",
+        "functools.singledispatch(lambda trials: flip(trials, MARGIN))",
+    ],
+)
+def test_the_digest_covers_what_a_wrapper_holds(wrapper):
+    def digest(margin):
+        scope = {"__name__": "__main__", "MARGIN": margin}
+        exec(WRAPPED, scope)
+        return fingerprint(eval(wrapper, scope))
+
+    assert digest(1) == digest(1) != digest(3)

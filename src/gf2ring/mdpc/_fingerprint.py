@@ -118,7 +118,7 @@ class _Walk:
         if isinstance(value, types.MethodType):
             return value.__func__, value.__self__
         if isinstance(value, property):
-            return value.fget
+            return value.fget, value.fset, value.fdel
         if isinstance(value, functools.cached_property):
             return value.func
         if isinstance(value, types.ModuleType):
@@ -142,7 +142,8 @@ class _Walk:
                 cells.append(None)
         scope = function.__globals__
         if self._is_library(scope.get("__name__")):  # a decorator may hold a function of the user's
-            return function.__qualname__, tuple(filter(callable, cells))
+            held = [vars(function).get(name) for name in ("__wrapped__", "registry")]
+            return function.__qualname__, tuple(filter(callable, cells)), *held
         names = {name for name, is_global in _names(function.__code__) if is_global}
         imported = [
             instruction.argval
@@ -160,10 +161,13 @@ class _Walk:
         )
 
     def _object(self, value: Any) -> object:
-        """Return what pickle would store, or for a wrapper the function that it wraps."""
-        for wrapped in ("py_func", "__wrapped__"):  # numba's, and functools'
-            if isinstance(getattr(value, wrapped, None), types.FunctionType):
-                return getattr(value, wrapped)
+        """Return what pickle would store, or for a library's wrapper what it wraps."""
+        # A partial, or a wrapper of the user's, has settings of its own that count.
+        if self._is_library(type(value).__module__) and not isinstance(value, functools.partial):
+            if isinstance(getattr(value, "py_func", None), types.FunctionType):  # numba's
+                return value.py_func
+            if callable(getattr(value, "__wrapped__", None)):
+                return value.__wrapped__
         try:
             stored = value.__reduce_ex__(4)
         except Exception:  # a lock or an open file, say
