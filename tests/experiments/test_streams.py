@@ -141,3 +141,9 @@ def test_a_trial_pickles_by_its_public_name():
     data = pickle.dumps(trial, protocol=0)
     assert b"gf2ring.experiments\nTrial\n" in data
     assert supports(pickle.loads(data)) == supports(trial)
+
+
+def test_a_key_of_three_blocks_points_to_the_missing_argument():
+    key = Ring(467).random(3, weight=15, seed=1)
+    with pytest.raises(TypeError, match="has 3: check 'blocks'"):
+        experiments.replay(467, 15, 18, keys=key, seed=1, index=0)

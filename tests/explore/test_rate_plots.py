@@ -124,3 +124,16 @@ def test_models_need_trials_of_one_weight(plot):
         plot(OWN)
     with pytest.raises(ValueError, match="one weight"):
         plot(tuple(Ring(587).random((2, 9, 2), seed=1)))
+
+
+def test_a_label_takes_a_format_and_leaves_other_braces():
+    table = pd.DataFrame({"r": [1, 2] * 2, "trials": 9, "failures": 1, "a": [1 / 3] * 2 + [2] * 2})
+    ax = explore.plot_dfr(table, label=r"$\mathrm{x}$ = {a:.2f}")
+    assert ax.get_legend_handles_labels()[1] == [r"$\mathrm{x}$ = 0.33", r"$\mathrm{x}$ = 2.00"]
+    with pytest.raises(ValueError, match=r"\{a:s\} in 'label' cannot show 0\.33"):
+        explore.plot_dfr(table, label="{a:s}")
+
+
+def test_a_dict_of_columns_is_told_to_be_a_data_frame():
+    with pytest.raises(ValueError, match="a DataFrame of"):
+        explore.plot_dfr({"r": [1], "trials": [9], "failures": [1]})

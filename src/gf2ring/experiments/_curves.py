@@ -23,7 +23,7 @@ def check_rates(results: pd.DataFrame, x: str = "r") -> None:
     if not {x, "trials", "failures"} <= set(getattr(results, "columns", ())) or results.empty:
         raise ValueError(
             "Expected a table of failure rates, as experiments.dfr and experiments.load give: "
-            f"at least one row, with the columns {x}, trials and failures."
+            f"a DataFrame of at least one row, with the columns {x}, trials and failures."
         )
     failures, trials = results["failures"], results["trials"]
     if failures.dtype.kind in "iuf" and trials.dtype.kind in "iuf" and (failures > trials).any():

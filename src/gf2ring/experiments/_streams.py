@@ -87,7 +87,8 @@ def _own_key(key: Sequence[Poly] | Poly, r: int, d: int, blocks: int) -> tuple[i
     parts = list(key) if not isinstance(key, Poly) or key.shape else [key]
     if len(parts) != blocks or not all(isinstance(h, Poly) and h.shape == () for h in parts):
         form = "a pair (h0, h1) of" if blocks == 2 else f"blocks={blocks}"
-        raise TypeError(f"A key of your own is {form} single Poly values.")
+        hint = f" This one has {len(parts)}: check 'blocks'." * (2 <= len(parts) != blocks)
+        raise TypeError(f"A key of your own is {form} single Poly values.{hint}")
     check_key(parts, r, d)
     return tuple(position for h in parts for position in h.support().tolist())
 

@@ -31,7 +31,7 @@ Label = str | Callable[[Any], str] | None
 _X_LABELS = {"r": R_LABEL, "d": "weight $d$ of a block of the key", "t": "error weight $t$"}
 _MAIN_SETTINGS = ("r", "d", "t", "algorithm", "threshold")
 _USUAL = {"blocks": 2, "keys": "fresh", "errors": "uniform"}
-_FIELD = re.compile(r"\{(\w+)\}")
+_FIELD = re.compile(r"\{(\w+)(?::([^{}]*))?\}")  # {column}, or {column:.2f}
 _CURVE = "gf2ring-curve"
 _BOUND, _ESTIMATE = "no failure: upper bound", "estimate, by extrapolation"
 
@@ -119,7 +119,9 @@ def _with_rates(results: pd.DataFrame, x: str) -> tuple[pd.DataFrame, list[str]]
 
 def _split(table: pd.DataFrame, x: str, label: Label) -> list[tuple[dict[str, Any], pd.DataFrame]]:
     """Split by setting and label, and then by other columns while a curve repeats an x."""
-    also = [name for name in _FIELD.findall(label) if name in table] if type(label) is str else []
+    also = [
+        name for name, _ in _FIELD.findall(label if type(label) is str else "") if name in table
+    ]
     found = list(curves(table, x, also))
     others = [name for name in table.columns if name not in (x, *OUTCOME_COLUMNS, *found[0][0])]
     for name in sorted(others, key=lambda name: table[name].map(str).nunique()):
@@ -154,7 +156,16 @@ def _names(
 
 
 def _filled(label: str, row: pd.Series[Any]) -> str:
-    return _FIELD.sub(lambda field: plain(str(row.get(field[1], field[0]))), label)
+    def fill(field: re.Match[str]) -> str:
+        name, style = field.groups()
+        if name not in row:  # the braces may be LaTeX's
+            return field[0]
+        try:
+            return plain(format(row[name], style) if style else str(row[name]))
+        except (TypeError, ValueError):
+            raise ValueError(f"{field[0]} in 'label' cannot show {row[name]!r}.") from None
+
+    return _FIELD.sub(fill, label)
 
 
 def _set_ticks(ax: Axes, values: pd.Series[Any], categories: Sequence[str]) -> None:
