@@ -23,6 +23,12 @@ def texts(folder):
     [
         ((), "txt", ["1302", "0102AB", "17 2", "3 4", "1"]),
         (("readmemh", 16), "mem", ["0213", "0201 00ab", "11 02", "3 4", "1"]),
+        (("readmemh_support", 8), "mem", ["00 01 04 09", "01 02 ab", "11 02", "3 4", "1"]),
+        (
+            ("readmemb", 12),
+            "mem",
+            ["001000010011", "001000000001 101010110000", "10001 00010", "011 100", "1"],
+        ),
         (
             ("readmemb_support", 4),
             "mem",
@@ -55,6 +61,8 @@ def test_elements_load_again(tmp_path, format):
         ((VALUES, "verilog"), ValueError, "'format' must be one of"),
         ((VALUES, "readmemh"), ValueError, "needs word_bits"),
         ((VALUES, "readmemb_support", 3), ValueError, "'word_bits'"),
+        (({"x": R.x, "a": A}, "shifts"), ValueError, "'a' cannot be written: .* weight 4"),
+        (({"x": R.x, "a": Ring(20000).random(seed=1)}, "alist"), ValueError, "'a' cannot be"),
         (({"a": A, "../b": A},), ValueError, "letters, digits"),
         (({"h": R.random(1, seed=1), "h0": A},), ValueError, "both be written as 'h0'"),
         (({"a": A, "b": 1.5},), TypeError, "'b' must be a Poly, bytes or integers"),

@@ -15,7 +15,13 @@ from gf2ring._util.checks import choice, show
 from gf2ring._util.files import StrPath, atomic_write
 
 _NAME = re.compile(r"\w[\w-]*", re.ASCII)
-_MEMORY_DIGITS = {"readmemh": "x", "readmemb_support": "b"}
+_MEMORY_DIGITS = {
+    "readmemh": "x",
+    "readmemb": "b",
+    "readmemh_support": "x",
+    "readmemb_support": "b",
+}
+_MATRICES = ("shifts", "alist", "mtx")
 _INDEX = "index.csv"
 
 
@@ -30,7 +36,7 @@ def write_values(
             within it becomes a folder. Row i of a batch gets i after its name.
         format: That of the elements, as for `Poly.save`. docs/reference.md says what it makes of
             bytes and integers.
-        word_bits: The width of the memory, for "readmemh" and "readmemb_support".
+        word_bits: The width of the memory, for "readmemh", "readmemb" and their "_support" forms.
     """
     choice("format", format, NAMES)
     files = list(_leaves(values, ""))
@@ -41,6 +47,14 @@ def write_values(
     # Nothing is written unless the format takes this width, at every r.
     for r in {value.r for _, value in files if isinstance(value, Poly)} or {2}:
         Ring(r).zero.format("hex" if format == "npz" else format, word_bits)
+    # Unlike the others, these formats refuse some elements: all but powers of x, or heavy ones.
+    if format in _MATRICES:
+        for path, value in files:
+            if isinstance(value, Poly):
+                try:
+                    value.format(format)
+                except ValueError as error:
+                    raise ValueError(f"{path!r} cannot be written: {error}") from None
     check_folder(folder)
 
     Path(folder).mkdir(parents=True, exist_ok=True)
@@ -110,9 +124,9 @@ def _text(value: Any, format: str, word_bits: int | None) -> str:
     if isinstance(value, bytes):
         if digit is None or not value:
             return value.hex().upper()
-        if digit == "x":
+        if not format.endswith("_support"):
             return Ring(8 * len(value)).from_bytes(value).format(format, word_bits)
-        return "\n".join(f"{byte:08b}" for byte in value)
+        return "\n".join(f"{byte:02x}" if digit == "x" else f"{byte:08b}" for byte in value)
     numbers = list(map(int, value.tolist()))
     width = len(f"{max(numbers, default=0):{digit}}") if digit else 1
     return "\n".join(f"{number:0{width}{digit or 'd'}}" for number in numbers)
