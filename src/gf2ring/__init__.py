@@ -19,7 +19,7 @@ from gf2ring._util.backends import backends
 if _typing.TYPE_CHECKING:
     from gf2ring import bike, experiments, explore, hqc, kat, kem, leda, mdpc, reference
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "NotInvertibleError",
     "Poly",

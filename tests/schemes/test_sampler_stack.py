@@ -24,6 +24,7 @@ def test_no_field_is_left(tmp_path):
     subprocess.run(["g++", *flags, HERE / "sampler_stack.cpp", "-o", program], check=True)
     for count in (16, 40, 64):
         p = np.random.default_rng(count).integers(0, 2**15, count, np.uint32)
-        stack = subprocess.run(program, input=p.tobytes(), capture_output=True, check=True).stdout
+        # No environment: a preloaded sanitizer would be linked lazily.
+        run = subprocess.run(program, input=p.tobytes(), capture_output=True, check=True, env={})
         for field in (1 << (p & 7), p >> 3 & 63, p >> 9):
-            assert field[:16].astype(np.uint8).tobytes() not in stack
+            assert field[:16].astype(np.uint8).tobytes() not in run.stdout
