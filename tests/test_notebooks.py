@@ -30,7 +30,7 @@ def test_stored_without_outputs(path):
 def test_runs(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(notebook, timeout=900).execute(cwd=tmp_path)
+    NotebookClient(notebook, timeout=300).execute(cwd=tmp_path)
     shown = outputs(notebook)
     assert [output for output in shown if output["output_type"] == "error"] == []
     assert "Warning:" not in "".join(o["text"] for o in shown if o.get("name") == "stderr")
