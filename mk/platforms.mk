@@ -31,9 +31,9 @@ $(ARM_PYTHON): tools/aarch64-python.sh pyproject.toml | aarch64-tools $(PY)
 	tools/aarch64-python.sh $(PY) $(ARM_ROOT)
 
 # Emulation is ten or more times slower. So this leaves out the backends that are plain C++, and
-# galois, which compiles its arithmetic at run time.
+# galois, which compiles its arithmetic at run time. qemu 7.2 itself aborts on a thread after a fork.
 AARCH64_TESTS ?= $(NATIVE_TESTS) --ignore tests/ring/test_properties.py \
-  -k 'not (portable or m4_ref)'
+  --ignore tests/ring/test_cyclic_codes.py -k 'not (portable or m4_ref or fork)'
 
 aarch64: $(ARM_PYTHON)
 	tools/rebuild.sh $(ARM_PYTHON) build/$@ $(CROSS_AARCH64) \
