@@ -30,6 +30,11 @@ class Engine final : public Base {
   size_t words() { return words_for(r_); }
   void mul(Word* out, const Word* a, const Word* b) { multiplier_.multiply(out, a, b); }
 
+  void mul_many(Word* out, size_t count, const Word* a, size_t a_step, const Word* b,
+                size_t b_step) {
+    for (size_t i = 0; i < count; ++i) mul(out + i * words(), a + i * a_step, b + i * b_step);
+  }
+
   void inverse(Word* out, const Word* a, size_t count) {
     for (size_t i = 0; i < count; ++i) multiplier_.invert(out + i * words(), a + i * words());
   }

@@ -17,6 +17,13 @@ class PlaneEngine : public Engine {
   size_t words() final { return words_; }
   void mul(Word* out, const Word* a, const Word* b) final { ring_.mul(out, a, b); }
 
+  void mul_many(Word* out, size_t count, const Word* a, size_t a_step, const Word* b,
+                size_t b_step) final {
+    ring_.mul_many(
+        out, count, [=](size_t i) { return a + i * a_step; },
+        [=](size_t i) { return b + i * b_step; }, 1, &tape_);
+  }
+
   void inverse(Word* out, const Word* a, size_t count) final {
     if (count == 1) {
       ring_.invert(out, a);
@@ -36,14 +43,15 @@ class PlaneEngine : public Engine {
   }
 
  protected:
-  PlaneEngine(Scratch& scratch, const Ring& ring, size_t d, size_t plane_count)
+  PlaneEngine(Scratch& scratch, const Ring& ring, size_t d, size_t plane_count, size_t shared)
       : ring_(ring),
         counters_(counter_kernels_for(ring.backend())),
         d_(d),
         words_(padded_words(ring.r())),
         product_(scratch.words(words_)),
         planes_(scratch.words(plane_count * words_)),
-        top_mask_(scratch.zeroed_words(kMaxVecWords)) {
+        top_mask_(scratch.zeroed_words(kMaxVecWords)),
+        tape_(ring.new_tape(scratch, shared)) {
     const size_t last = (ring.words() - 1) % kMaxVecWords;
     std::fill_n(top_mask_, last, ~Word{0});
     top_mask_[last] = top_word_mask(ring.r());
@@ -67,6 +75,7 @@ class PlaneEngine : public Engine {
   Word* product_;
   Word* planes_;
   Word* top_mask_;  // the coefficients below r, in the last kMaxVecWords words
+  Product::Tape tape_;
   const Word* h_[2] = {};
   const Word* syndrome_ = nullptr;
 };
@@ -74,8 +83,8 @@ class PlaneEngine : public Engine {
 // Counts with the barrel shifter, and updates the syndrome by dense products.
 class BarrelEngine final : public PlaneEngine {
  public:
-  BarrelEngine(Scratch& scratch, const Ring& ring, size_t d)
-      : PlaneEngine(scratch, ring, d, bit_length(d)) {}
+  BarrelEngine(Scratch& scratch, const Ring& ring, size_t d, size_t shared)
+      : PlaneEngine(scratch, ring, d, bit_length(d), shared) {}
 
   void load_key(const Word* const h[2], const uint32_t* const support[2]) override {
     std::copy_n(h, 2, h_);
@@ -103,8 +112,8 @@ class BarrelEngine final : public PlaneEngine {
 class WalkEngine final : public PlaneEngine {
  public:
   WalkEngine(Scratch& scratch, const Ring& ring, const walk::Shape& shape,
-             const walk::Kernels& kernels)
-      : PlaneEngine(scratch, ring, shape.weight, walk::kPlanes),
+             const walk::Kernels& kernels, size_t shared)
+      : PlaneEngine(scratch, ring, shape.weight, walk::kPlanes, shared),
         shape_(shape),
         kernels_(kernels),
         walks_up_(walk::add_cost(kernels, shape) < ring.mul_cost()) {
@@ -160,7 +169,7 @@ Engine& place(Scratch& scratch, const Arguments&... arguments) {
 
 }  // namespace
 
-Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d) {
+Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d, size_t shared) {
   if (ring.backend() == Backend::m4_ref && ring.r() <= m4_ref::Multiplier::kMaxR) {
     using M4 = m4_ref::Engine<Engine>;
     void* const memory = scratch.bytes(M4::memory_words(ring.r(), d) * sizeof(m4_ref::Word32));
@@ -168,9 +177,9 @@ Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d) {
   }
   const walk::Kernels& walker = walk_kernels_for(ring.backend());
   if (walk::pays(walker, ring.r(), d)) {
-    return place<WalkEngine>(scratch, ring, walk::shape_of(walker, ring.r(), d), walker);
+    return place<WalkEngine>(scratch, ring, walk::shape_of(walker, ring.r(), d), walker, shared);
   }
-  return place<BarrelEngine>(scratch, ring, d);
+  return place<BarrelEngine>(scratch, ring, d, shared);
 }
 
 }  // namespace gf2ring::mdpc

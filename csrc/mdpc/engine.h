@@ -12,6 +12,8 @@ class Engine {
  public:
   virtual size_t words() = 0;
   virtual void mul(Word* out, const Word* a, const Word* b) = 0;
+  virtual void mul_many(Word* out, size_t count, const Word* a, size_t a_step, const Word* b,
+                        size_t b_step) = 0;
   virtual void inverse(Word* out, const Word* a, size_t count) = 0;
 
   virtual void load_key(const Word* const h[2], const uint32_t* const support[2]) = 0;
@@ -28,6 +30,7 @@ class Engine {
 };
 
 // The best engine of the ring's backend, for keys of weight 1 <= d <= r. The ring outlives it.
-Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d);
+// If `shared` is not 0, it counts the products of all calls of mul_many, which must have one b.
+Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d, size_t shared = 0);
 
 }  // namespace gf2ring::mdpc

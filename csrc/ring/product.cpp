@@ -1,6 +1,7 @@
 #include "ring/product.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "base/cache.h"
 #include "base/contract.h"
@@ -21,6 +22,10 @@ struct ProductTree {
     void run(Word* out, const Word* a, const Word* b, ProductJob job) const {
       Scratch scratch;
       node->kernel(*node, out, a, b, scratch.words(work), job);
+    }
+
+    Product::Tape new_tape(Scratch& scratch, size_t runs) const {
+      return {runs > 1 && tape ? scratch.words(tape) : nullptr};
     }
   };
 
@@ -76,28 +81,33 @@ void Product::operator()(Word* out, const Word* a, const Word* b, size_t threads
   tree_->single.run(out, a, b, {.threads = threads});
 }
 
+Product::Tape Product::new_tape(Scratch& scratch, size_t count) const {
+  return tree_->sliced.new_tape(scratch, count / tree_->kernels->vec_words);
+}
+
 void Product::many(size_t count, const Operands& a, const Operands& b,
-                   const std::function<void(size_t, const Word*)>& use, size_t threads) const {
+                   const std::function<void(size_t, const Word*)>& use, size_t threads,
+                   Tape* kept) const {
   const ProductKernels& kernels = *tree_->kernels;
   const size_t words = tree_->single.node->words, lanes = kernels.vec_words;
   const size_t stride = round_up(2 * words + kMaxVecWords + 1, kMaxVecWords);
   bool shared = true;
   for (size_t i = 1; i < count && shared; ++i) shared = b(i) == b(0);
+  const bool has_tape = kept && kept->words;
+  GF2RING_REQUIRE(shared || !has_tape);
 
-  Scratch scratch;
-  // The job for each of `runs` runs of a tree, in turn.
-  const auto jobs = [&](const ProductTree::Root& root, size_t runs) {
-    Word* const tape = shared && runs > 1 && root.tape ? scratch.words(root.tape) : nullptr;
-    return [=](size_t run) -> ProductJob {
-      if (!tape) return {.threads = threads};
-      return {run == 0 ? ProductJob::kRecording : ProductJob::kReplaying, tape, threads};
-    };
+  const auto next_job = [=](Tape& tape) -> ProductJob {
+    if (!tape.words) return {.threads = threads};
+    const bool recorded = std::exchange(tape.recorded, true);
+    return {recorded ? ProductJob::kReplaying : ProductJob::kRecording, tape.words, threads};
   };
 
+  Scratch scratch;
   const size_t groups = tree_->sliced.node ? count / lanes : 0;
   Word* const products = scratch.words((groups ? lanes : 1) * stride);
   if (groups) {
-    const auto job_of = jobs(tree_->sliced, groups);
+    Tape own = shared && !has_tape ? new_tape(scratch, count) : Tape{};
+    Tape& tape = has_tape ? *kept : own;
     const size_t size = round_up(words, lanes) * lanes;
     Word *const x = scratch.words(size), *const y = scratch.words(size);
     Word* const z = scratch.words(2 * size);
@@ -108,17 +118,17 @@ void Product::many(size_t count, const Operands& a, const Operands& b,
         kernels.slice(sliced, rows, words);
       };
       slice(x, a);
-      if (group == 0 || !shared) slice(y, b);
-      tree_->sliced.run(z, x, y, job_of(group));
+      if (!shared || (group == 0 && !tape.recorded)) slice(y, b);
+      tree_->sliced.run(z, x, y, next_job(tape));
       kernels.unslice(products, stride, z, 2 * words);
       for (size_t j = 0; j < lanes; ++j) use(group * lanes + j, products + j * stride);
     }
   }
 
   const size_t done = groups * lanes;
-  const auto job_of = jobs(tree_->single, count - done);
+  Tape tape = shared ? tree_->single.new_tape(scratch, count - done) : Tape{};
   for (size_t i = done; i < count; ++i) {
-    tree_->single.run(products, a(i), b(i), job_of(i - done));
+    tree_->single.run(products, a(i), b(i), next_job(tape));
     use(i, products);
   }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/backend.h"
+#include "base/scratch.h"
 
 namespace gf2ring {
 
@@ -25,11 +26,20 @@ class Product {
   // overlaps neither operand. Only a long product has a use for threads.
   void operator()(Word* out, const Word* a, const Word* b, size_t threads = 1) const;
 
+  // What products by one b derive from it, kept from one call of `many` to the next.
+  struct Tape {
+    Word* words = nullptr;  // null where a tape does not pay
+    bool recorded = false;
+  };
+  Tape new_tape(Scratch& scratch, size_t count) const;  // for `count` products in all
+
   // Calls use(i, a(i) * b(i)) for each i < count in turn, with kMaxVecWords + 1 readable words past
   // the product. That is faster than one by one, and more so if every b(i) is the same pointer.
+  // Calls that are given the same tape must all multiply by the same b.
   using Operands = std::function<const Word*(size_t i)>;
   void many(size_t count, const Operands& a, const Operands& b,
-            const std::function<void(size_t i, const Word* product)>& use, size_t threads) const;
+            const std::function<void(size_t i, const Word* product)>& use, size_t threads,
+            Tape* tape = nullptr) const;
 
   // The predicted time of one. Like every cost in the library, it is in nanoseconds on a 3 GHz
   // core.

@@ -41,12 +41,12 @@ void Ring::mul(Word* out, const Word* a, const Word* b, size_t threads) const {
 }
 
 void Ring::mul_many(Word* out, size_t count, const Product::Operands& a, const Product::Operands& b,
-                    size_t threads) const {
+                    size_t threads, Product::Tape* tape) const {
   const auto fold = [&](size_t i, const Word* product) {
     linear_kernels_for(backend_).fold(out + i * words(), product, r_);
     if (i % 32 == 31) poll_interrupt();
   };
-  product_.many(count, a, b, fold, threads);
+  product_.many(count, a, b, fold, threads, tape);
 }
 
 void Ring::square(Word* out, const Word* a) const {

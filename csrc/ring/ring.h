@@ -27,7 +27,10 @@ class Ring {
   void mul(Word* out, const Word* a, const Word* b, size_t threads = 1) const;
   // Element i of out, a separate buffer, becomes a(i) b(i). See Product::many.
   void mul_many(Word* out, size_t count, const Product::Operands& a, const Product::Operands& b,
-                size_t threads = 1) const;
+                size_t threads = 1, Product::Tape* tape = nullptr) const;
+  Product::Tape new_tape(Scratch& scratch, size_t count) const {
+    return product_.new_tape(scratch, count);
+  }
   void square(Word* out, const Word* a) const;
   void ksquare(Word* out, const Word* a, size_t k) const;  // a^(2^k)
   void shift(Word* out, const Word* a, size_t k) const;    // a x^k, for a public k < r

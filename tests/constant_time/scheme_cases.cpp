@@ -39,6 +39,11 @@ class Exchange {
                 rows(messages, sizes_.encaps_randomness), ciphertexts.data(),
                 shared_secrets.data());
   }
+  void encaps_to_first_key() {
+    kem_.encaps(count_, {public_keys.data(), sizes_.public_key, 0},
+                rows(messages, sizes_.encaps_randomness), ciphertexts.data(),
+                shared_secrets.data());
+  }
   void decaps() {
     kem_.decaps(count_, rows(secret_keys, sizes_.secret_key), rows(ciphertexts, sizes_.ciphertext),
                 shared_secrets.data());
@@ -93,6 +98,21 @@ void add_kem(Cases& cases, std::string name, std::shared_ptr<const Kem> kem, siz
   if (count > 1) add_decaps(", decaps with a prepared key", &Exchange::decaps_prepared);
 }
 
+// Two groups of rows: the first records its products by the key, and the second replays them.
+void add_one_key(Cases& cases, std::string name, std::shared_ptr<const Kem> kem, bool decaps) {
+  cases.push_back({name + " level 1, a batch under one key", [=](Inputs& inputs) {
+                     Exchange exchange(*kem, 2 * keccak::kMaxWidth, inputs);
+                     exchange.keygen();
+                     if (!decaps) mark(exchange.messages);
+                     exchange.encaps_to_first_key();
+                     if (decaps) {
+                       mark(exchange.secret_keys);
+                       exchange.decaps_prepared();
+                     }
+                     return exchange.shared_secrets;
+                   }});
+}
+
 // The short layout is h0, h1 and sigma. It has no indices, so loading must find them. The
 // case also writes the key in the long layout.
 void add_short_key(Cases& cases, Backend backend) {
@@ -137,6 +157,10 @@ void add_scheme_cases(Cases& cases, Backend backend) {
       add(std::string("HQC ") + hqc::kVersions[j].name, hqc::kLevels[i].number,
           std::make_shared<hqc::Hqc>(i, j, backend));
     }
+  }
+  if (backend != Backend::m4_ref) {
+    add_one_key(cases, "BIKE", bike::make_kem(*bike::find_level(1), backend), false);
+    add_one_key(cases, "HQC", std::make_shared<hqc::Hqc>(0, 0, backend), true);
   }
   add_short_key(cases, backend);
   add_decoder_cases(cases, backend);

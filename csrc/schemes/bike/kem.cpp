@@ -48,7 +48,7 @@ class BikeKem final : public Kem {
   void encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,
               uint8_t* shared_secrets) const override {
     refuse_padding(count, public_keys, 0, level_.r, "the public key");
-    Call call(*this);
+    Call call(*this, public_keys.stride == 0 ? count : 0);
     call.scheme.encaps(call.workspace(HostScheme::encaps_words(level_, count)), count, public_keys,
                        randomness, ciphertexts, shared_secrets);
   }
@@ -84,8 +84,8 @@ class BikeKem final : public Kem {
  private:
   // The scheme for one call, in scratch memory that is wiped when the call ends.
   struct Call {
-    explicit Call(const BikeKem& kem)
-        : engine(make_engine(scratch, kem.ring_, kem.level_.d)),
+    explicit Call(const BikeKem& kem, size_t shared = 0)
+        : engine(make_engine(scratch, kem.ring_, kem.level_.d, shared)),
           scheme(kem.level_, engine, keccak_kernels_for(kem.ring_.backend()),
                  sampler_kernels_for(kem.ring_.backend())) {}
 

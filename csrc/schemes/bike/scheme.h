@@ -1,8 +1,11 @@
 // BIKE, version 5.1: key generation, encapsulation and decapsulation. Freestanding.
 //
-// The Engine is that of mdpc/decoder.h, with two more members, on elements of words_for(r) words:
+// The Engine is that of mdpc/decoder.h, with three more members, on elements of words_for(r) words:
 //
 //   void mul(Word* out, const Word* a, const Word* b);
+//   // Consecutive products, whose operands are that many words apart.
+//   void mul_many(Word* out, size_t count, const Word* a, size_t a_step, const Word* b,
+//                 size_t b_step);
 //   void inverse(Word* out, const Word* a, size_t count);  // of consecutive units
 //
 // No output of these overlaps an input. Secret: everything but public keys and ciphertexts.
@@ -27,7 +30,7 @@ class Scheme {
   }
 
   static constexpr size_t encaps_words(const Level& level, size_t count) {
-    return (2 * smaller(count, kGroup) + 2) * padded(level) + hashing_words(level);
+    return 4 * smaller(count, kGroup) * padded(level) + hashing_words(level);
   }
 
   static constexpr size_t decaps_words(const Level& level, size_t count, size_t engine_words) {
@@ -155,19 +158,22 @@ class Scheme {
   void encaps_group(Workspace memory, size_t count, Rows public_keys, Rows m, uint8_t* ciphertexts,
                     uint8_t* shared_secrets) const {
     const Table<Word> errors(memory, count, 2 * words_);
-    Word* const h = memory.array<Word>(words_);
-    Word* const c0 = memory.array<Word>(words_);
+    const bool one_key = public_keys.stride == 0;
+    const size_t keys = one_key ? 1 : count;
+    const Table<Word> h(memory, keys, words_), products(memory, count, words_);
     const Table<uint8_t> streams(memory, count, error_stream_bytes());
     const auto ciphertext = [&](size_t i) { return ciphertexts + i * layout_.ciphertext; };
     const auto c1 = [&](size_t i) { return ciphertext(i) + layout_.element; };
 
     expand(streams, error_stream_bytes(), count, m);
     std::memset(errors[0], 0, count * 2 * words_ * sizeof(Word));
+    for (size_t i = 0; i < count; ++i) add_error(memory, errors[i], streams[i]);
+    for (size_t i = 0; i < keys; ++i) decode_element(h[i], public_keys[i], level_.r);
+    engine_.mul_many(products[0], count, errors[0] + words_, 2 * words_, h[0],
+                     one_key ? 0 : words_);
     for (size_t i = 0; i < count; ++i) {
       const Word* const e0 = errors[i];
-      add_error(memory, errors[i], streams[i]);
-      decode_element(h, public_keys[i], level_.r);
-      engine_.mul(c0, e0 + words_, h);
+      Word* const c0 = products[i];
       for (size_t j = 0, n = words_; j < n; ++j) c0[j] ^= e0[j];
       std::memcpy(ciphertext(i), c0, layout_.element);
     }

@@ -72,6 +72,17 @@ void Hqc::allocate(Scratch& scratch, Key* keys, size_t count) const {
   for (size_t i = 0; i < count; ++i) keys[i] = key_at(scratch.words(key_words()));
 }
 
+// Fills a group with one key that serves `count` rows, with tapes that last from group to group.
+void Hqc::share(Scratch& scratch, Key* keys, Key key, size_t count, bool secret) const {
+  const auto new_tape = [&] {
+    return new (scratch.array<Product::Tape>(1)) Product::Tape(ring_.new_tape(scratch, count));
+  };
+  key.h_tape = new_tape();
+  key.s_tape = new_tape();
+  if (secret) key.y_tape = new_tape();
+  std::fill_n(keys, smaller(count, kGroup), key);
+}
+
 // Never destroyed: it is wiped with the rest of the scratch memory.
 KeySampler* Hqc::new_sampler(Scratch& scratch) const {
   return new (scratch.bytes(sizeof(KeySampler)))
@@ -183,21 +194,21 @@ void Hqc::encrypt(uint8_t* out, size_t stride, const Key* keys, size_t count, Ro
                           static_cast<uint32_t>(level_.n), sampler::Order::kFirstFirst);
     return positions;
   };
-  const auto times_r2 = [&](Word* Key::* element) {
+  const auto times_r2 = [&](Word* Key::* element, Product::Tape* tape) {
     ring_.mul_many(
-        sums[0], count, [&](size_t i) { return r2[i]; },
-        [&](size_t i) { return keys[i].*element; });
+        sums[0], count, [&](size_t i) { return r2[i]; }, [&](size_t i) { return keys[i].*element; },
+        1, tape);
   };
   for (size_t i = 0; i < count; ++i) from_support(r2[i], support(i, kR2), wr_);
 
-  times_r2(&Key::s);
+  times_r2(&Key::s, keys[0].s_tape);
   for (size_t i = 0; i < count; ++i) {
     sampler_.add_support(sums[i], ring_.words(), support(i, kE), wr_, 0);
     code_.add_codeword(sums[i], messages[i]);
     std::memcpy(out + i * stride + element_bytes(), sums[i], 8 * level_.code_words());
   }
 
-  times_r2(&Key::h);
+  times_r2(&Key::h, keys[0].h_tape);
   for (size_t i = 0; i < count; ++i) {
     sampler_.add_support(sums[i], ring_.words(), support(i, kR1), wr_, 0);
     std::memcpy(out + i * stride, sums[i], element_bytes());
@@ -209,7 +220,8 @@ void Hqc::decrypt(Table<uint8_t> messages, const Key* keys, size_t count, Rows c
   const Table<Word> u(scratch, count, ring_.words()), noisy(scratch, count, ring_.words());
   for (size_t i = 0; i < count; ++i) decode_element(u[i], ciphertexts[i], level_.n);
   ring_.mul_many(
-      noisy[0], count, [&](size_t i) { return u[i]; }, [&](size_t i) { return keys[i].y; });
+      noisy[0], count, [&](size_t i) { return u[i]; }, [&](size_t i) { return keys[i].y; }, 1,
+      keys[0].y_tape);
   for (size_t i = 0; i < count; ++i) {
     Word* const word = noisy[i];
     const uint8_t* const v = ciphertexts[i] + element_bytes();
@@ -308,7 +320,7 @@ void Hqc::encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphe
   allocate(scratch, keys, one_key ? 1 : smaller(count, kGroup));
   if (one_key) {
     open_keys(keys, 1, public_keys, false);
-    std::fill(keys + 1, keys + kGroup, keys[0]);
+    share(scratch, keys, keys[0], count, false);
   }
   for (size_t row = 0; row < count; row += kGroup) {
     const size_t group = smaller(count - row, kGroup);
@@ -344,8 +356,9 @@ std::unique_ptr<Kem::PreparedKey> Hqc::prepare(Bytes secret_key) const {
 void Hqc::decaps(const PreparedKey& key, size_t count, Rows ciphertexts,
                  uint8_t* shared_secrets) const {
   const WipeScratch wipe;
+  Scratch scratch;
   Key keys[kGroup];
-  std::fill_n(keys, kGroup, static_cast<const Prepared&>(key).key);
+  share(scratch, keys, static_cast<const Prepared&>(key).key, count, true);
   for (size_t row = 0; row < count; row += kGroup) {
     decaps_group(keys, smaller(count - row, kGroup), ciphertexts.from(row),
                  shared_secrets + row * kHashBytes);

@@ -23,7 +23,8 @@ class KeySampler;
 // An expanded key, in memory that something else owns. A public key leaves y and sigma unset.
 struct Key {
   Word *h, *s, *y;
-  uint8_t *seed_h, *digest, *sigma;  // digest = H(public key)
+  uint8_t *seed_h, *digest, *sigma;                                       // digest = H(public key)
+  Product::Tape *h_tape = nullptr, *s_tape = nullptr, *y_tape = nullptr;  // if rows share the key
 };
 
 class Hqc final : public Kem {
@@ -69,6 +70,7 @@ class Hqc final : public Kem {
   size_t key_words() const;
   Key key_at(Word* storage) const;
   void allocate(Scratch& scratch, Key* keys, size_t count) const;
+  void share(Scratch& scratch, Key* keys, Key key, size_t count, bool secret) const;
   KeySampler* new_sampler(Scratch& scratch) const;
   void from_support(Word* out, const uint32_t* support, size_t weight) const;
   keccak::Job xof(const uint8_t* seed, void* out, size_t size) const;
