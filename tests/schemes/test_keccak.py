@@ -36,7 +36,7 @@ def test_every_length_over_two_blocks(backend, function, together):
 def hashes(draw):
     """A function, eight pieces of input, and the sizes of two reads."""
     function = draw(st.sampled_from(FUNCTIONS))
-    lengths = st.sampled_from([0, 8, 72, 104, 136, 272]) | st.integers(0, 300)
+    lengths = st.sampled_from([0, 8, 72, 104, 136, 272, 680, 937]) | st.integers(0, 300)
     pieces = tuple(random.Random(i).randbytes(draw(lengths)) for i in range(8))
     reads = lengths if function == "shake_256" else st.integers(0, 16)
     return function, pieces, draw(reads), draw(reads)

@@ -21,25 +21,83 @@ namespace {
 
 using keccak::kConstants, keccak::kLanes, keccak::kRounds;
 
+// For each state, the mask of all the others.
+struct Others {
+  alignas(64) uint64_t of[keccak::kMaxWidth][keccak::kMaxWidth];
+};
+constexpr Others kOthers = [] {
+  Others others{};
+  for (size_t i = 0; i < keccak::kMaxWidth; ++i) {
+    for (size_t j = 0; j < keccak::kMaxWidth; ++j) others.of[i][j] = i == j ? 0 : ~uint64_t{0};
+  }
+  return others;
+}();
+
 template <class Lanes>
 class Rounds {
  public:
   // Lane i of state j is states[i * kWidth + j].
-  static void permute(uint64_t* states) { all_rounds(states, std::make_index_sequence<kLanes>()); }
+  static void permute(uint64_t* states) { stream(states, nullptr, 0, 0); }
+
+  static GF2RING_NOINLINE void stream(uint64_t* states, const keccak::Flow* flows, size_t count,
+                                      size_t blocks) {
+    all_blocks(states, flows, count, blocks, std::make_index_sequence<kLanes>());
+  }
 
  private:
   using Lane = typename Lanes::Lane;
   using Five = std::make_index_sequence<5>;
+  using Block = std::make_index_sequence<keccak::kShake256.rate / 8>;  // the longest
 
   template <size_t... I>
-  static GF2RING_INLINE void all_rounds(uint64_t* states, std::index_sequence<I...>) {
+  static GF2RING_INLINE void all_blocks(uint64_t* states, const keccak::Flow* flows, size_t count,
+                                        size_t blocks, std::index_sequence<I...> all) {
     Lane even[kLanes] = {Lanes::load(states + I * Lanes::kWidth)...};
     Lane odd[kLanes];
-    for (size_t i = 0; i < kRounds; i += 2) {
-      round(odd, even, kConstants.iota[i], Five());
-      round(even, odd, kConstants.iota[i + 1], Five());
+    for (size_t block = 0;; ++block) {
+      for (size_t i = 0; i < kRounds; i += 2) {
+        round(odd, even, kConstants.iota[i], Five());
+        round(even, odd, kConstants.iota[i + 1], Five());
+      }
+      if (block == blocks) break;
+      bool stored = false;
+      for (const keccak::Flow* flow = flows; flow != flows + count; ++flow) {
+        if (flow->in) {
+          absorb(even, *flow, block, Block());
+        } else {
+          if (!stored) store(states, even, Block());
+          stored = true;
+          squeeze(states, *flow, block, Block());
+        }
+      }
     }
-    (Lanes::store(states + I * Lanes::kWidth, even[I]), ...);
+    store(states, even, all);
+  }
+
+  template <size_t... I>
+  static GF2RING_INLINE void store(uint64_t* states, const Lane* lanes, std::index_sequence<I...>) {
+    (Lanes::store(states + I * Lanes::kWidth, lanes[I]), ...);
+  }
+
+  template <size_t... I>
+  static GF2RING_INLINE void absorb(Lane* lanes, keccak::Flow flow, size_t block,
+                                    std::index_sequence<I...>) {
+    const uint8_t* const in = flow.in + block * flow.rate;
+    const Lane others = Lanes::load(kOthers.of[flow.which]);
+    (void)((8 * I < flow.rate && (add_word(lanes[I], others, in + 8 * I), true)) && ...);
+  }
+
+  static GF2RING_INLINE void add_word(Lane& lane, Lane others, const uint8_t* in) {
+    const Lane word = Lanes::constant(load_le<uint64_t>(in));
+    lane = Lanes::kWidth == 1 ? Lanes::xor2(lane, word) : Lanes::chi(lane, others, word);
+  }
+
+  template <size_t... I>
+  static GF2RING_INLINE void squeeze(const uint64_t* states, keccak::Flow flow, size_t block,
+                                     std::index_sequence<I...>) {
+    uint8_t* const out = flow.out + block * flow.rate;
+    const uint64_t* const own = states + flow.which;
+    (void)((8 * I < flow.rate && (store_le(out + 8 * I, own[I * Lanes::kWidth]), true)) && ...);
   }
 
   // Overwrites `in`.
@@ -75,33 +133,12 @@ class Rounds {
   }
 };
 
-// For each state, the mask of all the others.
-struct Others {
-  alignas(64) uint64_t of[keccak::kMaxWidth][keccak::kMaxWidth];
-};
-constexpr Others kOthers = [] {
-  Others others{};
-  for (size_t i = 0; i < keccak::kMaxWidth; ++i) {
-    for (size_t j = 0; j < keccak::kMaxWidth; ++j) others.of[i][j] = i == j ? 0 : ~uint64_t{0};
-  }
-  return others;
-}();
-
-template <class Lanes>
-void add_lanes(uint64_t* states, size_t which, const uint8_t* data, size_t count) {
-  const auto others = Lanes::load(kOthers.of[which]);
-  for (size_t i = 0; i < count; ++i, states += Lanes::kWidth) {
-    const auto word = Lanes::constant(load_le<uint64_t>(data + 8 * i));
-    Lanes::store(states, Lanes::chi(Lanes::load(states), others, word));
-  }
-}
-
 template <class Lanes>
 constexpr keccak::Kernel kernel() {
   if constexpr (Lanes::kWidth < 4) {
     return {};  // two states in a vector gain too little on general registers
   } else {
-    return {Rounds<Lanes>::permute, add_lanes<Lanes>, Lanes::kWidth};
+    return {Rounds<Lanes>::stream, Lanes::kWidth};
   }
 }
 
@@ -146,7 +183,7 @@ using FewStates = ManyStates;
 
 }  // namespace
 
-const keccak::Kernels keccak_kernels = {Rounds<OneState>::permute, kernel<FewStates>(),
-                                        kernel<ManyStates>()};
+const keccak::Kernels keccak_kernels = {Rounds<OneState>::permute, Rounds<OneState>::stream,
+                                        kernel<FewStates>(), kernel<ManyStates>()};
 
 }  // namespace gf2ring::GF2RING_ISA

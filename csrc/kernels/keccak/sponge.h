@@ -25,22 +25,29 @@ inline constexpr Function kSha3_512{72, 0x06};
 // i * width + j. The words are aligned to 8 * width bytes.
 using Permutation = void (*)(uint64_t* states);
 
-// Adds 8 * count bytes to the first lanes of state `which`. It stores
-// whole vectors: a vector load that follows a narrower store has to wait for it.
-using AddLanes = void (*)(uint64_t* states, size_t which, const uint8_t* data, size_t count);
+// Consecutive whole blocks that state `which` absorbs from `in`, or else squeezes into `out`.
+struct Flow {
+  size_t which, rate;
+  const uint8_t* in;
+  uint8_t* out;
+};
+
+// Permutes the states blocks + 1 times, with a block of each flow between one time and the next.
+// Meanwhile the states stay in registers, if there are enough.
+using Stream = void (*)(uint64_t* states, const Flow* flows, size_t count, size_t blocks);
 
 struct Kernel {
-  Permutation permute = nullptr;
-  AddLanes add_lanes = nullptr;
+  Stream stream = nullptr;
   size_t width = 0;
 };
 
 inline constexpr size_t kMaxWidth = 8;
 
 struct Kernels {
-  Permutation permute;  // one state
-  Kernel narrow{};      // optional: the cheapest way to permute two or more states at once
-  Kernel wide{};        // optional: the most states at once
+  Permutation permute;      // one state
+  Stream stream = nullptr;  // one state; optional, but the kernels below need it
+  Kernel narrow{};          // optional: the cheapest way to permute two or more states at once
+  Kernel wide{};            // optional: the most states at once
 };
 
 class Sponge;
@@ -90,11 +97,35 @@ class Progress {
     for (size_t i = 0; i < kLanes; ++i) state[i * stride] = state_[i * stride_];
     state_ = state;
     stride_ = stride;
-    add_lanes_ = nullptr;
   }
 
-  // For a state that is number `which` of a kernel's.
-  void absorb_with(AddLanes add_lanes, size_t which) { add_lanes_ = add_lanes, which_ = which; }
+  // When a permutation is due: the whole blocks that follow, each with another permutation due.
+  size_t blocks_ahead() const {
+    const size_t size = piece_ < Job::kPieces ? job_->input[piece_].size : job_->out_size;
+    const bool flowing = piece_ < Job::kPieces || place_.squeezing;
+    return flowing ? (size - done_ - 1) / job_->function.rate : 0;
+  }
+
+  // Leaves that many of them, or fewer, to a kernel that has these states.
+  Flow hand_over(size_t blocks, const uint64_t* states) {
+    Flow flow{static_cast<size_t>(state_ - states), job_->function.rate, nullptr, nullptr};
+    if (piece_ < Job::kPieces) {
+      flow.in = job_->input[piece_].data + done_;
+    } else {
+      flow.out = job_->out + done_;
+    }
+    done_ += blocks * flow.rate;
+    return flow;
+  }
+
+  // Completes the job when a permutation is due, on a state of its own.
+  void finish(Stream stream) {
+    do {
+      const size_t blocks = blocks_ahead();
+      const Flow flow = hand_over(blocks, state_);
+      stream(state_, &flow, 1, blocks);
+    } while (advance());
+  }
 
   const Job& job() const { return *job_; }
   Place place() const { return place_; }
@@ -106,12 +137,6 @@ class Progress {
   }
 
   void absorb(const uint8_t* data, size_t size) {
-    if (const size_t rate = job_->function.rate; add_lanes_ && place_.offset == 0 && size >= rate) {
-      add_lanes_(state_ - which_, which_, data, rate / 8);
-      place_.offset = rate;
-      done_ += rate;
-      return;
-    }
     walk(
         size, [data](uint64_t& lane, size_t i) { lane ^= load_le<uint64_t>(data + i); },
         [data](uint8_t& byte, size_t i) { byte ^= data[i]; });
@@ -153,8 +178,6 @@ class Progress {
   uint64_t* state_;
   size_t stride_;
   Place place_;
-  AddLanes add_lanes_ = nullptr;
-  size_t which_ = 0;
   size_t piece_ = 0;
   size_t done_ = 0;  // bytes of the current piece or, after the last, of the output
 };
@@ -170,9 +193,13 @@ class Sponge {
   void absorb(const uint8_t* data, size_t size) { run({function_, {{data, size}}}); }
   void squeeze(uint8_t* out, size_t size) { run({function_, {}, out, size}); }
 
-  void run(const Job& job) {
+  void run(const Job& job, Stream stream = nullptr) {
     Progress progress = resume(job);
-    while (progress.advance()) permute_(state_);
+    if (!stream) {
+      while (progress.advance()) permute_(state_);
+    } else if (progress.advance()) {
+      progress.finish(stream);
+    }
     place_ = progress.place();
   }
 
@@ -191,8 +218,7 @@ class Sponge {
 };
 
 // Runs 2 <= count <= kernel.width jobs in step. The last to end does so on the one-state kernel.
-inline void run_side_by_side(Kernel kernel, Permutation permute_one, const Job* jobs,
-                             size_t count) {
+inline void run_side_by_side(Kernel kernel, Stream stream_one, const Job* jobs, size_t count) {
   alignas(64) uint64_t states[kLanes * kMaxWidth];
   const size_t states_size = kLanes * kernel.width * sizeof(uint64_t);
   memset(states, 0, states_size);
@@ -204,23 +230,28 @@ inline void run_side_by_side(Kernel kernel, Permutation permute_one, const Job* 
     } else {
       progress[j] = Progress(jobs[j], states + j, kernel.width);
     }
-    progress[j].absorb_with(kernel.add_lanes, j);
   }
 
-  const auto advance_all = [&] {
-    for (size_t j = count; j-- > 0;) {
-      if (progress[j].advance()) continue;
-      if (Sponge* sponge = progress[j].job().sponge) sponge->suspend(progress[j]);
-      progress[j] = progress[--count];
-    }
-    return count;
+  const auto retire = [&](size_t j) {
+    if (Sponge* sponge = progress[j].job().sponge) sponge->suspend(progress[j]);
+    progress[j] = progress[--count];
   };
-  while (advance_all() > 1) kernel.permute(states);
+  for (;;) {
+    for (size_t j = count; j-- > 0;) {
+      if (!progress[j].advance()) retire(j);
+    }
+    if (count < 2) break;
+    size_t blocks = progress[0].blocks_ahead();
+    for (size_t j = 1; j < count; ++j) blocks = smaller(blocks, progress[j].blocks_ahead());
+    Flow flows[kMaxWidth];
+    for (size_t j = 0; j < count; ++j) flows[j] = progress[j].hand_over(blocks, states);
+    kernel.stream(states, flows, count, blocks);
+  }
   if (count == 1) {
     uint64_t state[kLanes];
     progress[0].move_to(state, 1);
-    do permute_one(state);
-    while (advance_all() == 1);
+    progress[0].finish(stream_one);
+    retire(0);
     ct::wipe(state, sizeof state);
   }
   ct::wipe(states, states_size);
@@ -233,15 +264,15 @@ inline void run(const Kernels& kernels, const Job* jobs, size_t count) {
     const bool wide = count > kernels.narrow.width && kernels.wide.width > 1;
     const Kernel kernel = wide ? kernels.wide : kernels.narrow;
     const size_t group = smaller(count, kernel.width);
-    run_side_by_side(kernel, kernels.permute, jobs, group);
+    run_side_by_side(kernel, kernels.stream, jobs, group);
     jobs += group;
     count -= group;
   }
   for (; count > 0; ++jobs, --count) {
     if (jobs->sponge) {
-      jobs->sponge->run(*jobs);
+      jobs->sponge->run(*jobs, kernels.stream);
     } else {
-      Sponge(jobs->function, kernels.permute).run(*jobs);
+      Sponge(jobs->function, kernels.permute).run(*jobs, kernels.stream);
     }
   }
 }
