@@ -56,7 +56,7 @@ def test_exchange(make, level, backend):
     assert kem.decaps(kem.keygen().secret_key, sent.ciphertext) != sent.shared_secret
 
 
-@pytest.mark.parametrize("n", [1, 2, 5, 11])
+@pytest.mark.parametrize("n", [1, 2, 5, 11, 21])  # two groups of 8 record and replay a shared key
 def test_batches_equal_single_calls(make, backend, n):
     kem = make(backend=backend)
     pks, sks, cts, secrets = batch(kem, n)

@@ -35,7 +35,11 @@ class KeySampler {
       const size_t end = count + triples;
       reduce(support_ + count, triples);
       const bool is_first = count == 0;
-      if (is_first) mark_repeats(kernels);
+      if (is_first) {
+        mark_repeats(kernels);
+        // Public as each discard is, below. Most vectors have none.
+        if (!ct::declassified(any_discarded())) break;
+      }
       for (size_t i = count; i < end && count < w; ++i) {
         const uint32_t position = support_[i];
         const uint32_t repeated = is_first ? (marks_[w - 1 - i] - kUnmarked) >> 31
@@ -62,17 +66,30 @@ class KeySampler {
     kernels.make_distinct(marks_, w_);
   }
 
+  // Whether any of the first w draws is too large or a repeat.
+  uint32_t any_discarded() const {
+    uint32_t positions = 0, borrows = 0;
+    for (size_t i = 0, w = w_; i < w; ++i) {
+      positions |= support_[i];
+      borrows |= marks_[i] - kUnmarked;
+    }
+    return positions >> kTooLargeBit | borrows >> 31;
+  }
+
   // The triples that were read, modulo n. Those that would be biased are marked kTooLarge.
   void reduce(uint32_t* positions, size_t triples) const {
     const uint32_t n = n_, limit = (uint32_t{1} << 24) / n * n;
     // For z < 2^24 and 2^8 < n < 2^16, z * reciprocal >> 40 is z / n, without a division.
-    const uint64_t reciprocal = (uint64_t{1} << 40) / n + 1;
+    const auto reciprocal = static_cast<uint32_t>((uint64_t{1} << 40) / n + 1);
     const size_t low = block_reads_ ? 2 : 0, high = 2 - low;
     for (size_t i = 0; i < triples; ++i) {
       const uint8_t* const b = drawn_ + 3 * i;
-      const uint32_t z = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
-      const uint32_t position = z - static_cast<uint32_t>(z * reciprocal >> 40) * n;
-      positions[i] = position | (~ct::less_mask(z, limit) & kTooLarge);
+      positions[i] = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
+    }
+    for (size_t i = 0; i < triples; ++i) {  // on its own, it is vectorised
+      const uint32_t z = positions[i];
+      const uint32_t quotient = static_cast<uint32_t>(uint64_t{z} * reciprocal >> 32) >> 8;
+      positions[i] = (z - quotient * n) | ((limit - 1 - z) & kTooLarge);
     }
   }
 
