@@ -60,11 +60,16 @@ void by_network(const Ring& ring, Word* out, const Word* a, size_t k) {
   })->apply(out, a);
 }
 
-// Past this, routing takes long and the masks of an inversion outgrow the L2 cache.
-constexpr size_t kMaxNetworkBits = 32768;
+// Past this, routing takes long, and even two passes of tiles are about as fast.
+constexpr size_t kMaxNetworkBits = 65536;
+// Past this, the masks outgrow a first-level cache of 32 KB.
+constexpr size_t kCachedNetworkBits = 11000;
 
 double network_cost(Backend backend, size_t r) {
-  return r <= kMaxNetworkBits ? Network::cost(backend, r) : HUGE_VAL;
+  if (r > kMaxNetworkBits) return HUGE_VAL;
+  // Only the widest vectors take masks faster than the caches supply them.
+  if (permutation_kernels_for(backend).vec_bits < 512) return Network::cost(backend, r);
+  return (r <= kCachedNetworkBits ? 1.2 : 1.6) * Network::cost(backend, r);
 }
 
 constexpr double kLookupCost = 50;
@@ -73,8 +78,9 @@ double permutation_cost(Backend backend, size_t r) {
   return kLookupCost + 1.15 * std::min(network_cost(backend, r), Tiles::typical_cost(backend, r));
 }
 
+// Short squarings wait for the stores of the one before.
 double one_squaring_cost(Backend backend, size_t r) {
-  return 14 + words_for(r) * linear_kernels_for(backend).square_cost;
+  return std::max(17.0, 4 + 0.9 * words_for(r) * linear_kernels_for(backend).square_cost);
 }
 
 double squarings_cost(Backend backend, size_t r, size_t k) {

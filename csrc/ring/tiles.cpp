@@ -12,8 +12,11 @@ namespace {
 constexpr size_t kFactorsTried = 24;
 
 double pass_cost(const PermutationKernels& kernels, size_t r, size_t columns, size_t strips) {
-  const double transposition = (kernels.vec_bits == 512 ? 1100 : 1500) * kernels.op_cost;
-  const double copying = 14.0 * r / kernels.vec_bits * kernels.op_cost;
+  const double transposition = (kernels.vec_bits == 512   ? 1000
+                                : kernels.vec_bits == 256 ? 1100
+                                                          : 1500) *
+                               kernels.op_cost;
+  const double copying = 10.0 * r / kernels.vec_bits * kernels.op_cost;
   return 50 + copying + ceil_div(columns, kernels.vec_bits) * strips * transposition +
          columns * (0.6 + 0.4 * strips);
 }
