@@ -8,6 +8,10 @@
 
 #include "base/ct.h"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define GF2RING_ASAN
@@ -28,6 +32,16 @@ namespace {
 constexpr size_t kAlignment = 64;
 constexpr size_t kBlockBytes = size_t{1} << 20;
 constexpr size_t kKeptBytes = size_t{8} << 20;  // what an idle thread may keep
+
+// Faults on small pages would take a fifth of the time of the longest products.
+void prefer_huge_pages([[maybe_unused]] char* data, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const size_t skipped = (0 - reinterpret_cast<uintptr_t>(data)) % kHugePage;
+  if (bytes < skipped + kHugePage) return;
+  madvise(data + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);  // only a hint
+#endif
+}
 
 struct Block {
   struct Free {
@@ -57,6 +71,7 @@ struct Arena {
       const size_t bytes = larger(kBlockBytes, count);
       char* data = static_cast<char*>(operator new(bytes, std::align_val_t{kAlignment}));
       blocks.push_back({std::unique_ptr<char, Block::Free>(data), bytes, size()});
+      prefer_huge_pages(data, bytes);
       ASAN_POISON_MEMORY_REGION(data, bytes);
     }
     block = next;
