@@ -50,15 +50,6 @@ ProductWork leaf_counts(size_t n) {
                 2 * lower.operations + upper.operations + 2 * (n - k) + 3 * k, 0, 1);
 }
 
-template <Backend backend>
-void fafft_kernel(const ProductNode& node, Word* out, const Word* a, const Word* b, Word*,
-                  ProductJob& job) {
-  fafft_kernels_for(backend).multiply(out, a, b, node.words, job);
-}
-constexpr ProductKernel kFafftKernels[] = {
-    fafft_kernel<Backend::avx512>, fafft_kernel<Backend::avx2>, fafft_kernel<Backend::neon>,
-    fafft_kernel<Backend::portable>, fafft_kernel<Backend::m4_ref>};
-
 Step m4_ref_leaf(size_t words) {
   const auto kernel = [](const ProductNode& node, Word* out, const Word* a, const Word* b, Word*,
                          ProductJob&) {
@@ -202,7 +193,7 @@ Step ProductPlanner::extended(Plan bulk, size_t words) const {
   Step step =
       priced(step_of("schoolbook", kernels_.extended, words,
                      counts(2 * vectors, 6 * vectors, vectors / 2, 6.0 * rows), 0, {bulk, 1}));
-  if (bulk && bulk->kernel == kFafftKernels[static_cast<size_t>(backend_)]) step.tape = bulk->tape;
+  if (bulk && bulk->kernel == fafft_kernels_for(backend_).multiply) step.tape = bulk->tape;
   return step;
 }
 
@@ -236,9 +227,6 @@ Plan ProductPlanner::best(size_t words, ProductMethods) {
   for (size_t extra = 1; extra <= kMaxExtraWords && extra < words; ++extra) {
     keep_cheaper(step, extended(best_unextended(words - extra), words));
   }
-  if (const size_t power = std::bit_floor(words); power >= kMinFafftWords && power < words) {
-    keep_cheaper(step, extended(best_unextended(power), words));
-  }
   return keep(step);
 }
 
@@ -259,8 +247,16 @@ Plan ProductPlanner::schoolbook(size_t words, ProductMethods) {
 
 Plan ProductPlanner::fafft(size_t words, ProductMethods) {
   const FafftKernels& kernels = fafft_kernels_for(backend_);
-  const ProductKernel kernel = kFafftKernels[static_cast<size_t>(backend_)];
-  return keep({"fafft", kernel, words, {}, {}, kernels.cost(words), 0, kernels.points(words)});
+  const auto with = [&](Plan child) {
+    const size_t top = child ? child->words : 0;
+    Step step = priced(step_of("fafft", kernels.multiply, words, {}, 0, {child, 1}));
+    step.cost += kernels.cost(words, top);
+    step.tape = kernels.points(words, top);
+    return step;
+  };
+  Step step = with(nullptr);
+  if (const size_t top = kernels.top_words(words)) keep_cheaper(step, with(best_unextended(top)));
+  return keep(step);
 }
 
 Plan ProductPlanner::bernstein5(size_t words, ProductMethods below) {

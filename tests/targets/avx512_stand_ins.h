@@ -26,6 +26,7 @@
 #undef _mm512_mask_cmpeq_epi32_mask
 #undef _mm512_mask_cmplt_epu32_mask
 #undef _mm512_mask_cmpneq_epi32_mask
+#undef _mm512_mask_gf2p8affine_epi64_epi8
 #undef _mm512_rol_epi32
 #undef _mm512_rol_epi64
 #undef _mm512_setr_epi32
@@ -238,6 +239,9 @@ STAND_IN __m512i _mm512_mask_mov_epi32(Zmm old, __mmask16 k, Zmm a) {
 STAND_IN __m512i _mm512_mask_mov_epi64(Zmm old, __mmask8 k, Zmm a) {
   return merge(_mm512_movm_epi64(k), a, old);
 }
+STAND_IN __m512i _mm512_mask_shuffle_epi8(Zmm old, __mmask64 k, Zmm a, Zmm b) {
+  return merge(_mm512_movm_epi8(k), _mm512_shuffle_epi8(a, b), old);
+}
 STAND_IN __m512i _mm512_maskz_shuffle_epi8(__mmask64 k, Zmm a, Zmm b) {
   return _mm512_maskz_mov_epi8(k, _mm512_shuffle_epi8(a, b));
 }
@@ -368,6 +372,10 @@ LONG_STAND_IN __m512i _mm512_gf2p8affine_epi64_epi8(Zmm a, Zmm matrix, int const
     out = _mm512_or_si512(_mm512_add_epi8(out, out), _mm512_and_si512(count, one));
   }
   return _mm512_xor_si512(out, _mm512_set1_epi8(char(constant)));
+}
+STAND_IN __m512i _mm512_mask_gf2p8affine_epi64_epi8(Zmm old, __mmask64 k, Zmm a, Zmm matrix,
+                                                    int constant) {
+  return merge(_mm512_movm_epi8(k), _mm512_gf2p8affine_epi64_epi8(a, matrix, constant), old);
 }
 
 // Products of bytes modulo x^8 + x^4 + x^3 + x + 1.

@@ -6,6 +6,7 @@
 // expansion halves blocks, by dividing them by the powers s_k^(2^t) = x^half + x^shift.
 #pragma once
 
+#include "base/interrupt.h"
 #include "base/tasks.h"
 #include "kernels/common/bit_moves.h"
 
@@ -22,11 +23,11 @@ GF2RING_INLINE void in_order(First first, Second second) {
   if (direction == kBackward) first();
 }
 
-// Calls half(0) and half(1), each of which takes about `ns`.
-template <class Half>
-GF2RING_INLINE void both_halves(double ns, size_t threads, const Half& half) {
-  if (threads > 1) return for_each_task(2, ns, threads, half);
-  for (size_t upper = 0; upper < 2; ++upper) half(upper);
+// Calls part(i) for each i < count. Each takes about `ns`.
+template <class Task>
+GF2RING_INLINE void each_part(size_t count, double ns, size_t threads, const Task& part) {
+  if (threads > 1) return for_each_task(count, ns, threads, part);
+  for (size_t i = 0; i < count; ++i) part(i);
 }
 
 // How many bits of the index a conversion of `levels` > 1 bits gives to its digits.
@@ -68,13 +69,24 @@ GF2RING_INLINE void divide(Vec* p, size_t count) {
       const auto move_down = [=](Word to) {
         *lower = xor_and(*lower, shr(*lower, half - shift), broadcast(to * kBlocks));
       };
-      in_order<direction>([=] { move_down(top_word_mask(shift) << half); },
-                          [=] { move_down(top_word_mask(half - shift) << shift); });
+      constexpr Word kRound = top_word_mask(shift) << half;
+      constexpr Word kDown = top_word_mask(half - shift) << shift;
+      if (direction == kForward) move_down(kRound);
+      move_down(direction == kForward ? kDown : kDown | kRound);
     } else if constexpr (d == 0) {
-      const Vec first = upper[0];
-      const Vec wrapped = present < h ? zero() : moved_up<shift, apart>(upper[h - 1], zero());
-      Vec below = direction == kForward ? first ^ wrapped : first;
-      lower[0] ^= moved_up<shift, apart>(zero(), below);
+      const Vec first = upper[0], last = present < h ? zero() : upper[h - 1];
+      Vec wrapped, below = first;
+      if constexpr (2 * shift <= kWordBits && (direction == kBackward || !apart)) {
+        // Shifts have the fewest ports, and here one serves both ends.
+        const Vec turned = moved_up<shift, apart>(last, first);
+        wrapped = turned & (apart ? broadcast(top_word_mask(shift)) : first_bits(shift));
+        lower[0] = xor3(lower[0], turned, wrapped);
+        if (direction == kForward) lower[0] ^= shl(wrapped, shift);
+      } else {
+        wrapped = moved_up<shift, apart>(last, zero());
+        if (direction == kForward) below ^= wrapped;
+        lower[0] ^= moved_up<shift, apart>(zero(), below);
+      }
       for (size_t i = 1; i < present; ++i) {
         const Vec here = upper[i];
         lower[i] ^= moved_up<shift, apart>(below, here);
@@ -199,47 +211,109 @@ GF2RING_FLATTEN void convert_digit(Vec* p, size_t count) {
 
 constexpr double kPassCost = 4 * kOpCost;  // roughly, of one division on one vector
 
-// One block of `divide`, with a half of h vectors and any shift.
-template <Direction direction>
-GF2RING_NOINLINE void divide_long(Vec* lower, size_t h, size_t shift, size_t present) {
-  if (shift >= kVecBits) return divide_by_vectors<direction>(lower, h, shift / kVecBits, present);
-  Vec* const upper = lower + h;
-  const auto moved = [=](const Vec* below) { return load_bits(as_words(below), kVecBits - shift); };
-  const Vec top[] = {upper[present - 1], zero()};
-  if (present == h && direction == kForward) upper[0] ^= moved(top);
-  const Vec bottom[] = {zero(), upper[0]};
-  lower[0] ^= moved(bottom);
-  // Downwards: a load just after a store a multiple of 4 KB away would wait for it.
-  for (size_t i = present - 1; i > 0; --i) lower[i] ^= moved(upper + i - 1);
-  if (present < h) lower[present] ^= moved(top);
-  if (present == h && direction == kBackward) upper[0] ^= moved(top);
+// Caches take addresses a power of two apart badly, so an unused vector follows each digit.
+constexpr size_t kPitch = kDigit + 1;
+constexpr size_t spaced(size_t i) { return i + i / kDigit; }
+
+// A string of `count` vectors, a whole number of blocks, in which vector i is first[spaced(i)].
+struct Digits {
+  Vec* first;
+  size_t count;
+
+  size_t size() const { return ceil_div(count, kDigit); }
+  Vec* operator[](size_t d) const { return first + d * kPitch; }
+  size_t length(size_t d) const { return smaller(kDigit, count - d * kDigit); }
+};
+
+// Adds n vectors of a string that has moved up by `shift` bits, a power of two up to a block. What
+// comes before `from` in that string ends at `before`.
+GF2RING_NOINLINE inline void add_moved(Vec* to, const Vec* before, const Vec* from, size_t n,
+                                       size_t shift) {
+  // Downwards: a load just after a store about a multiple of 4 KB away would wait for it.
+  if (shift < kWordBits) {
+    const auto moved = [=](Vec below, Vec here) {
+      return funnel_shl(word_up(here, below), here, static_cast<unsigned>(shift));
+    };
+    Vec here = from[n - 1];
+    for (size_t i = n - 1; i > 0; --i) {
+      const Vec below = from[i - 1];
+      to[i] ^= moved(below, here);
+      here = below;
+    }
+    to[0] ^= moved(before[-1], here);
+    return;
+  }
+  const size_t words = shift / kWordBits, head = ceil_div(words, kVecWords);
+  for (size_t i = n - 1; i >= head; --i) to[i] ^= load(as_words(from + i) - words);
+  for (size_t i = 0; i < head * kVecWords; ++i) {
+    as_words(to)[i] ^= *(as_words(i < words ? before : from) + i - words);
+  }
 }
 
-// The expansion in s_k, for digits of `digit` vectors. Depth first, so that the lower divisions
-// stay in the cache.
+// The block of `divide` whose half is h digits. Its shift is h bits.
 template <Direction direction>
-GF2RING_NOINLINE void expand_long(Vec* p, size_t count, size_t digit, unsigned k, size_t threads) {
-  if (count <= digit) return;
-  const size_t h = size_t{1} << (bit_length(count - 1) - 1);
-  const auto below = [=](size_t upper) {
-    expand_long<direction>(p + upper * h, upper ? count - h : h, digit, k, ceil_div(threads, 2));
+void divide_digits(Digits p, size_t h, size_t threads) {
+  static constexpr Vec kZeros[kBlock] = {};
+  static_assert(2 * kMaxR / kVecBits / kDigit / 2 <= kBlock * kVecBits);
+  const size_t last = p.size() - 1, n = p.length(last);
+  const auto top = [=] {
+    Vec* const to = n == kDigit ? p[last - h + 1] : p[last - h] + n;
+    add_moved(to, p[last] + n, kZeros, ceil_div(h, kVecBits), h);
   };
-  in_order<direction>([=] { divide_long<direction>(p, h, h * kVecBits >> k, count - h); },
-                      [=] { both_halves(bit_length(h / digit) * h * kPassCost, threads, below); });
+  const auto one_digit = [=](size_t i) {
+    const size_t d = last - i;
+    add_moved(p[d - h], d == h ? kZeros + kBlock : p[d - 1] + kDigit, p[d], p.length(d), h);
+  };
+  in_order<direction>(top,
+                      [=] { each_part(last + 1 - h, kDigit * kPassCost, threads, one_digit); });
 }
 
-// The conversion on `levels` index bits (4, 8 or 16), of which the lowest steps by `unit` vectors.
+// The expansion in s_16, and the conversion within each digit. Depth first, so that the lower
+// divisions stay in the cache.
+template <Direction direction>
+GF2RING_NOINLINE void convert_digits(Digits p, size_t threads) {
+  if (p.size() == 1) return convert_digit<direction>(p.first, p.count);
+  const size_t h = size_t{1} << (bit_length(p.size() - 1) - 1);
+  if (h == 64) poll_interrupt();
+  const auto below = [=](size_t upper) {
+    const size_t count = upper ? p.count - h * kDigit : h * kDigit;
+    convert_digits<direction>({p[upper * h], count}, ceil_div(threads, 2));
+  };
+  // Halves of unequal length would leave a thread idle, so each of those has them all in turn.
+  const auto halves = [=] {
+    if (2 * p.size() > 3 * h) return each_part(2, 20 * h * kDigit * kPassCost, threads, below);
+    convert_digits<direction>({p.first, h * kDigit}, threads);
+    convert_digits<direction>({p[h], p.count - h * kDigit}, threads);
+  };
+  in_order<direction>([=] { divide_digits<direction>(p, h, threads); }, halves);
+}
+
+// The expansion in s_k of a string whose coefficients are `unit` vectors each.
+template <Direction direction>
+GF2RING_NOINLINE void expand_long(Vec* p, size_t count, size_t unit, unsigned k) {
+  if (count <= unit << k) return;
+  size_t h = unit << k;
+  while (2 * h < count) h *= 2;
+  in_order<direction>([=] { divide_by_vectors<direction>(p, h, h >> k, count - h); },
+                      [=] {
+                        expand_long<direction>(p, h, unit, k);
+                        expand_long<direction>(p + h, count - h, unit, k);
+                      });
+}
+
+// The conversion on `levels` index bits (a power of two); the lowest steps by `unit` vectors.
 template <Direction direction>
 GF2RING_NOINLINE void convert_long(Vec* p, size_t count, size_t unit, unsigned levels) {
+  if (levels == 1) return;
   const unsigned k = levels / 2;
   for (size_t at = 0; at + 2 * unit < count; at += unit << levels) {
     Vec* const block = p + at;
     const size_t n = smaller(count - at, unit << levels);
-    if (levels == 4) {
+    if (levels == 4 && n > 4 * unit) {
       for (size_t i = 0; i < unit; ++i) convert_sixteen<direction>(block + i, unit, n - i);
       continue;
     }
-    in_order<direction>([=] { expand_long<direction>(block, n, unit << k, k, 1); },
+    in_order<direction>([=] { expand_long<direction>(block, n, unit, k); },
                         [=] {
                           convert_long<direction>(block, n, unit << k, k);
                           convert_long<direction>(block, n, unit, k);
@@ -247,41 +321,32 @@ GF2RING_NOINLINE void convert_long(Vec* p, size_t count, size_t unit, unsigned l
   }
 }
 
-// The conversion across the digits, on one strip of each. Digits lie a power of two apart, which
-// caches take badly, so the strips are gathered first.
+// The conversion across many digits, on one strip of each, which is gathered to stay in the cache.
 constexpr size_t kStrip = kBlock / 2;
 template <Direction direction>
 GF2RING_NOINLINE void convert_across_digits(Vec* p, size_t digits) {
   Scratch scratch;
   Vec* const strip = vectors(scratch, digits * kStrip);
   for (size_t d = 0; d < digits; ++d) {
-    for (size_t i = 0; i < kStrip; ++i) strip[d * kStrip + i] = p[d * kDigit + i];
+    for (size_t i = 0; i < kStrip; ++i) strip[d * kStrip + i] = p[d * kPitch + i];
   }
   convert_long<direction>(strip, digits * kStrip, kStrip, 16);
   for (size_t d = 0; d < digits; ++d) {
-    for (size_t i = 0; i < kStrip; ++i) p[d * kDigit + i] = strip[d * kStrip + i];
+    for (size_t i = 0; i < kStrip; ++i) p[d * kPitch + i] = strip[d * kStrip + i];
   }
 }
 
-// With convert_tile, the whole conversion of `count` vectors, a whole number of blocks.
+// With convert_tile, the whole conversion.
 template <Direction direction>
-void convert_basis(Vec* p, size_t count, size_t threads) {
-  const size_t digits = ceil_div(count, kDigit);
-  const auto within = [=](size_t d) {
-    convert_digit<direction>(p + d * kDigit, smaller(kDigit, count - d * kDigit));
+void convert_basis(Digits p, size_t threads) {
+  const auto on_strip = [=](size_t i) {
+    convert_across_digits<direction>(p.first + i * kStrip, ceil_div(p.count - i * kStrip, kDigit));
   };
-  const auto across = [=](size_t strip) {
-    convert_across_digits<direction>(p + strip * kStrip, ceil_div(count - strip * kStrip, kDigit));
+  const auto across = [&] {
+    if (p.size() <= 32) return convert_long<direction>(p.first, spaced(p.count), kPitch, 16);
+    for_each_task(kDigit / kStrip, 12 * p.size() * kStrip * kPassCost, threads, on_strip);
   };
-  const auto on_digits = [&] {
-    if (digits <= 16) {
-      convert_long<direction>(p, count, kDigit, 4);
-    } else {
-      for_each_task(kDigit / kStrip, 12 * digits * kStrip * kPassCost, threads, across);
-    }
-    for_each_task(digits, 20 * kDigit * kPassCost, threads, within);
-  };
-  in_order<direction>([=] { expand_long<direction>(p, count, kDigit, 16, threads); }, on_digits);
+  in_order<direction>([=] { convert_digits<direction>(p, threads); }, across);
 }
 
 }  // namespace

@@ -10,22 +10,6 @@ GF2RING_INLINE Wide xor3(Wide p, Wide q, Wide r) {
   return {xor3(p.even, q.even, r.even), xor3(p.odd, q.odd, r.odd)};
 }
 
-// Adds each product, reduced word by word, to its sum. z^64 = (1 + z)(1 + z^3), and what that
-// pushes out of the word comes round again. Several go step by step, which hides the latency of
-// each.
-template <size_t n>
-GF2RING_INLINE void add_reduced(Vec (&sum)[n], const Wide (&product)[n]) {
-  Vec over[n];
-  GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i) over[i] = high(product[i]), sum[i] ^= low(product[i]);
-  GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i) over[i] = xor3(over[i], shr(over[i], 60), shr(over[i], 61));
-  GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i) over[i] ^= add_words(over[i], over[i]);
-  GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i) sum[i] = xor3(sum[i], over[i], shl(over[i], 3));
-}
-
 // A product of public constants at compile time.
 constexpr Word constant_mul(Word a, Word b) {
   Word product = 0;

@@ -3,8 +3,8 @@
 // After the radix conversions its bits are 64 rows of 2^L, and column i becomes field element i.
 //
 // A longer product has rows past 63, which decoding mistakes for sums of the first 64. Up to half
-// as long again, a second and smaller transform tells them apart, in place of one of twice the
-// size.
+// as long again, there are two ways to find those rows without a transform of twice the size: from
+// a product of the operands' top words, or from a second and smaller transform.
 #include "base/contract.h"
 #include "kernels/fafft/butterflies.h"
 #include "kernels/fafft/fafft.h"
@@ -14,12 +14,12 @@ namespace {
 
 constexpr unsigned kMaxDrop = 3;
 
-constexpr Map kWorthMaps[1 << kMaxDrop] = {as_map(kWorth<0>), as_map(kWorth<1>), as_map(kWorth<2>),
-                                           as_map(kWorth<3>), as_map(kWorth<4>), as_map(kWorth<5>),
-                                           as_map(kWorth<6>), as_map(kWorth<7>)};
-constexpr Map kExcessMaps[kMaxDrop] = {as_map(kDecodeExcess<1>), as_map(kDecodeExcess<2>),
-                                       as_map(kDecodeExcess<3>)};
-constexpr BitMatrix kAliasSelections = transposed(kAlias);
+constexpr Map kWorthMaps[1 << kMaxDrop] = {
+    as_encoding(kWorth<0>), as_encoding(kWorth<1>), as_encoding(kWorth<2>), as_encoding(kWorth<3>),
+    as_encoding(kWorth<4>), as_encoding(kWorth<5>), as_encoding(kWorth<6>), as_encoding(kWorth<7>)};
+constexpr Map kExcessMaps[kMaxDrop] = {as_decoding(kDecodeExcess<1>), as_decoding(kDecodeExcess<2>),
+                                       as_decoding(kDecodeExcess<3>)};
+constexpr Map kAliasMap = as_decoding(kAlias);
 
 constexpr double kTileCost = kTile * kTileOperations / 3 * kOpCost;
 
@@ -27,12 +27,13 @@ constexpr double kTileCost = kTile * kTileOperations / 3 * kOpCost;
 struct Shape {
   unsigned levels, drop = 0;
 
-  explicit Shape(size_t words)
-      : levels(static_cast<unsigned>(larger(kTileLevels, bit_length(2 * words - 1)))) {
+  // For a product that is unknown in this many words.
+  explicit Shape(size_t unknown)
+      : levels(static_cast<unsigned>(larger(kTileLevels, bit_length(unknown - 1)))) {
     for (unsigned d = kMaxDrop; d > 0; --d) {
       if (levels <= kTileLevels + d) continue;
       const size_t first = size_t{1} << (levels - 1);
-      if (2 * words > first + (first >> d)) continue;
+      if (unknown > first + (first >> d)) continue;
       --levels, drop = d;
       return;
     }
@@ -43,98 +44,123 @@ struct Shape {
   size_t vectors() const { return kTile * (tiles() + more_tiles()); }
 };
 
-// Bits in the basis of the transform, in whole blocks.
-struct Converted {
-  Vec* first;
-  size_t count;
-
-  // The vectors start, start + stride, ... that lie below `end`.
-  Rows rows(size_t start, size_t stride, size_t end = ~size_t{0}) const {
-    end = smaller(end, count);
-    return {first + start, stride, start < end ? ceil_div(end - start, stride) : 0};
-  }
-};
-
 size_t in_whole_blocks(size_t words) { return round_up(ceil_div(words, kVecWords), kBlock); }
 
+// Calls copy(vectors, count, first word, words) for each digit of a string that has these words.
+// Threads share that, since it is the first touch of much memory.
+template <class Copy>
+void for_each_digit(Digits p, size_t words, size_t threads, const Copy& copy) {
+  for_each_task(p.size(), kDigit * kPassCost, threads, [&](size_t d) {
+    const size_t done = d * kDigit * kVecWords;
+    copy(p[d], p.length(d), done, smaller(words - done, kDigit * kVecWords));
+  });
+}
+
+void convert_words(Digits room, const Word* a, size_t words, size_t threads) {
+  for_each_digit(room, words, threads, [=](Vec* digit, size_t count, size_t first, size_t n) {
+    copy_padded(digit, count, a + first, n);
+  });
+  convert_basis<kForward>(room, threads);
+}
+
 // The tiles of both transforms, before their butterflies.
-void encode(Vec* values, Shape shape, Converted room, const Word* a, size_t words, size_t threads) {
-  copy_padded(room.first, room.count, a, words);
-  convert_basis<kForward>(room.first, room.count, threads);
+void encode(Vec* values, Shape shape, Digits room, const Word* a, size_t words, size_t threads) {
+  convert_words(room, a, words, threads);
   const size_t tiles = shape.tiles(), more = shape.more_tiles();
   for_each_task(tiles + more, kTileCost, threads, [&](size_t t) {
     Vec* const tile = values + t * kTile;
-    rows_to_tile(tile, t < tiles ? room.rows(t, tiles) : room.rows(t - tiles, more), kWorthMaps);
+    rows_to_tile(tile, t < tiles ? rows_of(room, t, tiles) : rows_of(room, t - tiles, more),
+                 kWorthMaps);
     convert_tile<kForward>(tile);
   });
 }
 
-// Uses up the values.
-void decode(Converted product, Shape shape, Vec* values, size_t threads) {
+// Uses up the values. Without a second transform, the rows past 63 must be in place.
+void decode(Digits product, Shape shape, Vec* values, size_t threads) {
   const size_t tiles = shape.tiles(), more = shape.more_tiles(), excess = kTile * tiles;
   for_each_task(tiles, kTileCost, threads, [&](size_t t) {
     convert_tile<kBackward>(values + t * kTile);
-    tile_to_rows(product.rows(t, tiles, excess), values + t * kTile, nullptr);
+    tile_to_rows(rows_of(product, t, tiles, excess), values + t * kTile, nullptr);
   });
   // What those rows do not explain of the second transform's values is due to the excess.
   for_each_task(more, (2 << shape.drop) * kTileCost, threads, [&](size_t t) {
     Vec *const tile = values + excess + t * kTile, *const explained = values + t * kTile;
     convert_tile<kBackward>(tile);
-    rows_to_tile(explained, product.rows(t, more, excess), kWorthMaps);
+    rows_to_tile(explained, rows_of(product, t, more, excess), kWorthMaps);
     for (size_t i = 0; i < kTile; ++i) tile[i] ^= explained[i];
-    tile_to_rows(product.rows(excess + t, more), tile, &kExcessMaps[shape.drop - 1]);
-    for (size_t column = t; column < tiles; column += more) {
-      add_rows(product.rows(column, tiles, excess), product.rows(excess + column, tiles),
-               kAliasSelections);
-    }
+    tile_to_rows(rows_of(product, excess + t, more), tile, &kExcessMaps[shape.drop - 1]);
   });
-  convert_basis<kBackward>(product.first, product.count, threads);
+  const size_t columns = smaller(tiles, larger(product.count, excess) - excess);
+  for_each_task(columns, kTileCost, threads, [&](size_t t) {
+    add_rows(rows_of(product, t, tiles, excess), rows_of(product, excess + t, tiles), kAliasMap);
+  });
+  convert_basis<kBackward>(product, threads);
 }
 
-void multiply(Word* out, const Word* a, const Word* b, size_t words, const ProductJob& job) {
-  GF2RING_REQUIRE(0 < words && words <= words_for(kMaxR));
+size_t top_words(size_t words) {
+  const size_t power = size_t{1} << (bit_length(2 * words) - 1), top = 2 * words - power;
+  return power >= kBlock * kVecWords && power >> kTileLevels && 2 * top <= power ? top : 0;
+}
+
+void multiply(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work,
+              ProductJob& job) {
+  const ProductNode* const child = node.child[0];
+  const size_t words = node.words, top = child ? child->words : 0, threads = job.threads;
+  GF2RING_REQUIRE(0 < words && words <= words_for(kMaxR) && (!child || top == top_words(words)));
   GF2RING_REQUIRE(disjoint(out, 2 * words, a, words) && disjoint(out, 2 * words, b, words));
   GF2RING_REQUIRE(is_aligned(job.tape, sizeof(Vec)));
-  const Shape shape(words);
+  const Shape shape(2 * words - top);
   const bool replaying = job.mode == ProductJob::kReplaying;
   Scratch scratch;
-  Vec *const a_values = vectors(scratch, shape.vectors()), *const spare =
-                                                               vectors(scratch, shape.vectors());
+  const size_t count = in_whole_blocks(2 * words);
+  Vec* const spare = vectors(scratch, larger(spaced(count), shape.vectors()));
+  const Digits product{spare, count};
+  if (child) {
+    // The top words of a product depend on as many of each operand, and so do their conversions.
+    ProductJob plain{.threads = threads};
+    child->kernel(*child, out, a + words - top, b + words - top, work, plain);
+    convert_words({spare + spaced(shape.vectors()), count - shape.vectors()}, out + top, top,
+                  threads);
+  }
+  Vec* const a_values = vectors(scratch, shape.vectors());
   Vec* const b_values = job.mode == ProductJob::kPlain ? spare : as_vectors(job.tape);
 
   // Each operand is converted in memory that is not in use yet, which for a long one is `out`.
-  Converted room{spare, in_whole_blocks(words)};
-  encode(a_values, shape, room, a, words, job.threads);
+  Digits room{spare, in_whole_blocks(words)};
+  encode(a_values, shape, room, a, words, threads);
   if (!replaying) {
     const size_t skipped = (0 - reinterpret_cast<uintptr_t>(out)) % sizeof(Vec) / sizeof(Word);
-    const bool fits = skipped + room.count * kVecWords <= 2 * words;
-    room.first = fits ? as_vectors(out + skipped) : vectors(scratch, room.count);
-    encode(b_values, shape, room, b, words, job.threads);
+    const bool fits = skipped + spaced(room.count) * kVecWords <= 2 * words;
+    room.first = fits ? as_vectors(out + skipped) : vectors(scratch, spaced(room.count));
+    encode(b_values, shape, room, b, words, threads);
   }
 
-  Convolution{a_values, b_values, replaying, shape.levels}.run(shape.levels, 0, job.threads);
+  Convolution{a_values, b_values, replaying, shape.levels}.run(shape.levels, 0, threads);
   if (shape.drop) {
     const size_t at = kTile * shape.tiles();
     const unsigned levels = shape.levels - shape.drop;
-    Convolution{a_values + at, b_values + at, replaying, levels}.run(levels, 0, job.threads);
+    Convolution{a_values + at, b_values + at, replaying, levels}.run(levels, 0, threads);
   }
 
-  decode({spare, in_whole_blocks(2 * words)}, shape, a_values, job.threads);
-  fill_words(out, 2 * words, [=](size_t i) { return spare[i / kVecWords]; });
+  decode(product, shape, a_values, threads);
+  for_each_digit(product, 2 * words, threads, [=](Vec* digit, size_t, size_t first, size_t n) {
+    fill_words(out + first, n, [=](size_t i) { return digit[i / kVecWords]; });
+  });
 }
 
-size_t points(size_t words) { return Shape(words).vectors() * kVecWords; }
+size_t points(size_t words, size_t top) { return Shape(2 * words - top).vectors() * kVecWords; }
 
-double cost(size_t words) {
-  const Shape shape(words);
+double cost(size_t words, size_t top) {
+  const Shape shape(2 * words - top);
   const double transform = (1.5 * shape.levels - 0.5) * kButterflyCost;
-  const double tiles = (shape.drop ? 2.1 : 1) * kTileOperations * kOpCost;
+  const double aliased = smaller(ceil_div(top, kVecWords), shape.tiles()) / double(shape.tiles());
+  const double tiles = (shape.drop ? 1.7 : 1 + 0.45 * aliased) * kTileOperations * kOpCost;
   const double basis = (90 + 4 * shape.levels) * kOpCost;
-  return 200 + (transform + tiles) * shape.vectors() + basis * in_whole_blocks(2 * words);
+  return 200 + (transform + tiles) * shape.vectors() + basis * in_whole_blocks(2 * words + top);
 }
 
 }  // namespace
 
-const FafftKernels fafft_kernels = {multiply, points, cost};
+const FafftKernels fafft_kernels = {multiply, top_words, points, cost};
 
 }  // namespace gf2ring::GF2RING_ISA

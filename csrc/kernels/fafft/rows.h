@@ -1,10 +1,10 @@
 // Between rows of bits and tiles of field elements. A *tile* is 64 vectors: word w of vector i
 // belongs to bit i of word w of each row. Rows are single vectors, `stride` apart.
 //
-// A variant may bring its own Map, as_map, rows_to_tile and tile_to_rows.
+// A variant may bring its own form of all that follows its inclusion.
 #pragma once
 
-#include "kernels/common/bit_moves.h"
+#include "kernels/fafft/basis.h"
 #include "kernels/fafft/field.h"
 
 namespace gf2ring::GF2RING_ISA {
@@ -12,17 +12,55 @@ namespace {
 
 constexpr size_t kTile = 64;
 
-// Rows past the first `count` are zero, and are neither read nor written.
+// The vectors start, start + stride, ... of a string with the spacing of Digits, which a tile is
+// too short to show. Rows past the first `count` are zero, and are neither read nor written.
 struct Rows {
-  Vec* first;
-  size_t stride, count;
+  Vec* string;
+  size_t start, stride, count;
 
-  GF2RING_INLINE Vec operator[](size_t i) const { return i < count ? first[i * stride] : zero(); }
+  GF2RING_INLINE Vec operator[](size_t i) const { return i < count ? at(i) : zero(); }
   GF2RING_INLINE void set(size_t i, Vec a) const {
-    if (i < count) first[i * stride] = a;
+    if (i < count) at(i) = a;
   }
-  GF2RING_INLINE Rows from(size_t i) const { return {first + i * stride, stride, count - i}; }
+  GF2RING_INLINE Rows from(size_t i) const {
+    return {string, start + i * stride, stride, count - i};
+  }
+
+ private:
+  GF2RING_INLINE Vec& at(size_t i) const { return string[spaced(start + i * stride)]; }
 };
+
+// Those rows of p that lie below vector `end`.
+inline Rows rows_of(Digits p, size_t start, size_t stride, size_t end = ~size_t{0}) {
+  end = smaller(end, p.count);
+  return {p.first, start, stride, start < end ? ceil_div(end - start, stride) : 0};
+}
+
+}  // namespace
+}  // namespace gf2ring::GF2RING_ISA
+
+#ifdef GF2RING_FAFFT_VARIANT
+#include GF2RING_FAFFT_VARIANT
+#else
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+// Adds each product, reduced word by word, to its sum. z^64 = (1 + z)(1 + z^3), and what that
+// pushes out of the word comes round again. Several go step by step, which hides the latency of
+// each.
+template <size_t n>
+GF2RING_INLINE void add_reduced(Vec (&sum)[n], const Wide (&product)[n]) {
+  Vec over[n];
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) over[i] = high(product[i]), sum[i] ^= low(product[i]);
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) over[i] = xor3(over[i], shr(over[i], 60), shr(over[i], 61));
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) over[i] ^= add_words(over[i], over[i]);
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) sum[i] = xor3(sum[i], over[i], shl(over[i], 3));
+}
 
 constexpr BitMatrix transposed(const BitMatrix& m) {
   BitMatrix t{};
@@ -67,7 +105,8 @@ class RowSums {
   const Vec* sums_;
 };
 
-// out[i] += the sum of the rows j < 64 of `in` that bit j of selections[i] selects.
+// Adds the image of each column of the first 64 rows of `in` to that column of `out`. The map is
+// from as_decoding: bit j of its entry i selects row j for row i.
 GF2RING_NOINLINE inline void add_rows(Rows out, Rows in, const BitMatrix& selections) {
   Scratch scratch;
   Vec* const room = vectors(scratch, 2 * kTile);
@@ -79,6 +118,14 @@ GF2RING_NOINLINE inline void add_rows(Rows out, Rows in, const BitMatrix& select
     rest.count <= 8 ? add(RowSums<8>(room, rest), first) : add(RowSums<32>(room, rest), first);
   }
 }
+
+// A BitMatrix, in the form that rows_to_tile takes, and in that of tile_to_rows and add_rows.
+using Map = BitMatrix;
+constexpr Map as_encoding(const BitMatrix& m) { return transposed(m); }
+constexpr Map as_decoding(const BitMatrix& m) { return transposed(m); }
+
+// Operations for each vector of a tile, in the three conversions of a product.
+constexpr double kTileOperations = 130;
 
 // Three of the six rounds that transpose the 64 x 64 bits in each word lane of a tile.
 template <size_t step>
@@ -93,23 +140,6 @@ GF2RING_INLINE void transpose_half_way(Vec* tile) {
     for (size_t i = 0; i < 8; ++i) first[i * step] = rows[i];
   }
 }
-
-}  // namespace
-}  // namespace gf2ring::GF2RING_ISA
-
-#ifdef GF2RING_FAFFT_VARIANT
-#include GF2RING_FAFFT_VARIANT
-#else
-
-namespace gf2ring::GF2RING_ISA {
-namespace {
-
-// A BitMatrix, in the form that the two functions below take.
-using Map = BitMatrix;
-constexpr Map as_map(const BitMatrix& m) { return transposed(m); }
-
-// Operations for each vector of a tile, in the three conversions of a product.
-constexpr double kTileOperations = 130;
 
 GF2RING_NOINLINE inline void transpose_bits(Vec* tile) {
   transpose_half_way<1>(tile);
@@ -129,7 +159,7 @@ GF2RING_NOINLINE void set_rows(Rows out, Rows in) {
 // Each element becomes the image of its column, under a map for each 64 rows. The first map is that
 // of kWorth<0>.
 inline void rows_to_tile(Vec* tile, Rows rows, const Map* maps) {
-  const Rows out{tile, 1, kTile};
+  const Rows out{tile, 0, 1, kTile};
   if (rows.count <= 32) {
     set_rows<kWorth<0>, 32>(out, rows);
   } else {
@@ -142,9 +172,9 @@ inline void rows_to_tile(Vec* tile, Rows rows, const Map* maps) {
 // Each column becomes the image of its element, under kDecode if the map is null. Uses up the tile.
 inline void tile_to_rows(Rows rows, Vec* tile, const Map* map) {
   transpose_bits(tile);
-  if (!map) return set_rows<kDecode, 64>(rows, {tile, 1, kTile});
+  if (!map) return set_rows<kDecode, 64>(rows, {tile, 0, 1, kTile});
   for (size_t i = 0; i < kTile; ++i) rows.set(i, zero());
-  add_rows(rows, {tile, 1, kTile}, *map);
+  add_rows(rows, {tile, 0, 1, kTile}, *map);
 }
 
 }  // namespace
