@@ -255,7 +255,10 @@ Plan ProductPlanner::fafft(size_t words, ProductMethods) {
     return step;
   };
   Step step = with(nullptr);
-  if (const size_t top = kernels.top_words(words)) keep_cheaper(step, with(best_unextended(top)));
+  for (unsigned drop = 0; drop <= kMaxDrop; ++drop) {
+    const size_t top = kernels.top_words(words, drop);
+    if (top && kernels.cost(words, top) < step.cost) keep_cheaper(step, with(best_unextended(top)));
+  }
   return keep(step);
 }
 

@@ -153,8 +153,7 @@ void add_ring_cases(Cases& cases, Backend backend) {
   }
   if (backend != Backend::m4_ref) {
     add_batches(cases, backend, 4095, 17);
-    add_batches(cases, backend, 131'500, 2);  // a transform, and a product of the top words
-    add_batches(cases, backend, 163'000, 2);  // a transform, and a smaller second one
+    add_batches(cases, backend, 164'000, 2);  // two transforms, and a product of the top words
   }
   add_ksquarings(cases, backend, 32771);  // large enough that "auto" takes tiles
 }

@@ -1,4 +1,4 @@
-"""Just past a power of two, a product of the operands' top words completes the transform."""
+"""Just past the size of a transform, a product of the operands' top words completes it."""
 
 import pytest
 
@@ -12,10 +12,11 @@ def test_from_one_word_to_a_child_that_is_a_transform(backend, threads):
     if backend == "m4_ref":
         pytest.skip("its own products cost more than a second transform")
     cases = [(2**14, 1), (2**14, 700), (2**17, 65), (2**17, 5000)]
+    cases += [(3 * 2**16, 1), (3 * 2**16, 5000), (5 * 2**15, 1), (5 * 2**15, 2000)]
     if backend in ("avx512", "avx2"):
-        cases += [(2**20, 2**12), (2**20, 2**16 + 1)]
-    for power, extra in cases:
-        r = power + extra
+        cases += [(2**20, 2**12), (2**20, 2**16 + 1), (9 * 2**18, 700), (3 * 2**18, 2**15)]
+    for size, extra in cases:
+        r = size + extra
         R = Ring(r, backend=backend, mul="fafft", threads=threads)
         _, _, children = plans.product_tree(R._native)
         assert [words for _, (_, words, _) in children] == [2 * -(-extra // 64)], r

@@ -58,6 +58,11 @@ constexpr Word image(const BitMatrix& m, Word a) {
   return sum;
 }
 
+constexpr BitMatrix composed(const BitMatrix& outer, BitMatrix inner) {
+  for (Word& column : inner.at) column = image(outer, column);
+  return inner;
+}
+
 // By Gauss-Jordan elimination.
 constexpr BitMatrix inverse_of(BitMatrix m) {
   BitMatrix inverse{};
@@ -94,16 +99,11 @@ constexpr BitMatrix kWorth = [] {
 constexpr BitMatrix kDecode = inverse_of(kWorth<0>);
 
 // Rows 64 and up, as decoding mistakes them for a sum of the first 64.
-constexpr BitMatrix kAlias = [] {
-  BitMatrix m{};
-  for (size_t j = 0; j < 64; ++j) m.at[j] = image(kDecode, kWorth<1>.at[j]);
-  return m;
-}();
+constexpr BitMatrix kAlias = composed(kDecode, kWorth<1>);
 
-// A second transform with 2^-drop as many points cuts each row into 2^drop pieces. This gives the
-// 64 pieces past row 63, from what they and their aliases are worth to that transform.
-template <size_t drop>
-constexpr BitMatrix kDecodeExcess = [] {
+// A second transform with 2^-drop as many points cuts each row into 2^drop pieces. This is what 64
+// of the pieces past row 63, from `start` on, and their aliases are worth to that transform.
+constexpr BitMatrix excess_worth(size_t drop, size_t start) {
   Word rows[128] = {1};  // the worth of each row's first piece
   for (size_t i = 0; i < 7; ++i) {
     for (size_t j = 0; j < size_t{1} << i; ++j) {
@@ -112,13 +112,21 @@ constexpr BitMatrix kDecodeExcess = [] {
   }
   BitMatrix first{}, m{};
   for (size_t j = 0; j < 64; ++j) first.at[j] = rows[j];
-  for (size_t piece = 0; piece < 64; ++piece) {
+  for (size_t piece = start; piece < start + 64; ++piece) {
     const size_t row = piece >> drop;
-    m.at[piece] = constant_mul(rows[64 + row] ^ image(first, kAlias.at[row]),
-                               kWorth<0>.at[piece - (row << drop)]);
+    m.at[piece - start] = constant_mul(rows[64 + row] ^ image(first, kAlias.at[row]),
+                                       kWorth<0>.at[piece - (row << drop)]);
   }
-  return inverse_of(m);
-}();
+  return m;
+}
+
+// Gives the first 64 of those pieces.
+template <size_t drop>
+constexpr BitMatrix kDecodeExcess = inverse_of(excess_worth(drop, 0));
+
+// The next 64, as that mistakes them for a sum of the first.
+template <size_t drop>
+constexpr BitMatrix kExcessAlias = composed(kDecodeExcess<drop>, excess_worth(drop, 64));
 
 }  // namespace
 }  // namespace gf2ring::GF2RING_ISA

@@ -2,9 +2,9 @@
 // GF(2^64). Their conjugates under squaring are 64 * 2^L distinct points, so the values fix it.
 // After the radix conversions its bits are 64 rows of 2^L, and column i becomes field element i.
 //
-// A longer product has rows past 63, which decoding mistakes for sums of the first 64. Up to half
-// as long again, there are two ways to find those rows without a transform of twice the size: from
-// a product of the operands' top words, or from a second and smaller transform.
+// A longer product has rows past 63, which decoding mistakes for sums of the first 64. Two things
+// find those rows without a transform of twice the size: a second and smaller transform, and for
+// what passes both, a product of the operands' top words.
 #include "base/contract.h"
 #include "kernels/fafft/butterflies.h"
 #include "kernels/fafft/fafft.h"
@@ -12,13 +12,13 @@
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
-constexpr unsigned kMaxDrop = 3;
-
 constexpr Map kWorthMaps[1 << kMaxDrop] = {
     as_encoding(kWorth<0>), as_encoding(kWorth<1>), as_encoding(kWorth<2>), as_encoding(kWorth<3>),
     as_encoding(kWorth<4>), as_encoding(kWorth<5>), as_encoding(kWorth<6>), as_encoding(kWorth<7>)};
 constexpr Map kExcessMaps[kMaxDrop] = {as_decoding(kDecodeExcess<1>), as_decoding(kDecodeExcess<2>),
                                        as_decoding(kDecodeExcess<3>)};
+constexpr Map kExcessAliasMaps[kMaxDrop] = {
+    as_decoding(kExcessAlias<1>), as_decoding(kExcessAlias<2>), as_decoding(kExcessAlias<3>)};
 constexpr Map kAliasMap = as_decoding(kAlias);
 
 constexpr double kTileCost = kTile * kTileOperations / 3 * kOpCost;
@@ -75,7 +75,7 @@ void encode(Vec* values, Shape shape, Digits room, const Word* a, size_t words, 
   });
 }
 
-// Uses up the values. Without a second transform, the rows past 63 must be in place.
+// Uses up the values. The vectors past as many as those must be in place.
 void decode(Digits product, Shape shape, Vec* values, size_t threads) {
   const size_t tiles = shape.tiles(), more = shape.more_tiles(), excess = kTile * tiles;
   for_each_task(tiles, kTileCost, threads, [&](size_t t) {
@@ -89,6 +89,9 @@ void decode(Digits product, Shape shape, Vec* values, size_t threads) {
     rows_to_tile(explained, rows_of(product, t, more, excess), kWorthMaps);
     for (size_t i = 0; i < kTile; ++i) tile[i] ^= explained[i];
     tile_to_rows(rows_of(product, excess + t, more), tile, &kExcessMaps[shape.drop - 1]);
+    if (const Rows known = rows_of(product, shape.vectors() + t, more); known.count) {
+      add_rows(rows_of(product, excess + t, more), known, kExcessAliasMaps[shape.drop - 1]);
+    }
   });
   const size_t columns = smaller(tiles, larger(product.count, excess) - excess);
   for_each_task(columns, kTileCost, threads, [&](size_t t) {
@@ -97,19 +100,23 @@ void decode(Digits product, Shape shape, Vec* values, size_t threads) {
   convert_basis<kBackward>(product, threads);
 }
 
-size_t top_words(size_t words) {
-  const size_t power = size_t{1} << (bit_length(2 * words) - 1), top = 2 * words - power;
-  return power >= kBlock * kVecWords && power >> kTileLevels && 2 * top <= power ? top : 0;
+// Up to half the size of the last transform, the top words are converted as if they were alone.
+size_t top_words(size_t words, unsigned drop) {
+  const size_t first = size_t{1} << (bit_length(2 * words) - 1), last = first >> drop;
+  const size_t found = drop ? first + last : first;
+  if (last < kTile * kVecWords || 2 * words < found || 2 * words > found + last / 2) return 0;
+  return 2 * words - found;
 }
 
 void multiply(const ProductNode& node, Word* out, const Word* a, const Word* b, Word* work,
               ProductJob& job) {
   const ProductNode* const child = node.child[0];
   const size_t words = node.words, top = child ? child->words : 0, threads = job.threads;
-  GF2RING_REQUIRE(0 < words && words <= words_for(kMaxR) && (!child || top == top_words(words)));
+  GF2RING_REQUIRE(0 < words && words <= words_for(kMaxR));
   GF2RING_REQUIRE(disjoint(out, 2 * words, a, words) && disjoint(out, 2 * words, b, words));
   GF2RING_REQUIRE(is_aligned(job.tape, sizeof(Vec)));
   const Shape shape(2 * words - top);
+  GF2RING_REQUIRE(!child || top == top_words(words, shape.drop));
   const bool replaying = job.mode == ProductJob::kReplaying;
   Scratch scratch;
   const size_t count = in_whole_blocks(2 * words);
