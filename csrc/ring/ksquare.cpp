@@ -72,10 +72,10 @@ double network_cost(Backend backend, size_t r) {
   return (r <= kCachedNetworkBits ? 1.2 : 1.6) * Network::cost(backend, r);
 }
 
-constexpr double kLookupCost = 50;
+constexpr double kLookupCost = 40;
 
 double permutation_cost(Backend backend, size_t r) {
-  return kLookupCost + 1.15 * std::min(network_cost(backend, r), Tiles::typical_cost(backend, r));
+  return kLookupCost + std::min(network_cost(backend, r), 1.15 * Tiles::typical_cost(backend, r));
 }
 
 // Short squarings wait for the stores of the one before.

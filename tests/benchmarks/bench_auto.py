@@ -18,7 +18,7 @@ from .timing import call
 SIZES = np.sort(10 ** np.random.default_rng().uniform(2, 6, 41)).astype(int).tolist()
 SQUARINGS = (1, 2, 4, 8, 16, 50)
 ALLOWED = 1.1
-REPEATS = 3  # of a close call
+REPEATS = 5  # of a close call
 
 
 def batch(ring, **options):
@@ -60,16 +60,18 @@ def inverse_cases(backend):
             yield f"r = {r}", sides
 
 
+def excess(times):
+    return times["auto"] / min(times.values())
+
+
 def compare(bench, sides):
     """The time of "auto", and the name and time of the fastest method."""
     times = bench.race(sides, seconds=0.008)
-    for _ in range(REPEATS):
-        least = min(times.values())
-        if times["auto"] <= ALLOWED * least:
-            break
-        rivals = {m: sides[m] for m in sides if m == "auto" or times[m] < 1.3 * least}
-        again = bench.race(rivals, seconds=0.05)
-        times |= {m: min(times[m], seconds) for m, seconds in again.items()}
+    if excess(times) > ALLOWED:
+        # One lucky slice of a rival can make a miss of 50%, so the median of new races decides.
+        rivals = {m: sides[m] for m in sides if m == "auto" or times[m] < 1.3 * times["auto"]}
+        races = [bench.race(rivals, seconds=0.03) for _ in range(REPEATS)]
+        times = sorted(races, key=excess)[REPEATS // 2]
     best = min(times, key=times.get)
     return times["auto"], best, times[best]
 
