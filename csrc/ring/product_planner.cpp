@@ -144,7 +144,7 @@ template <size_t parts, bool as_rv>
 Step ProductPlanner::split_by_toom(size_t n, ProductMethods below) {
   constexpr size_t kGrown = 2 * parts - 4;  // the products whose operands have extra digits
   const size_t k = ceil_div(n, parts), grown = k + parts - 1, w = kernels_.vec_words;
-  Step step = step_of("toom4", kernels_.toom4, n * w, counts(0, 95 * grown, 36 * grown, 16),
+  Step step = step_of("toom4", kernels_.toom4, n * w, counts(0, 95 * grown, 27 * grown, 16),
                       2 * kGrown * grown * w, {child(k, below), 2},
                       {child(n - (parts - 1) * k, below), 1}, {child(grown, below), kGrown});
   if (parts == 3) {
@@ -187,6 +187,14 @@ Step ProductPlanner::quarters(size_t words) {
                         {sliced(m), 8 / w}, {plan(words - 3 * m), 1}));
 }
 
+Step ProductPlanner::eight(size_t words) {
+  const size_t n = eight_part(words), w = kernels_.vec_words;
+  const double rounds = ceil_div(n, w);
+  return priced(step_of("eight", kernels_.eight, words,
+                        counts(0, (w == 8 ? 190 : 160) * rounds, 24 * rounds, 16), eight_work(n),
+                        {sliced(n), 8 / w}));
+}
+
 Step ProductPlanner::extended(Plan bulk, size_t words) const {
   const size_t done = bulk ? bulk->words : 0, rows = words - done;
   const double vectors = rows * ((done + words) / (2.0 * kernels_.vec_words) + 1);
@@ -217,6 +225,7 @@ Plan ProductPlanner::best_unextended(size_t words) {
   } else if (w > 1 && words > 3 * ceil_div(words, 4)) {
     keep_cheaper(step, quarters(words));
   }
+  if (kernels_.eight && words >= kLeastEight) keep_cheaper(step, eight(words));
   if (w > 1 && words == 2 * w) keep_cheaper(step, split_in_two(2, 0));
   if (words >= kMinFafftWords && backend_ != Backend::m4_ref) keep_cheaper(step, *fafft(words));
   return best_unextended_[words] = keep(step);

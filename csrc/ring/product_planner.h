@@ -84,6 +84,7 @@ class ProductPlanner {
 
   Plan best_unextended(size_t words);
   Step quarters(size_t words);
+  Step eight(size_t words);
   Step extended(Plan bulk, size_t words) const;
   Step padded(Plan whole, size_t words) const;
 

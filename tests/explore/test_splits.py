@@ -26,6 +26,16 @@ def test_quarters_make_nine_products(backend):
     assert (below.times * below.lanes).sum() == 9
 
 
+def test_eight_products_fill_the_lanes(backend):
+    if backend not in ("avx2", "avx512"):
+        pytest.skip("it needs vectors of four words")
+    table = explore.splits(Ring(17669, backend=backend))
+    below = table[table.depth == 1]
+    assert table.step[0] == "eight"
+    assert set(below.words) == {72}
+    assert (below.times * below.lanes).sum() == 8
+
+
 def test_levels_are_shown_and_pickled():
     ring = Ring(101, mul=["toom3_rv", "karatsuba5"])
     text = "Ring(101, mul=('toom3_rv', 'karatsuba5'))"

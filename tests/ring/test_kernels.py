@@ -50,6 +50,14 @@ def test_product_at_each_length(backend, method):
         assert int(R.from_int(a) * R.from_int(b)) == product, r
 
 
+def test_eight_products_at_each_remainder(backend):
+    """Parts end at every place in a vector, and the top part is short by each amount."""
+    for words in range(240, 280):
+        R = Ring(64 * words, backend=backend)
+        a, b, product = operands(R.r)
+        assert int(R.from_int(a) * R.from_int(b)) == product, words
+
+
 @pytest.mark.parametrize("r", [100_003, 131_072, 131_200, 150_001, 300_007])
 def test_large_product(backend, r):
     a, b, product = operands(r)

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "kernels/product/bernstein.h"
+#include "kernels/product/eight.h"
 #include "kernels/product/leaves.h"
 #include "kernels/product/natural.h"
 #include "kernels/product/toom.h"
@@ -27,6 +28,7 @@ constexpr ProductKernels table(std::index_sequence<leaves...>) {
       .extended = extended,
       .padded = padded,
       .quarters = quarters,
+      .eight = kVecWords > 3 ? eight : nullptr,
       .bernstein5 = bernstein5,
       .slice = slice,
       .unslice = unslice,

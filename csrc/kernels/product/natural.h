@@ -86,8 +86,15 @@ void unslice(Word* rows, size_t stride, const Word* sliced, size_t words) {
   }
 }
 
-// `quarters` keeps eight polynomials in this many sliced operands.
+// `quarters` and `eight` keep eight polynomials in this many sliced operands.
 constexpr size_t kGroups = 8 / kVecWords;
+
+GF2RING_INLINE void slice_eight(Vec* sliced, size_t stride, Vec* rows) {
+  GF2RING_UNROLL
+  for (size_t g = 0; g < kGroups; ++g) transpose_words(rows + g * kVecWords);
+  GF2RING_UNROLL
+  for (size_t j = 0; j < 8; ++j) sliced[j / kVecWords * stride + j % kVecWords].v = rows[j].v;
+}
 
 // Slices the words from i of eight of the nine sums of quarters: all but the top quarter alone.
 template <bool whole>
@@ -99,15 +106,12 @@ GF2RING_INLINE void slice_quarters(Vec* sliced, size_t stride, const Word* a, si
   const Vec a0 = quarter(0), a1 = quarter(1), a2 = quarter(2), a3 = quarter(3);
   const QuarterSums sums(a0, a1, a2, a3);
   Vec rows[8] = {a0, a1, a2, sums.at[0], sums.at[1], sums.at[2], sums.at[3], sums.at[4]};
-  GF2RING_UNROLL
-  for (size_t g = 0; g < kGroups; ++g) transpose_words(rows + g * kVecWords);
-  GF2RING_UNROLL
-  for (size_t j = 0; j < 8; ++j) sliced[j / kVecWords * stride + i + j % kVecWords] = rows[j];
+  slice_eight(sliced + i, stride, rows);
 }
 
 GF2RING_INLINE void unslice_eight(Vec* rows, const Vec* sliced, size_t stride) {
   GF2RING_UNROLL
-  for (size_t j = 0; j < 8; ++j) rows[j] = sliced[j / kVecWords * stride + j % kVecWords];
+  for (size_t j = 0; j < 8; ++j) rows[j].v = sliced[j / kVecWords * stride + j % kVecWords].v;
   GF2RING_UNROLL
   for (size_t g = 0; g < kGroups; ++g) transpose_words(rows + g * kVecWords);
 }

@@ -3,7 +3,8 @@
 // An operand is *natural*, one polynomial in consecutive words, or *sliced*: as many polynomials as
 // a vector has words, with word i of each in vector i. Either way it is a polynomial whose digits
 // are vectors, so the same Karatsuba and Toom kernels split both. Sliced products need no shuffle
-// between words, which makes them the fast ones, and `quarters` leads from natural to sliced.
+// between words, which makes them the fast ones, and `quarters` or `eight` leads from natural to
+// sliced.
 #pragma once
 
 #include "base/backend.h"
@@ -76,6 +77,9 @@ struct ProductKernels {
   // Two levels of Karatsuba, with m = ceil(words / 4): eight products by a sliced child of
   // m vectors, and one by a natural child of words - 3m words. Work quarters_work(m) words.
   ProductKernel quarters;
+  // Four parts in eight products, by a sliced child of n = eight_part(words) vectors. Work
+  // eight_work(n) words. Needs words >= kLeastEight. Null if a vector has under four words.
+  ProductKernel eight;
   // words = 3k; children of k and k + 1 words; takes its own scratch space.
   ProductKernel bernstein5;
 
@@ -89,5 +93,10 @@ GF2RING_KERNEL_TABLE_WITH_VPCLMUL(ProductKernels, product_kernels)
 // The vectors between one sliced operand of `quarters` and the next.
 static constexpr size_t quarters_stride(size_t m) { return round_up(m, kMaxVecWords); }
 static constexpr size_t quarters_work(size_t m) { return (4 * 8 + 2) * quarters_stride(m); }
+
+constexpr size_t kLeastEight = 32;
+// Evaluation at x shifts the third part by two words, and the top part by three.
+static constexpr size_t eight_part(size_t words) { return words / 4 + 3; }
+static constexpr size_t eight_work(size_t n) { return 4 * 8 * quarters_stride(n); }
 
 }  // namespace gf2ring

@@ -51,8 +51,9 @@ def _levels(root: Step, width: int) -> Iterator[tuple[int, str, int, int, int]]:
         for (name, words, children), times, side_by_side in level:
             yield depth, name, words // side_by_side, times, side_by_side
             for place, (count, child) in enumerate(children):
-                # The first child of "quarters" has a product in each lane of a vector.
-                its_lanes = width if (name, place) == ("quarters", 0) else side_by_side
+                # The first child of these has a product in each lane of a vector.
+                slices = name in ("quarters", "eight") and place == 0
+                its_lanes = width if slices else side_by_side
                 earlier = below.get((id(child), its_lanes), (child, 0, its_lanes))[1]
                 below[id(child), its_lanes] = child, earlier + times * count, its_lanes
         level, depth = list(below.values()), depth + 1
