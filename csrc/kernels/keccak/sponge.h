@@ -50,6 +50,9 @@ struct Kernels {
   Kernel wide{};            // optional: the most states at once
 };
 
+// Firmware has `permute` alone, and is spared the code that uses the others.
+inline constexpr bool kOptionalKernels = __STDC_HOSTED__;
+
 class Sponge;
 
 // Absorbs the pieces of `input` in turn, and then squeezes out_size bytes.
@@ -195,7 +198,7 @@ class Sponge {
 
   void run(const Job& job, Stream stream = nullptr) {
     Progress progress = resume(job);
-    if (!stream) {
+    if (!kOptionalKernels || !stream) {
       while (progress.advance()) permute_(state_);
     } else if (progress.advance()) {
       progress.finish(stream);
@@ -260,7 +263,7 @@ inline void run_side_by_side(Kernel kernel, Stream stream_one, const Job* jobs, 
 // Runs independent jobs, neighbours side by side as far as the kernels allow. So jobs of like
 // length should be neighbours. No output may overlap an input.
 inline void run(const Kernels& kernels, const Job* jobs, size_t count) {
-  while (count > 1 && kernels.narrow.width > 1) {
+  while (kOptionalKernels && count > 1 && kernels.narrow.width > 1) {
     const bool wide = count > kernels.narrow.width && kernels.wide.width > 1;
     const Kernel kernel = wide ? kernels.wide : kernels.narrow;
     const size_t group = smaller(count, kernel.width);
