@@ -72,7 +72,7 @@ double network_cost(Backend backend, size_t r) {
   return (r <= kCachedNetworkBits ? 1.2 : 1.6) * Network::cost(backend, r);
 }
 
-constexpr double kLookupCost = 40;
+constexpr double kLookupCost = 33;
 
 double permutation_cost(Backend backend, size_t r) {
   return kLookupCost + std::min(network_cost(backend, r), 1.15 * Tiles::typical_cost(backend, r));

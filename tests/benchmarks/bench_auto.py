@@ -1,4 +1,8 @@
-"""Whether "auto" is within 10% of the best constant-time method, for r from 100 to 10^6."""
+"""Whether "auto" is within 10% of the best constant-time method, for r from 100 to 10^6.
+
+On Zen 4 about one network in thirty is 30 to 75% slower than another copy of itself elsewhere in
+memory. So an odd miss of "auto" against "network" may be between two copies of one network.
+"""
 
 import itertools
 
