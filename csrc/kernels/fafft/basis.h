@@ -215,6 +215,13 @@ constexpr double kPassCost = 4 * kOpCost;  // roughly, of one division on one ve
 constexpr size_t kPitch = kDigit + 1;
 constexpr size_t spaced(size_t i) { return i + i / kDigit; }
 
+// Asks the caches for a vector that will soon be needed.
+GF2RING_INLINE void prefetch([[maybe_unused]] const Vec* p) {
+#ifdef __GNUC__
+  __builtin_prefetch(p, 0, 2);
+#endif
+}
+
 // A string of `count` vectors, a whole number of blocks, in which vector i is first[spaced(i)].
 struct Digits {
   Vec* first;

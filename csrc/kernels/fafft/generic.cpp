@@ -63,13 +63,21 @@ void convert_words(Digits room, const Word* a, size_t words, size_t threads) {
   convert_basis<kForward>(room, threads);
 }
 
+// The rows of a column. Those of a long string are too many streams for a CPU to foresee, so this
+// asks for a later column's.
+Rows column(Digits p, size_t t, size_t columns, size_t end = ~size_t{0}) {
+  constexpr size_t kLine = 64 / sizeof(Vec), kAhead = 2 * kLine, kCached = (1 << 20) / sizeof(Vec);
+  if (p.count >= kCached && t % kLine == 0) rows_of(p, t + kAhead, columns, end).prefetch_all();
+  return rows_of(p, t, columns, end);
+}
+
 // The tiles of both transforms, before their butterflies.
 void encode(Vec* values, Shape shape, Digits room, const Word* a, size_t words, size_t threads) {
   convert_words(room, a, words, threads);
   const size_t tiles = shape.tiles(), more = shape.more_tiles();
   for_each_task(tiles + more, kTileCost, threads, [&](size_t t) {
     Vec* const tile = values + t * kTile;
-    rows_to_tile(tile, t < tiles ? rows_of(room, t, tiles) : rows_of(room, t - tiles, more),
+    rows_to_tile(tile, t < tiles ? column(room, t, tiles) : column(room, t - tiles, more),
                  kWorthMaps);
     convert_tile<kForward>(tile);
   });
@@ -80,22 +88,22 @@ void decode(Digits product, Shape shape, Vec* values, size_t threads) {
   const size_t tiles = shape.tiles(), more = shape.more_tiles(), excess = kTile * tiles;
   for_each_task(tiles, kTileCost, threads, [&](size_t t) {
     convert_tile<kBackward>(values + t * kTile);
-    tile_to_rows(rows_of(product, t, tiles, excess), values + t * kTile, nullptr);
+    tile_to_rows(column(product, t, tiles, excess), values + t * kTile, nullptr);
   });
   // What those rows do not explain of the second transform's values is due to the excess.
   for_each_task(more, (2 << shape.drop) * kTileCost, threads, [&](size_t t) {
     Vec *const tile = values + excess + t * kTile, *const explained = values + t * kTile;
     convert_tile<kBackward>(tile);
-    rows_to_tile(explained, rows_of(product, t, more, excess), kWorthMaps);
+    rows_to_tile(explained, column(product, t, more, excess), kWorthMaps);
     for (size_t i = 0; i < kTile; ++i) tile[i] ^= explained[i];
-    tile_to_rows(rows_of(product, excess + t, more), tile, &kExcessMaps[shape.drop - 1]);
+    tile_to_rows(column(product, excess + t, more), tile, &kExcessMaps[shape.drop - 1]);
     if (const Rows known = rows_of(product, shape.vectors() + t, more); known.count) {
       add_rows(rows_of(product, excess + t, more), known, kExcessAliasMaps[shape.drop - 1]);
     }
   });
   const size_t columns = smaller(tiles, larger(product.count, excess) - excess);
   for_each_task(columns, kTileCost, threads, [&](size_t t) {
-    add_rows(rows_of(product, t, tiles, excess), rows_of(product, excess + t, tiles), kAliasMap);
+    add_rows(column(product, t, tiles, excess), column(product, excess + t, tiles), kAliasMap);
   });
   convert_basis<kBackward>(product, threads);
 }

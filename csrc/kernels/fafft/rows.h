@@ -26,6 +26,10 @@ struct Rows {
     return {string, start + i * stride, stride, count - i};
   }
 
+  void prefetch_all() const {
+    for (size_t i = 0; i < count; ++i) prefetch(&at(i));
+  }
+
  private:
   GF2RING_INLINE Vec& at(size_t i) const { return string[spaced(start + i * stride)]; }
 };
