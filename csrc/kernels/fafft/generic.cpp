@@ -137,18 +137,20 @@ void multiply(const ProductNode& node, Word* out, const Word* a, const Word* b, 
     convert_words({spare + spaced(shape.vectors()), count - shape.vectors()}, out + top, top,
                   threads);
   }
-  Vec* const a_values = vectors(scratch, shape.vectors());
+  // Until the end `out` is free, and serves the first request that fits it.
+  bool out_is_free = true;
+  const auto take = [&](size_t n) {
+    const size_t skipped = (0 - reinterpret_cast<uintptr_t>(out)) % sizeof(Vec) / sizeof(Word);
+    if (!out_is_free || skipped + n * kVecWords > 2 * words) return vectors(scratch, n);
+    out_is_free = false;
+    return as_vectors(out + skipped);
+  };
+  Vec* const a_values = take(shape.vectors());
   Vec* const b_values = job.mode == ProductJob::kPlain ? spare : as_vectors(job.tape);
 
-  // Each operand is converted in memory that is not in use yet, which for a long one is `out`.
-  Digits room{spare, in_whole_blocks(words)};
-  encode(a_values, shape, room, a, words, threads);
-  if (!replaying) {
-    const size_t skipped = (0 - reinterpret_cast<uintptr_t>(out)) % sizeof(Vec) / sizeof(Word);
-    const bool fits = skipped + spaced(room.count) * kVecWords <= 2 * words;
-    room.first = fits ? as_vectors(out + skipped) : vectors(scratch, spaced(room.count));
-    encode(b_values, shape, room, b, words, threads);
-  }
+  const size_t room = in_whole_blocks(words);
+  encode(a_values, shape, {spare, room}, a, words, threads);
+  if (!replaying) encode(b_values, shape, {take(spaced(room)), room}, b, words, threads);
 
   Convolution{a_values, b_values, replaying, shape.levels}.run(shape.levels, 0, threads);
   if (shape.drop) {
