@@ -260,7 +260,7 @@ Plan ProductPlanner::fafft(size_t words, ProductMethods) {
     const size_t top = child ? child->words : 0;
     Step step = priced(step_of("fafft", kernels.multiply, words, {}, 0, {child, 1}));
     step.cost += kernels.cost(words, top);
-    step.tape = kernels.points(words, top);
+    step.tape = kernels.tape_words(words, top);
     return step;
   };
   Step step = with(nullptr);

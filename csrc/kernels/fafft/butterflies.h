@@ -158,31 +158,42 @@ GF2RING_NOINLINE void transform_tile(Vec* tile, const Vec* w) {
   tile_layers<direction>(tile, w);
 }
 
-// After layer 2, each four elements are a polynomial modulo x^4 + x + c, and one Karatsuba product
-// costs less than two more layers. p[0 .. 4) gets that of p and q.
-GF2RING_INLINE void multiply_fours(Vec* p, const Vec* q, Vec c) {
-  struct Three {
-    Wide at0, at1, at2;
-  };
-  const auto twos = [](Vec a0, Vec a1, Vec b0, Vec b1) GF2RING_INLINE_LAMBDA {
-    const Wide bottom = wide_mul(a0, b0), top = wide_mul(a1, b1);
-    return Three{bottom, xor3(wide_mul(a0 ^ a1, b0 ^ b1), bottom, top), top};
-  };
-  const Three l = twos(p[0], p[1], q[0], q[1]), h = twos(p[2], p[3], q[2], q[3]);
-  const Three m = twos(p[0] ^ p[2], p[1] ^ p[3], q[0] ^ q[2], q[1] ^ q[3]);
-  const Wide shared = l.at2 ^ h.at0;
-  Vec over[] = {zero(), zero(), zero()};  // the coefficients of x^4, x^5 and x^6
-  add_reduced(over, {xor3(shared, m.at2, h.at2), h.at1, h.at2});
-  Vec sum[] = {zero(), over[0], over[1], over[2]};
-  add_reduced(sum, {l.at0 ^ wide_mul(over[0], c), l.at1 ^ wide_mul(over[1], c),
-                    xor3(shared, m.at0, l.at0) ^ wide_mul(over[2], c), xor3(m.at1, l.at1, h.at1)});
+// After layer 2, each four elements are a polynomial modulo x^4 + x + c, and multiplying those
+// costs less than two more layers. The matrix of the product by q, once its last row is added to
+// its first, has constant diagonals. From the bottom they are q[3], q[2], q[1], q[0] + q[3] and
+// these.
+GF2RING_INLINE void find_diagonals(Vec* upper, const Vec* q, Vec c) {
+  Vec sum[] = {q[2], q[1], q[0] ^ q[3]};
+  add_reduced(sum, {wide_mul(q[3], c), wide_mul(q[2], c), wide_mul(q[1], c)});
   GF2RING_UNROLL
-  for (size_t i = 0; i < 4; ++i) p[i] = sum[i];
+  for (size_t i = 0; i < 3; ++i) upper[i].v = sum[i].v;
+}
+
+// p[0 .. 4) becomes its product with q. Such a matrix times a vector takes three products of
+// halves.
+GF2RING_INLINE void multiply_fours(Vec* p, const Vec* q, const Vec* upper) {
+  // Of a 2 x 2 matrix with these diagonals: the rows give both + first and both + second.
+  struct Three {
+    Wide both, first, second;
+  };
+  const auto twos = [](Vec below, Vec main, Vec above, Vec p0, Vec p1) GF2RING_INLINE_LAMBDA {
+    return Three{wide_mul(main, p0 ^ p1), wide_mul(main ^ above, p1), wide_mul(main ^ below, p0)};
+  };
+  const Vec main = q[0] ^ q[3], shared = q[1] ^ upper[0];
+  const Three all = twos(q[1], main, upper[0], p[0] ^ p[2], p[1] ^ p[3]);
+  const Three top = twos(shared, main ^ upper[1], upper[0] ^ upper[2], p[2], p[3]);
+  const Three bottom = twos(q[1] ^ q[3], main ^ q[2], shared, p[0], p[1]);
+  const Wide even = all.both ^ all.first, odd = all.both ^ all.second;
+  Vec sum[] = {zero(), zero(), zero(), zero()};
+  add_reduced(sum, {xor3(even, top.both, top.first), xor3(odd, top.both, top.second),
+                    xor3(even, bottom.both, bottom.first), xor3(odd, bottom.both, bottom.second)});
+  p[0] = sum[0] ^ sum[3], p[1] = sum[1], p[2] = sum[2], p[3] = sum[3];
 }
 
 // Replaces a by the inverse transform of the product of two transforms.
 struct Convolution {
   Vec *a, *b;
+  Vec* diagonals;  // if not null, keeps three vectors for each four of b
   bool b_is_transformed;
   unsigned levels;
 
@@ -223,11 +234,16 @@ struct Convolution {
       w[k] = twiddle(levels, k, first) ^ load(kLaneTwiddles.at[k]);
     }
     transform_tile<kForward>(x, w);
-    if (!b_is_transformed) transform_tile<kForward>(y, w);
-    // c is the twiddle of layer 2 in the lower half of each eight, and one more in the upper.
-    for (size_t j = 0; j < kTile / 4; ++j) {
-      multiply_fours(x + 4 * j, y + 4 * j, w[2] ^ broadcast(kSpan<0>.at[j]));
+    Scratch scratch;
+    Vec* const upper = diagonals ? diagonals + (y - b) / 4 * 3 : vectors(scratch, kTile / 4 * 3);
+    if (!b_is_transformed) {
+      transform_tile<kForward>(y, w);
+      // c is the twiddle of layer 2 in the lower half of each eight, and one more in the upper.
+      for (size_t j = 0; j < kTile / 4; ++j) {
+        find_diagonals(upper + 3 * j, y + 4 * j, w[2] ^ broadcast(kSpan<0>.at[j]));
+      }
     }
+    for (size_t j = 0; j < kTile / 4; ++j) multiply_fours(x + 4 * j, y + 4 * j, upper + 3 * j);
     transform_tile<kBackward>(x, w);
   }
 };

@@ -152,12 +152,12 @@ void multiply(const ProductNode& node, Word* out, const Word* a, const Word* b, 
   encode(a_values, shape, {spare, room}, a, words, threads);
   if (!replaying) encode(b_values, shape, {take(spaced(room)), room}, b, words, threads);
 
-  Convolution{a_values, b_values, replaying, shape.levels}.run(shape.levels, 0, threads);
-  if (shape.drop) {
-    const size_t at = kTile * shape.tiles();
-    const unsigned levels = shape.levels - shape.drop;
-    Convolution{a_values + at, b_values + at, replaying, levels}.run(levels, 0, threads);
-  }
+  const auto convolve = [&](size_t at, unsigned levels) {
+    Vec* const diagonals = b_values == spare ? nullptr : b_values + shape.vectors() + at / 4 * 3;
+    Convolution{a_values + at, b_values + at, diagonals, replaying, levels}.run(levels, 0, threads);
+  };
+  convolve(0, shape.levels);
+  if (shape.drop) convolve(kTile * shape.tiles(), shape.levels - shape.drop);
 
   decode(product, shape, a_values, threads);
   for_each_digit(product, 2 * words, threads, [=](Vec* digit, size_t, size_t first, size_t n) {
@@ -165,7 +165,9 @@ void multiply(const ProductNode& node, Word* out, const Word* a, const Word* b, 
   });
 }
 
-size_t points(size_t words, size_t top) { return Shape(2 * words - top).vectors() * kVecWords; }
+size_t tape_words(size_t words, size_t top) {
+  return Shape(2 * words - top).vectors() / 4 * 7 * kVecWords;
+}
 
 double cost(size_t words, size_t top) {
   const Shape shape(2 * words - top);
@@ -178,6 +180,6 @@ double cost(size_t words, size_t top) {
 
 }  // namespace
 
-const FafftKernels fafft_kernels = {multiply, top_words, points, cost};
+const FafftKernels fafft_kernels = {multiply, top_words, tape_words, cost};
 
 }  // namespace gf2ring::GF2RING_ISA
