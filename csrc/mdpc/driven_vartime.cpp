@@ -26,7 +26,7 @@ void DrivenTrials::begin(Elements keys, Elements syndromes, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     trials_[i].problem.set_key(keys[i]);
     trials_[i].load_key();
-    trials_[i].begin(syndromes[i]);
+    trials_[i].begin(syndromes[i], false);
   }
 }
 

@@ -12,144 +12,63 @@ namespace {
 
 constexpr uint32_t kSurvivorsPerChain = 4;  // those kept, from which the next chains are drawn
 constexpr uint32_t kReturnsPerSurvivor = 2, kMostTriesPerSurvivor = 64;
-constexpr uint32_t kMovesPerLook = 2;  // for each chain, between looks at the overlaps
+constexpr uint32_t kMovesPerLook = 2;    // for each chain
+constexpr uint32_t kRoundsPerTrial = 8;  // in count_on_chains()
+constexpr uint32_t kOutliers = 128;      // one course in this many may lie below the least
+constexpr Course kToTheEnd{};
 
-bool contains(Positions positions, uint32_t position) {
-  return std::find(positions.begin(), positions.end(), position) != positions.end();
+bool keeps_to(const Course& course, const Course& least) {
+  return std::ranges::equal(course, least, std::greater_equal());
+}
+
+Course lowered(Course course) {
+  for (uint32_t& wrong : course) wrong -= wrong != 0;
+  return course;
 }
 
 }  // namespace
 
-Population::Population(const Stream& stream, uint64_t index, uint32_t chains,
-                       std::optional<uint32_t> marked_block, Judge judge)
-    : stream_(stream),
-      r_(stream.r),
-      d_(stream.d),
-      n_(stream.blocks * stream.r),
-      size_(chains),
+Population::Population(const Stream& stream, Backend backend, uint64_t index, uint32_t chains,
+                       std::optional<uint32_t> marked_block, std::optional<uint32_t> cap,
+                       Judge judge)
+    : size_(chains),
+      cap_(cap.value_or(stream.r + 1)),
       marked_(marked_block),
+      climbs_(cap),
       judge_(std::move(judge)),
       generator_(stream.key, ~index),
-      sampler_(stream),
-      problem_(stream.r, stream.blocks),
+      mutator_(stream, backend, marked_block, generator_),
       batch_(kSurvivorsPerChain * chains),
-      failed_(batch_.size()),
-      meetings_(n_) {}
+      member_(batch_.size()) {}
 
-void Population::judge(size_t count) {
+void Population::step(Specimen& specimen, bool onward) {
+  onward == climbs_ ? mutator_.step_up(specimen) : mutator_.step_down(specimen);
+}
+
+// After the next judge(), member_[i] says whether batch_[i] is light, and fails if it `decodes`.
+void Population::ask(size_t i, const Course& least, bool decodes) {
+  member_[i] = batch_[i].syndrome_weight < cap_;
+  if (member_[i] && decodes) questions_.push_back({&batch_[i], &least, false});
+}
+
+void Population::judge() {
   poll_interrupt();
-  if (count) judge_({batch_.data(), count}, failed_.data());
-  decodings_ += count;
+  if (!questions_.empty()) judge_(questions_);
+  for (const Question& asked : questions_) member_[asked.specimen - batch_.data()] = asked.failed;
+  decodings_ += questions_.size();
+  questions_.clear();
 }
 
-uint32_t Population::word_position(const Specimen& specimen, uint32_t i) const {
-  return *marked_ * r_ + (specimen.key[*marked_ * d_ + i] + specimen.shift) % r_;
-}
-
-uint32_t Population::new_inside(const Specimen& specimen) {
-  for (;;) {
-    const uint32_t position = word_position(specimen, generator_.below(d_));
-    if (!contains(specimen.error, position)) return position;
+void Population::tally(size_t size, Count& count, std::vector<Specimen>& found) {
+  judge();
+  count.trials += size;
+  for (size_t i = 0; i < size; ++i) {
+    if (!member_[i]) continue;
+    ++count.failures;
+    const uint32_t ties = marked_ ? mutator_.nearest_words(batch_[i]).ties : 0;
+    count.nearest += ties && generator_.below(ties) == 0;  // by lot, to keep the count binomial
+    if (found.size() < size_) found.push_back(batch_[i]);
   }
-}
-
-uint32_t Population::new_outside(const Specimen& specimen) {
-  for (;;) {
-    const uint32_t position = generator_.below(n_);
-    if (contains(specimen.error, position)) continue;
-    if (marked_ != position / r_) return position;
-    const Positions block = Positions(specimen.key).subspan(*marked_ * d_, d_);
-    if (!contains(block, (position % r_ + r_ - specimen.shift) % r_)) return position;
-  }
-}
-
-void Population::draw(Specimen& specimen, uint32_t weight, uint32_t overlap) {
-  sampler_.draw_key(generator_, problem_);
-  specimen.key.clear();
-  for (const Support& block : problem_.h) {
-    specimen.key.insert(specimen.key.end(), block.positions().begin(), block.positions().end());
-  }
-  if (!marked_) {
-    problem_.error.draw(generator_, weight, n_);
-    specimen.error = problem_.error.positions();
-    return;
-  }
-  specimen.shift = generator_.below(r_);
-  specimen.error.clear();
-  for (uint32_t i = 0; i < weight; ++i) {
-    specimen.error.push_back(i < overlap ? new_inside(specimen) : new_outside(specimen));
-    poll_now_and_then(i);
-  }
-}
-
-// Both kinds of move are symmetric and stay on the level, so accepting those that still fail keeps
-// the uniform law on its failures. They return false if there is nothing to decode.
-bool Population::move_error(Specimen& specimen) {
-  const auto outside = static_cast<uint32_t>(specimen.error.size()) - inside_;
-  if (inside_ && generator_.below(2)) {
-    if (inside_ == d_) return false;
-    const uint32_t position = new_inside(specimen);
-    specimen.error[generator_.below(inside_)] = position;
-  } else {
-    if (outside == 0 || outside == n_ - (marked_ ? d_ : 0)) return false;
-    const uint32_t position = new_outside(specimen);
-    specimen.error[inside_ + generator_.below(outside)] = position;
-  }
-  return true;
-}
-
-bool Population::move_key(Specimen& specimen) {
-  const uint32_t i = generator_.below(stream_.blocks * d_), block = i / d_;
-  const uint32_t to = generator_.below(r_);
-  if (contains(Positions(specimen.key).subspan(block * d_, d_), to)) return false;
-  const uint32_t from = std::exchange(specimen.key[i], to);
-  if (marked_ == block) {  // the error follows the word, so that they share as many positions
-    const uint32_t left = block * r_ + (from + specimen.shift) % r_;
-    const uint32_t reached = word_position(specimen, i % d_);
-    for (uint32_t& position : specimen.error) {
-      position = position == left ? reached : position == reached ? left : position;
-    }
-  }
-  if (stream_.keys != KeyClass::kFiltered) return true;
-  problem_.set_key(specimen.key);
-  return sampler_.passes_filter(problem_.h);
-}
-
-void Population::step_onward(Specimen& specimen) {
-  std::vector<uint32_t>& error = specimen.error;
-  if (marked_) {
-    std::swap(error[generator_.below(inside_)], error[inside_ - 1]);
-    error[inside_ - 1] = new_outside(specimen);
-  } else {
-    error[generator_.below(static_cast<uint32_t>(error.size()))] = error.back();
-    error.pop_back();
-  }
-}
-
-void Population::step_back(Specimen& specimen, uint32_t inside) {
-  std::vector<uint32_t>& error = specimen.error;
-  if (!marked_) return error.push_back(new_outside(specimen));
-  const auto outside = static_cast<uint32_t>(error.size()) - inside;
-  std::swap(error[inside + generator_.below(outside)], error[inside]);
-  error[inside] = new_inside(specimen);
-}
-
-// The largest overlap with a near-codeword; and, if the marked word has it, how many words do. They
-// share the error equally.
-std::pair<uint32_t, uint32_t> Population::nearest_words(const Specimen& specimen) {
-  const auto for_each_meeting = [&](auto&& act) {
-    for (const uint32_t position : specimen.error) {
-      const uint32_t block = position / r_, j = position % r_;
-      for (const uint32_t p : Positions(specimen.key).subspan(block * d_, d_)) {
-        act(meetings_[position - p + (j < p ? r_ : 0)]);
-      }
-    }
-  };
-  uint32_t largest = 0, ties = 0;
-  for_each_meeting([&](uint32_t& met) { largest = std::max(largest, ++met); });
-  const bool attains = marked_ && meetings_[*marked_ * r_ + specimen.shift] == largest;
-  for_each_meeting([&](uint32_t& met) { ties += std::exchange(met, 0) == largest; });
-  return {largest, attains ? ties : 0};
 }
 
 Count Population::count(uint32_t weight, uint32_t overlap, uint64_t wanted, uint64_t most) {
@@ -157,80 +76,117 @@ Count Population::count(uint32_t weight, uint32_t overlap, uint64_t wanted, uint
   std::vector<Specimen> found;
   while (count.failures < wanted && count.trials < most) {
     const auto size = static_cast<size_t>(std::min<uint64_t>(batch_.size(), most - count.trials));
-    for (size_t i = 0; i < size; ++i) draw(batch_[i], weight, overlap);
-    judge(size);
-    count.trials += size;
     for (size_t i = 0; i < size; ++i) {
-      if (!failed_[i]) continue;
-      ++count.failures;
-      const uint32_t ties = marked_ ? nearest_words(batch_[i]).second : 0;
-      count.nearest += ties && generator_.below(ties) == 0;  // by lot, to keep the count binomial
-      if (found.size() < size_) found.push_back(batch_[i]);
+      mutator_.draw(batch_[i], weight, overlap);
+      ask(i, kToTheEnd, !climbs_);
     }
+    tally(size, count, found);
   }
   example_ = found.empty() ? Specimen{} : found.front();
   if (found.size() == size_) {
     chains_ = std::move(found);
-    inside_ = overlap;
+    least_ = kToTheEnd;
   }
   return count;
 }
 
-Visit Population::visit(const Quotas& quotas) {
-  if (chains_.empty()) throw std::logic_error("the population has no failures to start from");
-  Visit visit;
-  visit.overlaps.resize(d_ + 1);
-  std::vector<Survivor> kept;  // a uniform sample of the survivors
-  std::vector<uint32_t> movers;
-  const auto try_each = [&](auto&& step) {
-    for (uint32_t i = 0; i < size_; ++i) step(batch_[i] = chains_[i]);
-    judge(size_);
-  };
-
-  uint64_t tallied = 0, look_every = 1;
-  for (uint64_t round = 0; round < quotas.most_rounds && !visit.complete; ++round) {
-    movers.clear();
+Count Population::count_on_chains(uint64_t wanted, uint64_t most, bool turns) {
+  if (!climbs_ || chains_.empty()) throw std::logic_error("the population does not climb");
+  Count count;
+  std::vector<Specimen> found;
+  while (count.failures < wanted && count.trials < most) {
+    for (uint32_t round = 0; round < kRoundsPerTrial; ++round) move_all(1);
     for (uint32_t i = 0; i < size_; ++i) {
-      Specimen& moved = batch_[movers.size()] = chains_[i];
-      const bool of_key = stream_.keys != KeyClass::kGiven && generator_.below(2);
-      if (of_key ? move_key(moved) : move_error(moved)) movers.push_back(i);
+      batch_[i] = chains_[i];
+      ask(i, kToTheEnd, true);
     }
-    judge(movers.size());
+    tally(size_, count, found);
+  }
+  if (turns && found.size() == size_) {
+    chains_ = std::move(found);
+    climbs_ = false;
+  }
+  return count;
+}
+
+// Returns how many moves were accepted. A hasty move needs both of its ends to keep to the least
+// course, so it is still as likely as its reverse, and the chains stay uniform on the members.
+uint64_t Population::move_all(uint32_t patience) {
+  for (uint32_t i = 0; i < size_; ++i) {
+    const Course& least = generator_.below(patience) ? least_ : kToTheEnd;
+    member_[i] = keeps_to(chains_[i].course, least) && mutator_.move(batch_[i] = chains_[i]);
+    if (member_[i]) ask(i, least, !climbs_);
+  }
+  judge();
+  uint64_t accepted = 0;
+  for (uint32_t i = 0; i < size_; ++i) {
+    if (member_[i]) std::swap(chains_[i], batch_[i]);
+    accepted += member_[i];
+  }
+  return accepted;
+}
+
+void Population::look(Visit& visit) {
+  for (const Specimen& specimen : chains_) {
+    const auto [overlap, ties] = mutator_.nearest_words(specimen);
+    visit.overlaps.push_back(overlap);
+    visit.syndromes.push_back(specimen.syndrome_weight);
+    if (ties) visit.nearest += 1.0 / ties;
+  }
+}
+
+// Returns the number of new survivors. `kept` stays a uniform sample of them and the `met` before.
+// One that a hasty decoding would have missed stands for all those that were missed.
+uint32_t Population::try_onward(uint32_t patience, Visit& visit, std::vector<Survivor>& kept,
+                                uint64_t met) {
+  const Course least = lowered(least_);
+  for (uint32_t i = 0; i < size_; ++i) {
+    step(batch_[i] = chains_[i], true);
+    ask(i, generator_.below(patience) ? least : kToTheEnd, !climbs_);
+  }
+  judge();
+  visit.onward += size_;
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < size_; ++i) {
+    if (!member_[i]) continue;
+    const uint32_t stands_for = keeps_to(batch_[i].course, least) ? 1 : patience;
+    visit.survivors += stands_for;
+    if (const uint64_t seen = met + ++found; seen <= batch_.size()) {
+      kept.push_back({batch_[i], i, stands_for});
+    } else if (const uint64_t at = generator_.next() % seen; at < kept.size()) {
+      kept[at] = {batch_[i], i, stands_for};
+    }
+  }
+  return found;
+}
+
+Visit Population::visit(const Quotas& quotas) {
+  if (chains_.empty()) throw std::logic_error("the population has no members to start from");
+  Visit visit;
+  std::vector<Survivor> kept;
+  uint64_t tallied = 0, look_every = 1, met = 0;
+  for (uint64_t round = 0; round < quotas.most_rounds && !visit.complete; ++round) {
     visit.proposed += size_;
-    for (size_t i = 0; i < movers.size(); ++i) {
-      if (failed_[i]) std::swap(chains_[movers[i]], batch_[i]);
-      visit.accepted += failed_[i];
-    }
+    visit.accepted += move_all(quotas.patience);
     if (visit.accepted < quotas.burn_in) continue;
 
     if (tallied == 0) look_every += kMovesPerLook * visit.proposed / (visit.accepted + 1);
-    if (tallied % look_every == 0) {
-      for (const Specimen& specimen : chains_) {
-        const auto [overlap, ties] = nearest_words(specimen);
-        ++visit.overlaps[overlap];
-        if (ties) visit.nearest += 1.0 / ties;
-      }
-    }
+    if (tallied % look_every == 0) look(visit);
     if (quotas.returns && tallied % quotas.back_every == 0) {
-      try_each([&](Specimen& specimen) { step_back(specimen, inside_); });
+      for (uint32_t i = 0; i < size_; ++i) {
+        step(batch_[i] = chains_[i], false);
+        ask(i, kToTheEnd, !climbs_);
+      }
+      judge();
       visit.back += size_;
-      visit.returns += std::accumulate(failed_.begin(), failed_.begin() + size_, 0u);
+      visit.returns += std::accumulate(member_.begin(), member_.begin() + size_, 0u);
     }
     if (quotas.survivors && tallied % quotas.onward_every == 0) {
-      try_each([&](Specimen& specimen) { step_onward(specimen); });
-      visit.onward += size_;
-      for (uint32_t i = 0; i < size_; ++i) {
-        if (!failed_[i]) continue;
-        if (++visit.survivors <= batch_.size()) {
-          kept.push_back({batch_[i], i});
-        } else if (const uint64_t at = generator_.next() % visit.survivors; at < kept.size()) {
-          kept[at] = {batch_[i], i};
-        }
-      }
+      met += try_onward(quotas.patience, visit, kept, met);
     }
     ++tallied;
     visit.complete = visit.accepted >= quotas.moves && visit.returns >= quotas.returns &&
-                     (visit.survivors >= quotas.survivors || visit.onward >= quotas.most_onward);
+                     (met >= quotas.survivors || visit.onward >= quotas.most_onward);
   }
   example_ = chains_[generator_.below(size_)];
   if (!kept.empty()) advance(kept, visit);
@@ -245,12 +201,13 @@ std::vector<uint64_t> Population::start_weights(const std::vector<Survivor>& sur
   std::iota(waiting.begin(), waiting.end(), 0u);
   for (uint32_t turn = 0; turn < kMostTriesPerSurvivor && !waiting.empty(); ++turn) {
     for (size_t i = 0; i < waiting.size(); ++i) {
-      step_back(batch_[i] = survivors[waiting[i]].specimen, inside_);
+      step(batch_[i] = survivors[waiting[i]].specimen, false);
+      ask(i, kToTheEnd, !climbs_);
     }
-    judge(waiting.size());
+    judge();
     for (size_t i = 0; i < waiting.size(); ++i) {
-      ++tries[waiting[i]];
-      returns[waiting[i]] += failed_[i];
+      tries[waiting[i]] += survivors[waiting[i]].stands_for;
+      returns[waiting[i]] += member_[i];
     }
     std::erase_if(waiting, [&](uint32_t i) { return returns[i] == kReturnsPerSurvivor; });
   }
@@ -259,7 +216,6 @@ std::vector<uint64_t> Population::start_weights(const std::vector<Survivor>& sur
 
 // Systematic resampling: evenly spaced marks on the survivors' weights, laid end to end.
 void Population::advance(const std::vector<Survivor>& survivors, Visit& visit) {
-  if (marked_) --inside_;
   const std::vector<uint64_t> weights = start_weights(survivors);
   std::vector<uint32_t> order(survivors.size());
   std::iota(order.begin(), order.end(), 0u);
@@ -275,6 +231,14 @@ void Population::advance(const std::vector<Survivor>& survivors, Visit& visit) {
       ++visit.children[survivors[i].parent];
     }
   }
+
+  for (size_t step = 0; step < least_.size(); ++step) {
+    const auto wrong = [&](uint32_t i) { return survivors[i].specimen.course[step]; };
+    const auto outlier = order.begin() + order.size() / kOutliers;
+    std::ranges::nth_element(order, outlier, {}, wrong);
+    least_[step] = wrong(*outlier);
+  }
+  least_ = lowered(least_);
 }
 
 }  // namespace gf2ring::mdpc

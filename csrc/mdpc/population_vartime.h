@@ -1,32 +1,32 @@
 // A population of decoding failures that moves from one level to the next rarer one.
 // docs/rare-failures.md derives the method; Python chooses the levels and multiplies the ratios.
 //
-// A level is a set of errors: either all those of one weight, or those of one weight that share a
-// given number of positions with a marked near-codeword. A step onward drops a position in the
-// first case, and moves one out of the word in the second. A step back is its reverse. If a uniform
-// failure of one level still fails after a step onward with chance a, and one of the next level
-// after a step back with chance b, the levels' failure rates have the ratio a / b.
+// The *members* of a level are its failures, and steps onward lead down. If a uniform member of one
+// level is still a member after a step onward with chance a, and one of the next level after a step
+// back with chance b, the levels' rates have the ratio a / b.
+//
+// A population may have a *cap*: then only syndromes that are lighter are members. To find such
+// failures, it begins with all those errors as members, climbs until many of them fail, and turns.
 //
 // Only integers steer the chains, so a seed gives the same tallies on every machine.
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
-#include <vector>
 
-#include "mdpc/trial_sampler_vartime.h"
+#include "mdpc/specimen_vartime.h"
 
 namespace gf2ring::mdpc {
 
-struct Specimen {
-  std::vector<uint32_t> key;    // the d positions of each block
-  std::vector<uint32_t> error;  // those in the marked word come first
-  uint32_t shift = 0;           // the marked word is x^shift h_b, in block b
+struct Question {
+  Specimen* specimen;
+  const Course* least;
+  bool failed;
 };
 
-// Sets failed[i] to whether the decoder fails on specimens[i]. It may throw.
-using Judge = std::function<void(std::span<const Specimen> specimens, uint8_t* failed)>;
+// Says whether the decoder fails on each specimen. It may throw. A judge that fills in the course
+// must say no if that falls below `least`.
+using Judge = std::function<void(std::span<Question> questions)>;
 
 struct Count {
   uint64_t trials = 0, failures = 0;
@@ -37,74 +37,75 @@ struct Count {
 struct Quotas {
   uint64_t burn_in;    // accepted moves, of all chains together, before anything is tallied
   uint64_t moves;      // those in all
-  uint64_t survivors;  // steps onward that still fail; 0 on the last level
-  uint64_t returns;    // steps back that still fail; 0 on the first
+  uint64_t survivors;  // steps onward that lead to a member; 0 on the last level
+  uint64_t returns;    // steps back that do; 0 on the first
   uint32_t onward_every, back_every;  // in rounds
   uint64_t most_onward;               // tries, after which fewer survivors will do
   uint64_t most_rounds;
+  // A decoding that does better than all known failures is given up, but for one in this many.
+  uint32_t patience;
 };
 
 struct Visit {
   bool complete = false;  // whether the quotas were met
   uint64_t proposed = 0, accepted = 0;
-  uint64_t onward = 0, survivors = 0;
+  uint64_t onward = 0, survivors = 0;  // with those that were given up, by their share
   uint64_t back = 0, returns = 0;
-  // The states that were looked at, by their largest overlap with a near-codeword, and how many of
-  // them are nearest to the marked one.
-  std::vector<uint64_t> overlaps;
+  // The states that were looked at: the largest overlap of each with a near-codeword, and its
+  // syndrome's weight. `nearest` of them are nearest to the marked word, with ties shared.
+  std::vector<uint32_t> overlaps, syndromes;
   double nearest = 0;
   std::vector<uint32_t> children;  // how many of the next level's chains start from each of these
 };
 
 class Population {
  public:
-  // The stream gives the keys: fresh, filtered or given. Unless given, they move too. It outlives
-  // the population. Populations of different `index` are independent.
-  Population(const Stream& stream, uint64_t index, uint32_t chains,
-             std::optional<uint32_t> marked_block, Judge judge);
+  // Populations of different `index` are independent. Mutator describes the stream and the block.
+  Population(const Stream& stream, Backend backend, uint64_t index, uint32_t chains,
+             std::optional<uint32_t> marked_block, std::optional<uint32_t> cap, Judge judge);
 
-  // Draws uniformly from a level, which has members, until `wanted` fail or `most` were drawn.
-  // If there is a failure for each chain, the chains start afresh from those.
+  // Draws uniformly from a level, which has errors, until `wanted` are members or `most` were
+  // drawn. If there is a member for each chain, the chains start afresh from those.
   Count count(uint32_t weight, uint32_t overlap, uint64_t wanted, uint64_t most);
 
+  // While it climbs: counts failures likewise, but among the states of the chains. If `turns`, and
+  // there is one for each chain, the chains start from those, and steps onward lead down.
+  Count count_on_chains(uint64_t wanted, uint64_t most, bool turns);
+
   // Mixes the chains on their level. If a step onward survived, they then move to the next level.
-  // The levels that the quotas need must have members.
+  // The levels that the quotas need must have errors.
   Visit visit(const Quotas& quotas);
 
-  // A failure of the level that was last counted or visited, if there was one.
+  // A member of the level that was last counted or visited, if there was one.
   const Specimen& example() const { return example_; }
   uint64_t decodings() const { return decodings_; }
 
  private:
   struct Survivor {
     Specimen specimen;
-    uint32_t parent;
+    uint32_t parent, stands_for;
   };
 
-  void draw(Specimen& specimen, uint32_t weight, uint32_t overlap);
-  uint32_t word_position(const Specimen& specimen, uint32_t i) const;
-  uint32_t new_inside(const Specimen& specimen);
-  uint32_t new_outside(const Specimen& specimen);
-  bool move_error(Specimen& specimen);
-  bool move_key(Specimen& specimen);
-  void step_onward(Specimen& specimen);
-  void step_back(Specimen& specimen, uint32_t inside);
-  std::pair<uint32_t, uint32_t> nearest_words(const Specimen& specimen);
-  void judge(size_t count);
+  void step(Specimen& specimen, bool onward);
+  void ask(size_t i, const Course& least, bool decodes);
+  void judge();
+  void tally(size_t size, Count& count, std::vector<Specimen>& found);
+  uint64_t move_all(uint32_t patience);
+  void look(Visit& visit);
+  uint32_t try_onward(uint32_t patience, Visit& visit, std::vector<Survivor>& kept, uint64_t met);
   std::vector<uint64_t> start_weights(const std::vector<Survivor>& survivors);
   void advance(const std::vector<Survivor>& survivors, Visit& visit);
 
-  const Stream& stream_;
-  const uint32_t r_, d_, n_, size_;
-  const std::optional<uint32_t> marked_;
+  const uint32_t size_, cap_;
+  const bool marked_;
+  bool climbs_;
   const Judge judge_;
   Generator generator_;
-  Sampler sampler_;
-  Problem problem_;
+  Mutator mutator_;
   std::vector<Specimen> chains_, batch_;
-  std::vector<uint8_t> failed_;
-  std::vector<uint32_t> meetings_;  // for each near-codeword; all zero between calls
-  uint32_t inside_ = 0;             // the chains' overlap with the marked word
+  std::vector<uint8_t> member_;  // for each of the batch
+  std::vector<Question> questions_;
+  Course least_{};  // below the courses of the failures that this level began with
   Specimen example_;
   uint64_t decodings_ = 0;
 };

@@ -99,7 +99,7 @@ class Stepper {
   // Runs a step of the trials that are not over. Returns whether there were any.
   bool step(uint32_t step) {
     std::erase_if(active_, [](const Run* trial) { return trial->weight() == 0 || trial->stuck; });
-    if (active_.empty()) return false;
+    if (active_.empty() || step >= settings_.steps) return false;
     const Step kind = settings_.schedule[step];
     if (traits(kind).asks_rule && settings_.rule == Rule::kCaller) ask_caller(step);
     for (size_t i = 0; i < active_.size(); ++i) {
@@ -117,9 +117,9 @@ class Stepper {
     return true;
   }
 
-  // Runs all steps, and lets go of the trials.
-  void finish() {
-    for (uint32_t i = 0; i < settings_.steps && step(i);) ++i;
+  // Runs the steps that are left, and lets go of the trials.
+  void finish(uint32_t next = 0) {
+    while (step(next)) ++next;
     clear();
   }
 
@@ -391,6 +391,20 @@ Outcome Simulator::decode(Positions error) {
   return {state_->trial.wrong(), state_->trial.steps};
 }
 
+bool Simulator::fails(Positions error, const Word* syndrome, const Course& least, Course& course) {
+  auto& [stepper, trial] = *state_;
+  trial.problem.error.assign(error, trial.checks().blocks * trial.checks().r);
+  trial.begin(syndrome, true);
+  stepper.clear();
+  stepper.add(trial);
+  for (uint32_t step = 0; step < course.size(); ++step) {
+    stepper.step(step);
+    if ((course[step] = trial.wrong()) < least[step]) return false;
+  }
+  stepper.finish(course.size());
+  return trial.wrong() != 0;
+}
+
 void Simulator::first_counters(Positions error, uint32_t* counters) {
   state_->begin(error);
   state_->trial.count_all(counters, sizeof(uint32_t));
@@ -424,7 +438,7 @@ void decode_batch_vartime(const Settings& settings, const CallerRule& rule, Back
   for (size_t i = 0; i < batch.count; ++i) {
     trial.problem.set_key(batch.keys[i]);
     trial.load_key();
-    trial.begin(batch.syndromes[i]);
+    trial.begin(batch.syndromes[i], false);
     stepper.clear();
     stepper.add(trial);
     for (uint32_t step = 0; step < settings.steps; ++step) {

@@ -3,6 +3,7 @@
 // secret.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 
@@ -17,6 +18,9 @@ struct Outcome {
   uint32_t steps;  // those that were run. No step depends on the limit.
 };
 
+// How many positions are wrong after each of the first steps.
+using Course = std::array<uint32_t, 8>;
+
 // Decodes errors one at a time, under a key that stays until the next is loaded. An outcome is a
 // function of key and error alone, even for a decoder that draws. For one thread.
 class Simulator {
@@ -30,6 +34,9 @@ class Simulator {
   void load_key(Positions positions);
   // Any number of distinct positions.
   Outcome decode(Positions error);
+  // Whether it fails on an error whose syndrome is at hand. It says no as soon as the course falls
+  // below `least`.
+  bool fails(Positions error, const Word* syndrome, const Course& least, Course& course);
   // The counter of each position, before the first step.
   void first_counters(Positions error, uint32_t* counters);
   // As the last call left it. Its problem.error.words() are the positions that are still wrong.

@@ -36,10 +36,11 @@ void Trial::begin() {
   add_columns(problem.error.positions());
 }
 
-void Trial::begin(const Word* syndrome) {
-  error_known_ = false;
-  flip_count_ = wrong_ = 0;
-  problem.error.clear(checks_.blocks * checks_.r);
+void Trial::begin(const Word* syndrome, bool error_known) {
+  if (!error_known) problem.error.clear(checks_.blocks * checks_.r);
+  error_known_ = error_known;
+  flip_count_ = 0;
+  wrong_ = static_cast<uint32_t>(problem.error.positions().size());
   std::copy_n(syndrome, words_for(checks_.r), syndrome_.data());
   add_columns({});
 }

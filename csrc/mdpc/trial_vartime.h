@@ -17,7 +17,8 @@ class Trial {
 
   void load_key();
   void begin();
-  void begin(const Word* syndrome);  // of an unknown error, in words_for(r) words
+  // From a syndrome of words_for(r) words: that of problem.error, or of an unknown error.
+  void begin(const Word* syndrome, bool error_known);
 
   // The positions are distinct.
   void flip(Positions positions);

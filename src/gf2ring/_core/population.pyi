@@ -14,6 +14,7 @@ class Visit:
     back: int
     returns: int
     overlaps: list[int]
+    syndromes: list[int]
     nearest: float
     children: list[int]
 
@@ -27,9 +28,11 @@ class Population:
         index: int,
         chains: int,
         block: int | None,
+        cap: int | None,
         /,
     ) -> None: ...
     def count(self, weight: int, overlap: int, wanted: int, most: int, /) -> Count: ...
+    def count_on_chains(self, wanted: int, most: int, turns: bool, /) -> Count: ...
     def visit(
         self,
         burn_in: int,
@@ -40,6 +43,7 @@ class Population:
         back_every: int,
         most_onward: int,
         most_rounds: int,
+        patience: int,
     ) -> Visit: ...
     def example(self) -> list[int]: ...
     def decodings(self) -> int: ...

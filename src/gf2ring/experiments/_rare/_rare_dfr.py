@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from gf2ring import Ring, mdpc
+from gf2ring import Ring
 from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
@@ -121,15 +121,7 @@ def _replica(
 ) -> list[Rung]:
     # Each replica repeats the same pilot, so that all start at one weight.
     start = starting_weight(search_of(case, MOST_REPLICAS, CHAINS, cancelled))
-    return descend(search_of(case, replica, chains, cancelled), start, _may_know_t(case))
-
-
-def _may_know_t(case: Case) -> bool:
-    decoder = case.decoder
-    if isinstance(decoder.threshold, mdpc.Threshold):
-        return decoder.threshold._line is None
-    is_own = isinstance(decoder.algorithm, mdpc.Algorithm)
-    return is_own or (decoder.threshold == "model" and decoder.model_errors != "true")
+    return descend(search_of(case, replica, chains, cancelled), start)
 
 
 class Descents(Replicas):
@@ -140,7 +132,8 @@ class Descents(Replicas):
             "rare",
             design,
             {"by_weight": WORD, "weight_rate": LOG2, "weight_families": REAL, "acceptance": REAL}
-            | {"by_overlap": WORD, "overlap_rate": LOG2, "overlap_families": REAL, "rest": LOG2},
+            | {"by_overlap": WORD, "overlap_rate": LOG2, "overlap_families": REAL, "rest": LOG2}
+            | {"undone": LOG2},
         ),
     )
 

@@ -94,7 +94,7 @@ def pool_descents(
 
 def _by_weight(rung: Rung) -> tuple[float, float]:
     """Return a replica's rate by the descent in the weight, and the families behind it."""
-    return rung.weight_rate if rung.by_weight == "measured" else -math.inf, rung.weight_families
+    return rung.weight_rate, rung.weight_families
 
 
 def _by_overlap(rung: Rung) -> tuple[float, float]:
@@ -117,8 +117,7 @@ def _reconciled(first: Estimate, second: Estimate) -> Estimate:
 
 
 def _doubt_of_gaps(rungs: Sequence[Rung], total: float, is_blind: bool) -> str:
-    ended = [rung.weight_rate for rung in rungs if rung.by_weight in ("stopped", "lost")]
-    if any(not bound < total - _HARMLESS for bound in ended):
+    if any(rung.undone > -math.inf and not rung.undone < total - _HARMLESS for rung in rungs):
         return "the descent in the weight is lost"
     if any(rung.by_overlap == "lost" for rung in rungs):
         return "the descent in the overlap is lost"

@@ -7,6 +7,9 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gf2ring._core import population as native
 from gf2ring._util.checks import integer
 from gf2ring.experiments._streams import Stream
@@ -17,12 +20,17 @@ MOST_REPLICAS = 2**20
 # What a level costs, for each chain. tests/experiments/rare_designs.py compares other choices.
 MOVES = 8  # those accepted, when few failures survive a step
 RENEWAL = 0.125  # or as many for each position, if that is more
+CLIMBING_RENEWAL = 1  # the same on the way up, where moves need no decoding
 BURN_IN = 0.25  # the share of those that come before any tally
 SURVIVORS = 4
 RETURNS = 4
 ONWARD_EVERY = 1
+PATIENCE = 16  # one hopeless decoding in this many is finished, once few moves are accepted
+_FEW_ACCEPTED = 1 / 8
 _LEAST_MOVES = 2
 _TRIES_PER_MOVE = 2000  # the most
+
+_PILOT_TRIALS, _PILOT_FAILURES = 256, 16  # what counts as common
 
 Specimen = tuple[int, ...]  # the key's positions block by block, then the error's
 
@@ -53,15 +61,18 @@ class Search:
         """Whether the key is part of the state."""
         return not self.stream.given_key
 
-    def population(self, block: int | None, chains: int) -> native.Population:
-        return native.Population(*self._arguments, next(self._indices), chains, block)
+    def population(self, chains: int, block: int | None, cap: int | None) -> native.Population:
+        return native.Population(*self._arguments, next(self._indices), chains, block, cap)
 
 
 class Level(NamedTuple):
     """What a walk found on a level."""
 
     log2_rate: float
-    overlaps: list[int]  # a sample of failures, by their largest overlap with a near-codeword
+    # A sample of the failures: the largest overlap of each with a near-codeword, and the weight of
+    # its syndrome.
+    overlaps: NDArray[np.int64]
+    syndromes: NDArray[np.int64]
     nearest: float  # the share of failures that are nearest to the marked word
     acceptance: float
     families: float  # the effective number of parents, in the narrowest step so far
@@ -69,14 +80,21 @@ class Level(NamedTuple):
 
 
 class Walk:
-    """Errors that lose a position at each step; or, with a `block`, one of a near-codeword."""
+    """Errors that lose a position at each step; or, with a `block`, one of a near-codeword.
 
-    def __init__(self, search: Search, block: int | None = None, chains: int = 0) -> None:
-        self._search, self._marked = search, block is not None
+    With a `cap`, it keeps to lighter syndromes. It then starts with all such errors, failing or
+    not, and they gain a position at each step until it turns.
+    """
+
+    def __init__(
+        self, search: Search, block: int | None = None, chains: int = 0, cap: int | None = None
+    ) -> None:
+        self._search = search
+        self._step = 1 if cap is not None else -1 if block is None else 0
         self.chains = chains or search.chains
-        self._population = search.population(block, self.chains)
+        self._population = search.population(self.chains, block, cap)
         self.extinct = False  # whether the chains mixed, and yet no step onward survived
-        self._weight = 0
+        self.weight = 0  # of the chains
         self._log2_rate = -math.inf  # but for the chance of the step back
         self._survival: float | None = None  # of the last step, unless the chains were counted
         self._acceptance = 1.0
@@ -89,10 +107,40 @@ class Walk:
     def count(self, weight: int, overlap: int, wanted: int, most: int) -> native.Count:
         """Count failures on a level. With one for each chain, the walk can start there."""
         count = self._population.count(weight, overlap, wanted, most)
-        self._search.decodings += count.trials
+        self._search.decodings += count.trials * (self._step <= 0)
         if count.failures >= self.chains:
-            self._weight, self._survival = weight, None
+            self.weight, self._survival = weight, None
             self._log2_rate = math.log2(count.failures / count.trials)
+        return count
+
+    def is_common(self, weight: int) -> bool:
+        """Whether about one error in 16 is a member of that level."""
+        return self.count(weight, 0, _PILOT_FAILURES, _PILOT_TRIALS).failures >= _PILOT_FAILURES
+
+    def start(self, weight: int) -> None:
+        """Start the chains on a level that is common."""
+        wanted = 2 * SURVIVORS * self.chains
+        self._log2_rate = -math.inf
+        self.count(weight, 0, wanted, _PILOT_TRIALS * wanted)
+
+    def climb(self, lowest: int, highest: int) -> bool:
+        """Climb to a weight in this range where failures are common, and turn. False if lost."""
+        while self._log2_rate > -math.inf and self.weight <= highest:
+            pilot = self.weight >= lowest and self._count_on_chains(_PILOT_FAILURES, 16, False)
+            turns = bool(pilot and pilot.failures * _PILOT_TRIALS >= pilot.trials * _PILOT_FAILURES)
+            level = self.visit(last=turns or self.weight == highest)
+            if level and turns:
+                count = self._count_on_chains(2 * SURVIVORS * self.chains, _PILOT_TRIALS, True)
+                if count.failures < self.chains:
+                    break
+                self._step, self._survival = -1, None
+                self._log2_rate = level.log2_rate + math.log2(count.failures / count.trials)
+                return True
+        return False
+
+    def _count_on_chains(self, wanted: int, tries: int, turns: bool) -> native.Count:
+        count = self._population.count_on_chains(wanted, tries * wanted, turns)
+        self._search.decodings += count.trials
         return count
 
     def visit(self, *, last: bool, tries: int = 1000) -> Level | None:
@@ -105,8 +153,8 @@ class Walk:
         stream, chains = self._search.stream, self.chains
         moves = 0
         if self._survival is not None:
-            positions = self._weight + self._search.averages * stream.blocks * stream.d
-            most = max(MOVES, RENEWAL * positions)
+            positions = self.weight + self._search.averages * stream.blocks * stream.d
+            most = max(MOVES, (CLIMBING_RENEWAL if self._step > 0 else RENEWAL) * positions)
             moves = max(_LEAST_MOVES, math.ceil(most * (1 - self._survival)))
         before = self._population.decodings()
         visit = self._population.visit(
@@ -118,6 +166,7 @@ class Walk:
             back_every=min(32, math.ceil(0.1 / self._acceptance)),
             most_onward=tries * SURVIVORS * chains,
             most_rounds=_TRIES_PER_MOVE * max(moves, RETURNS) + tries * SURVIVORS * ONWARD_EVERY,
+            patience=PATIENCE if self._acceptance < _FEW_ACCEPTED else 1,
         )
         self._search.decodings += self._population.decodings() - before
         log2_rate, self._log2_rate = self._log2_rate, -math.inf
@@ -126,14 +175,15 @@ class Walk:
         if moves:
             log2_rate -= math.log2(visit.returns / visit.back)
         self._acceptance = (visit.accepted + 1) / (visit.proposed + 1)
-        nearest = visit.nearest / sum(visit.overlaps)
+        overlaps, syndromes = np.array(visit.overlaps), np.array(visit.syndromes)
+        nearest = visit.nearest / len(overlaps)
         level = Level(
-            log2_rate, visit.overlaps, nearest, self._acceptance, self._families, self.example
+            log2_rate, overlaps, syndromes, nearest, self._acceptance, self._families, self.example
         )
         self.extinct = not last and not visit.survivors
         if visit.survivors:
             self._survival = visit.survivors / visit.onward
             self._log2_rate = log2_rate + math.log2(self._survival)
             self._families = min(self._families, chains**2 / sum(c * c for c in visit.children))
-            self._weight -= not self._marked
+            self.weight += self._step
         return level
