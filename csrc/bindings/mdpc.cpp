@@ -60,7 +60,7 @@ mdpc::BoundSettings make_mdpc_settings(std::string_view algorithm, uint32_t iter
     ++used;
     if constexpr (std::is_array_v<T>) {
       using List = std::array<std::remove_extent_t<T>, std::extent_v<T>>;
-      std::ranges::copy(fields[name].cast<List>(), field);
+      copy_all(fields[name].cast<List>(), field);
     } else {
       field = fields[name].cast<T>();
     }

@@ -7,6 +7,16 @@
 #include "mdpc/batch.h"
 #include "mdpc/trial_sampler_vartime.h"
 
+namespace gf2ring::bindings {
+
+// std::ranges::copy, which the libc++ of Clang 14 lacks. Returns the end of the output.
+template <class Range, class T>
+T* copy_all(const Range& range, T* out) {
+  return std::copy(range.begin(), range.end(), out);
+}
+
+}  // namespace gf2ring::bindings
+
 namespace gf2ring::mdpc {
 
 struct BoundSettings {

@@ -46,7 +46,7 @@ mdpc::Judge function_as_judge(py::handle function) {
     const auto rows = [&](std::vector<uint32_t> mdpc::Specimen::* part) {
       Array<int64_t> array({questions.size(), (questions[0].specimen->*part).size()});
       int64_t* out = array.mutable_data();
-      for (const auto& asked : questions) out = std::ranges::copy(asked.specimen->*part, out).out;
+      for (const auto& asked : questions) out = copy_all(asked.specimen->*part, out);
       return array;
     };
     const Array<bool> answer(

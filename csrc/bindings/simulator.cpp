@@ -134,8 +134,8 @@ Array<uint32_t> draw_problems(const py::object& described, const Array<uint64_t>
     mdpc::Problem problem(stream.r, stream.blocks);
     for (const uint64_t index : wanted) {
       sampler.draw(index, problem);
-      for (const mdpc::Support& h : problem.h) out = std::ranges::copy(h.positions(), out).out;
-      out = std::ranges::copy(problem.error.positions(), out).out;
+      for (const mdpc::Support& h : problem.h) out = copy_all(h.positions(), out);
+      out = copy_all(problem.error.positions(), out);
       poll_interrupt();
     }
   }
@@ -202,8 +202,7 @@ void define_driven_trials(py::module_& m) {
                const auto [wrong, steps] = trials.outcome(i);
                const mdpc::Trial& trial = trials[i];
                const uint32_t done = trials.done(i);
-               std::ranges::copy(std::array{wrong, steps, trial.weight(), trial.flip_count(), done},
-                                 row);
+               copy_all(std::array{wrong, steps, trial.weight(), trial.flip_count(), done}, row);
              });
            })
       .def("supports",
@@ -211,7 +210,7 @@ void define_driven_trials(py::module_& m) {
              const std::vector<size_t> shape{trials.settings().blocks, trials.settings().d};
              return for_each_trial<int64_t>(trials, shape, [&](int64_t* row, size_t i) {
                for (const mdpc::Support& h : trials[i].problem.h) {
-                 row = std::ranges::copy(h.positions(), row).out;
+                 row = copy_all(h.positions(), row);
                }
              });
            })
@@ -238,7 +237,7 @@ const Submodule simulator_module("simulator", [](py::module_& m) {
         mdpc::Support subset(words_for(bound));
         subset.draw(generator, size, bound);
         Array<int64_t> positions(py::ssize_t{size});
-        std::ranges::copy(subset.positions(), positions.mutable_data());
+        copy_all(subset.positions(), positions.mutable_data());
         return positions;
       });
 });

@@ -217,7 +217,8 @@ class BatchDecoder {
 
 bool has_constant_time_steps(const Settings& settings) {
   const auto fine = [](Step kind) { return traits(kind).constant_time; };
-  return !settings.random_ties && std::ranges::all_of(settings.schedule.kinds, fine);
+  const auto& kinds = settings.schedule.kinds;
+  return !settings.random_ties && std::all_of(std::begin(kinds), std::end(kinds), fine);
 }
 
 void decode_batch(const Ring& ring, const Settings& settings, const CallerRule& rule,

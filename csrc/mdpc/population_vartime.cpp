@@ -18,7 +18,7 @@ constexpr uint32_t kOutliers = 128;      // one course in this many may lie belo
 constexpr Course kToTheEnd{};
 
 bool keeps_to(const Course& course, const Course& least) {
-  return std::ranges::equal(course, least, std::greater_equal());
+  return std::equal(course.begin(), course.end(), least.begin(), std::greater_equal());
 }
 
 Course lowered(Course course) {
@@ -219,7 +219,9 @@ void Population::advance(const std::vector<Survivor>& survivors, Visit& visit) {
   const std::vector<uint64_t> weights = start_weights(survivors);
   std::vector<uint32_t> order(survivors.size());
   std::iota(order.begin(), order.end(), 0u);
-  std::ranges::stable_sort(order, {}, [&](uint32_t i) { return survivors[i].parent; });
+  std::stable_sort(order.begin(), order.end(), [&](uint32_t i, uint32_t j) {
+    return survivors[i].parent < survivors[j].parent;
+  });
 
   const uint64_t total = std::accumulate(weights.begin(), weights.end(), uint64_t{0});
   uint64_t mark = generator_.next() % total, end = 0;
@@ -231,14 +233,19 @@ void Population::advance(const std::vector<Survivor>& survivors, Visit& visit) {
       ++visit.children[survivors[i].parent];
     }
   }
+  least_ = least_course(survivors);
+}
 
-  for (size_t step = 0; step < least_.size(); ++step) {
-    const auto wrong = [&](uint32_t i) { return survivors[i].specimen.course[step]; };
-    const auto outlier = order.begin() + order.size() / kOutliers;
-    std::ranges::nth_element(order, outlier, {}, wrong);
-    least_[step] = wrong(*outlier);
+Course Population::least_course(const std::vector<Survivor>& survivors) {
+  Course least;
+  std::vector<uint32_t> wrong(survivors.size());
+  const auto outlier = wrong.begin() + wrong.size() / kOutliers;
+  for (size_t step = 0; step < least.size(); ++step) {
+    for (size_t i = 0; i < wrong.size(); ++i) wrong[i] = survivors[i].specimen.course[step];
+    std::nth_element(wrong.begin(), outlier, wrong.end());
+    least[step] = *outlier;
   }
-  least_ = lowered(least_);
+  return lowered(least);
 }
 
 }  // namespace gf2ring::mdpc

@@ -95,6 +95,7 @@ class Population {
   uint32_t try_onward(uint32_t patience, Visit& visit, std::vector<Survivor>& kept, uint64_t met);
   std::vector<uint64_t> start_weights(const std::vector<Survivor>& survivors);
   void advance(const std::vector<Survivor>& survivors, Visit& visit);
+  static Course least_course(const std::vector<Survivor>& survivors);
 
   const uint32_t size_, cap_;
   const bool marked_;

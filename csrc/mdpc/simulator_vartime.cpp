@@ -283,7 +283,7 @@ class Stepper {
   }
 
   uint32_t nth_largest(std::span<const uint32_t> values, uint32_t n) {
-    if (n == 1) return std::ranges::max(values);
+    if (n == 1) return *std::max_element(values.begin(), values.end());
     tied_.assign(values.begin(), values.end());
     std::nth_element(tied_.begin(), tied_.end() - n, tied_.end());
     return *(tied_.end() - n);

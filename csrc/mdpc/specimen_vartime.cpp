@@ -33,7 +33,7 @@ void Mutator::add_columns(Specimen& specimen, Positions positions) {
     columns_.problem.set_key(loaded_ = specimen.key);
     columns_.load_key();
   }
-  std::ranges::copy(specimen.syndrome, doubled_.data());
+  std::copy_n(specimen.syndrome.begin(), words_for(r_), doubled_.data());
   specimen.syndrome_weight = columns_.kernels().add_columns(doubled_.data(), columns_.checks(),
                                                             positions.data(), positions.size());
   std::copy_n(doubled_.data(), words_for(r_), specimen.syndrome.begin());

@@ -60,7 +60,8 @@ static constexpr StepTraits traits(Step kind) {
 
 // An opening that is run once, and then a cycle for each further iteration.
 struct Schedule {
-  constexpr Schedule(std::initializer_list<Step> cycle = {Step::kPlain}) : Schedule({}, 0, cycle) {}
+  constexpr Schedule() : Schedule({}, 0, {Step::kPlain}) {}
+  constexpr Schedule(std::initializer_list<Step> cycle) : Schedule({}, 0, cycle) {}
   constexpr Schedule(std::initializer_list<Step> opening, uint8_t counts_as,
                      std::initializer_list<Step> cycle)
       : opening_steps(static_cast<uint8_t>(opening.size())),

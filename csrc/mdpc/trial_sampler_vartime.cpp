@@ -113,7 +113,7 @@ void Sampler::draw_filtered(Generator& generator, Key& h) {
 
 bool Sampler::passes_filter(const Key& h) {
   const auto repeats = [&](const Support& block) { return repeats_a_distance(block); };
-  return std::ranges::none_of(h, repeats) && !has_overlapping_blocks(h);
+  return std::none_of(h.begin(), h.end(), repeats) && !has_overlapping_blocks(h);
 }
 
 bool Sampler::repeats_a_distance(const Support& block) {

@@ -79,7 +79,7 @@ void Trial::leave_near_codeword() {
     for (uint32_t p : word) {
       const uint32_t v = (one + 2 * (r - p)) % r;
       const auto is_met = [&](uint32_t q) { return unsatisfied((v + 2 * q) % r); };
-      if (v < first && std::ranges::all_of(word, is_met)) first = v;
+      if (v < first && std::all_of(word.begin(), word.end(), is_met)) first = v;
     }
     if (first == r) continue;
     for (uint32_t& p : word) p = block * r + (first + p) % r;
