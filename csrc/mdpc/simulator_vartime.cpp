@@ -198,8 +198,8 @@ class Stepper {
   Positions select(const Run& trial, int32_t threshold, uint32_t* excess) {
     const uint32_t least = at_least_zero(threshold);
     if (least > settings_.d) return {};
-    return {selected_.get(),
-            kernels_.select_all(selected_.get(), excess, trial.syndrome(), trial.checks(), least)};
+    return {selected_.get(), kernels_.select_all(selected_.get(), excess, trial.syndrome(),
+                                                 trial.weight(), trial.checks(), least)};
   }
 
   void masked_step(Run& trial, Positions members) {

@@ -1,11 +1,17 @@
 #include "mdpc/trial_vartime.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/scratch.h"
 #include "kernels/rotation/rotation.h"
 
 namespace gf2ring::mdpc {
+namespace {
+
+constexpr uint32_t kColumnsPerScan = 12;  // the cost of listing the wrong positions
+
+}  // namespace
 
 Trial::Trial(const Settings& settings, Backend backend)
     : problem(settings.r, settings.blocks),
@@ -62,9 +68,24 @@ void Trial::flip(Positions positions) {
   wrong_ += 2 * spoilt - static_cast<uint32_t>(positions.size());
   if (error_known_ && wrong_ == 0) {
     weight_ = 0;  // no need to compute the syndrome of nothing
+  } else if (error_known_ && wrong_ + kColumnsPerScan < positions.size()) {
+    restart_from_wrong();
   } else {
     add_columns(positions);
   }
+}
+
+void Trial::restart_from_wrong() {
+  Scratch scratch;
+  const auto wrong = static_cast<uint32_t*>(scratch.bytes(wrong_ * sizeof(uint32_t)));
+  const Word* const error = problem.error.words();
+  for (uint32_t found = 0, w = 0; found < wrong_; ++w) {
+    for (Word word = error[w]; word; word &= word - 1) {
+      wrong[found++] = w * uint32_t{kWordBits} + static_cast<uint32_t>(std::countr_zero(word));
+    }
+  }
+  std::fill_n(syndrome_.data(), words_for(checks_.r), 0);
+  add_columns({wrong, wrong_});
 }
 
 // The syndrome of x^v h_b has its ones at v + 2p. So any one of them gives d candidates for v.

@@ -48,6 +48,7 @@ class Trial {
 
  private:
   void add_columns(Positions positions);
+  void restart_from_wrong();  // the syndrome is that of the positions that are still wrong
 
   Backend backend_;
   const FlippingKernels& kernels_;

@@ -40,8 +40,9 @@ struct FlippingKernels {
   uint32_t (*add_columns)(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
                           size_t count);
   // Lists the positions, of all blocks, whose counter is at least `least` <= d, and returns how
-  // many. Unless `excess` is null, it gets each of those counters less `least`.
-  size_t (*select_all)(uint32_t* positions, uint32_t* excess, const Word* syndrome,
+  // many. Unless `excess` is null, it gets each of those counters less `least`. The syndrome's
+  // `weight` only chooses the method.
+  size_t (*select_all)(uint32_t* positions, uint32_t* excess, const Word* syndrome, uint32_t weight,
                        const ParityChecks& h, uint32_t least);
   // The same, among `count` given positions.
   size_t (*select_among)(uint32_t* positions, const uint32_t* given, size_t count,

@@ -185,13 +185,14 @@ struct Counters {
 };
 
 // The doubled syndrome at each of its 8 bit offsets, so that a rotation is a plain load at some
-// byte. A row of zeros follows, which pads a support to a multiple of 8.
+// byte. A row of zeros follows, which pads a support to a multiple of 8. It serves the first `span`
+// coefficients of a block.
 class Rotations {
  public:
-  Rotations(Scratch& scratch, const Word* syndrome, uint32_t r, uint32_t d)
+  Rotations(Scratch& scratch, const Word* syndrome, uint32_t r, uint32_t d, size_t span)
       : d_(d),
         count_(round_up(d, 8)),
-        length_(static_cast<uint32_t>(2 * ceil_div(r, kVecBits))),
+        length_(static_cast<uint32_t>(ceil_div(r, kVecBits) + ceil_div(span, kVecBits))),
         rows_(vectors(scratch, 9 * length_)),
         offsets_(static_cast<uint32_t*>(scratch.bytes(count_ * sizeof(uint32_t)))) {
     Vec* const rows = rows_;
@@ -202,7 +203,7 @@ class Rotations {
       GF2RING_UNROLL
       for (unsigned bit = 0; bit < 8; ++bit) rows[bit * length + v] = funnel_shr(here, up, bit);
     }
-    for (size_t v = 0; v < length / 2; ++v) rows[8 * length + v] = zero();
+    for (size_t v = 0; v < ceil_div(span, kVecBits); ++v) rows[8 * length + v] = zero();
     for (size_t i = d; i < count_; ++i) offsets_[i] = 8 * row_bytes();
   }
 
@@ -235,11 +236,11 @@ class Rotations {
 // Counts 64 words of positions at a time, and then lists their hits, to save on branches.
 template <size_t bits>
 size_t select_with(uint32_t* positions, uint32_t* excess, const Word* syndrome,
-                   const ParityChecks& h, uint32_t least) {
+                   const ParityChecks& h, uint32_t least, size_t span) {
   Scratch scratch;
-  Rotations rotations(scratch, syndrome, h.r, h.d);
+  Rotations rotations(scratch, syndrome, h.r, h.d, span);
   const Counters<bits> start = Counters<bits>::starting_below(least);
-  const size_t words = words_for(h.r);
+  const size_t words = words_for(span);
   alignas(Vec) Word hits[kWordBits], planes[bits][kWordBits];
   size_t found = 0;
   for (uint32_t block = 0; block < h.blocks; ++block) {
@@ -287,16 +288,16 @@ GF2RING_INLINE auto with_bits(uint32_t d, Run run) {
                    : run(Bits<bit_length(kMaxDecoderR)>{});
 }
 
-size_t select_all(uint32_t* positions, uint32_t* excess, const Word* syndrome,
-                  const ParityChecks& h, uint32_t least) {
+size_t select_in_span(uint32_t* positions, uint32_t* excess, const Word* syndrome,
+                      const ParityChecks& h, uint32_t least, size_t span) {
   return with_bits(h.d, [&]<size_t bits>(Bits<bits>) {
-    return select_with<bits>(positions, excess, syndrome, h, least);
+    return select_with<bits>(positions, excess, syndrome, h, least, span);
   });
 }
 
 void count_all(Word* planes, const Word* syndrome, const ParityChecks& h) {
   Scratch scratch;
-  Rotations rotations(scratch, syndrome, h.r, h.d);
+  Rotations rotations(scratch, syndrome, h.r, h.d, h.r);
   const size_t words = round_up(words_for(h.r), kMaxVecWords), used = bit_length(h.d);
   for (uint32_t block = 0; block < h.blocks; ++block, planes += used * words) {
     rotations.aim_at(h.support[block]);
@@ -363,7 +364,7 @@ size_t select_among_all(uint32_t* positions, const uint32_t* given, size_t count
                         const Word* syndrome, const ParityChecks& h, uint32_t least) {
   Scratch scratch;
   Word* reached = scratch.zeroed_words(words_for(h.blocks * h.r));
-  for (size_t i = select_all(positions, nullptr, syndrome, h, least); i--;) {
+  for (size_t i = select_in_span(positions, nullptr, syndrome, h, least, h.r); i--;) {
     reached[positions[i] / kWordBits] |= Word{1} << positions[i] % kWordBits;
   }
   size_t found = 0;
@@ -385,6 +386,65 @@ void count_among(uint32_t* counters, const uint32_t* given, size_t count, const 
     for (size_t k = 0; k < size; ++k) *counters++ = group[k];
     if (++groups % (kLongLoop / kGroup) == 0) poll_interrupt();
   }
+}
+
+// How many parts of a light syndrome to lay over each other. The union must stay too thin to reach
+// `least` by chance, and each of the about weight / d errors then costs a counter in every part.
+size_t parts_to_fold(const ParityChecks& h, uint32_t least, uint64_t weight) {
+  const uint64_t d = h.d, most = smaller(h.r / kVecBits, 16);
+  size_t parts = 1;
+  for (uint64_t n = 3;
+       n <= most && n * n * weight <= d * d && 2 * n * weight * d <= uint64_t{least} * h.r; ++n) {
+    parts = n;
+  }
+  return parts;
+}
+
+// Counter j of the union of the syndrome's windows at 0, span, 2 span and so on bounds the counters
+// j, j + span, j + 2 span and so on. So a short count rules out nearly all positions.
+size_t select_by_folding(uint32_t* positions, uint32_t* excess, const Word* syndrome,
+                         const ParityChecks& h, uint32_t least, size_t parts) {
+  const size_t words = round_up(words_for(h.r), kVecWords);
+  const size_t stride = round_up(ceil_div(words, parts), kVecWords), span = stride * kWordBits;
+  Scratch scratch;
+  Word* const folded = scratch.words(words + stride + kVecWords);
+  for (size_t w = 0; w <= words + stride; w += kVecWords) {
+    Vec any = zero();
+    for (size_t from = w; from < smaller(w + words, words_for(2 * h.r)); from += stride) {
+      any = any | load(syndrome + from);
+    }
+    store(folded + w, any);
+  }
+  const size_t hits = select_in_span(positions, nullptr, folded, h, least, span);
+  if (hits * parts > h.blocks * h.d)
+    return select_in_span(positions, excess, syndrome, h, least, h.r);
+
+  const auto suspects = static_cast<uint32_t*>(scratch.bytes(hits * parts * sizeof(uint32_t)));
+  size_t count = 0;
+  for (size_t first = 0, last = 0; first < hits; first = last) {
+    const size_t end = (block_of(h, positions[first]) + 1) * h.r;
+    while (last < hits && positions[last] < end) ++last;
+    for (size_t offset = 0; offset < h.r; offset += span) {
+      for (size_t i = first; i < last && positions[i] + offset < end; ++i) {
+        suspects[count++] = static_cast<uint32_t>(positions[i] + offset);
+      }
+    }
+  }
+  count_among(positions, suspects, count, syndrome, h);
+  size_t found = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (positions[i] < least) continue;
+    if (excess) excess[found] = positions[i] - least;
+    positions[found++] = suspects[i];
+  }
+  return found;
+}
+
+size_t select_all(uint32_t* positions, uint32_t* excess, const Word* syndrome, uint32_t weight,
+                  const ParityChecks& h, uint32_t least) {
+  const size_t parts = parts_to_fold(h, least, weight);
+  return parts > 1 ? select_by_folding(positions, excess, syndrome, h, least, parts)
+                   : select_in_span(positions, excess, syndrome, h, least, h.r);
 }
 
 size_t select_among(uint32_t* positions, const uint32_t* given, size_t count, const Word* syndrome,
