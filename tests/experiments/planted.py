@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from gf2ring.experiments._rare._counts import with_counts
 from gf2ring.experiments._rare._descent import descend, starting_weight
 from gf2ring.experiments._rare._verdict import pool_descents
 from gf2ring.experiments._rare._walk import CHAINS, MOST_REPLICAS, Search
@@ -82,5 +83,5 @@ def run(rule, t, seed, replicas=8, population=CHAINS):
         return Search(rule, "portable", stream, replica, population, lambda: None)
 
     start = starting_weight(search(MOST_REPLICAS))
-    rungs = [descend(search(replica), start) for replica in range(replicas)]
+    rungs = [with_counts(one, descend(one, start)) for one in map(search, range(replicas))]
     return dict(zip(range(start, t - 1, -1), pool_descents(rungs, False, 0.95), strict=True))

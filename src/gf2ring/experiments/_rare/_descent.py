@@ -26,6 +26,9 @@ class Rung(NamedTuple):
     overlap_families: float = math.nan
     rest: float = -math.inf  # the part of weight_rate whose overlaps that sum leaves out
     undone: float = -math.inf  # a bound on what the descent in the weight did not follow
+    trials: int = 0  # this and the next two come from _counts.py
+    failures: int = 0
+    weak_rate: float = -math.inf
     decodings: int = 0
     example: Specimen = ()
 

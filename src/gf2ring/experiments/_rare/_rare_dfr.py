@@ -13,8 +13,9 @@ from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring.experiments._cases import Case, cases, check_names
-from gf2ring.experiments._cells import WORD
+from gf2ring.experiments._cells import INTEGER, WORD
 from gf2ring.experiments._intervals import check_confidence
+from gf2ring.experiments._rare._counts import with_counts
 from gf2ring.experiments._rare._descent import Rung, descend, starting_weight
 from gf2ring.experiments._rare._examples import examples_of
 from gf2ring.experiments._rare._replicas import (
@@ -82,8 +83,9 @@ def rare_dfr(
         ``log2_dfr``, ``log2_low`` and ``log2_high``, ``reliable``, the reason for any ``doubt``,
         the ``decodings`` spent on it, and `Examples` of its failures as ``examples``.
         ``log2_by_weight`` and ``log2_by_overlap`` are what each descent found, where it ran.
-        ``spread``, ``acceptance`` and ``families`` are the diagnostics. A rate is NaN if no
-        failure was met.
+        ``spread``, ``acceptance`` and ``families`` are the diagnostics, with the plain
+        ``trials`` that check the descents and their ``failures``. A rate is NaN if no failure
+        was met.
 
     Warns:
         UserWarning: If a row is not reliable.
@@ -121,7 +123,8 @@ def _replica(
 ) -> list[Rung]:
     # Each replica repeats the same pilot, so that all start at one weight.
     start = starting_weight(search_of(case, MOST_REPLICAS, CHAINS, cancelled))
-    return descend(search_of(case, replica, chains, cancelled), start)
+    search = search_of(case, replica, chains, cancelled)
+    return with_counts(search, descend(search, start))
 
 
 class Descents(Replicas):
@@ -133,7 +136,7 @@ class Descents(Replicas):
             design,
             {"by_weight": WORD, "weight_rate": LOG2, "weight_families": REAL, "acceptance": REAL}
             | {"by_overlap": WORD, "overlap_rate": LOG2, "overlap_families": REAL, "rest": LOG2}
-            | {"undone": LOG2},
+            | {"undone": LOG2, "trials": INTEGER, "failures": INTEGER, "weak_rate": LOG2},
         ),
     )
 
@@ -159,6 +162,8 @@ class Descents(Replicas):
                 "spread": estimate.spread,
                 "acceptance": fmean(rung.acceptance for rung in rungs),
                 "families": fmean(rung.weight_families for rung in rungs),
+                "trials": sum(rung.trials for rung in rungs),
+                "failures": sum(rung.failures for rung in rungs),
                 "examples": examples_of(specimens, ring, setting.d, setting.blocks),
                 "decoder_t": setting.t,
             }

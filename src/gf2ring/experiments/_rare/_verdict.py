@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from statistics import fmean, stdev
+from statistics import fmean, median_high, stdev
 from typing import NamedTuple
 
+from gf2ring.experiments._rare._counts import DEEPEST_AVERAGE
 from gf2ring.experiments._rare._descent import Rung
 from gf2ring.experiments._rare._overlaps import log2_sum
 
@@ -17,9 +18,10 @@ _HARMLESS = 5  # in bits: how far below the estimate a descent may end
 # Counts confirm the method to about here. Lower rates are trusted only where the kinds of failure
 # that are known to hide from a descent were searched for.
 _CHECKED_DEPTH = -30
-_NEAR_THE_START = (
-    -12
-)  # a kind of failure that rules such a rate is among those counted at the start
+# A kind of failure that rules such a rate is among those counted at the start.
+_NEAR_THE_START = -12
+# A count contradicts the descents if this many times their rate gives it with less than this chance.
+_LEEWAY, _SURPRISE = 2, 0.01
 
 _SPREAD = "the replicas disagree"
 
@@ -58,7 +60,7 @@ def pool(
         f"fewer than {LEAST_REPLICAS} replicas": count < LEAST_REPLICAS,
         _SPREAD: spread > _MOST_SPREAD,
         "the chains descend from too few ancestors": not fmean(families) >= _LEAST_FAMILIES,
-        "weak keys were not searched for": averages and mean < _CHECKED_DEPTH,
+        "weak keys were not searched for": averages and mean < DEEPEST_AVERAGE,
     }
     doubt = next((reason for reason, holds in doubts.items() if holds), "")
     return Estimate(mean, mean - half, min(0.0, mean + half), spread, doubt)
@@ -66,9 +68,49 @@ def pool(
 
 def pool_descents(
     replicas: Sequence[Sequence[Rung]], averages: bool, confidence: float
-) -> Iterator[Estimate]:
-    """Yield an estimate for each weight. All replicas have the same weights, which fall."""
+) -> list[Estimate]:
+    """Return an estimate for each weight. All replicas have the same weights, which fall."""
     rows = list(zip(*replicas, strict=True))
+    estimates = list(_pooled_rows(rows, averages, confidence))
+    rates = [0 if math.isnan(estimate.log2) else 2**estimate.log2 for estimate in estimates]
+    for missed, doubt in (
+        (_missed_by_count(rows, rates), "a count met failures that the descents missed"),
+        (_missed_in_weak_keys(rows, rates), "weak keys add more than the descents found"),
+    ):
+        safe = missed * 2**_HARMLESS
+        estimates = [
+            estimate._replace(doubt=doubt) if rate < safe else estimate
+            for estimate, rate in zip(estimates, rates, strict=True)
+        ]
+    return estimates
+
+
+def _missed_by_count(rows: Sequence[Sequence[Rung]], rates: Sequence[float]) -> float:
+    """Return the rate of the plain counts if it contradicts the descents, and else 0."""
+    from scipy.special import pdtrc
+
+    trials = [sum(rung.trials for rung in rungs) for rungs in rows]
+    failures = sum(rung.failures for rungs in rows for rung in rungs)
+    allowed = _LEEWAY * sum(count * rate for count, rate in zip(trials, rates, strict=True))
+    is_surprise = failures > 1 and pdtrc(failures - 1, allowed) < _SURPRISE
+    return failures / sum(trials) if is_surprise else 0
+
+
+def _missed_in_weak_keys(rows: Sequence[Sequence[Rung]], rates: Sequence[float]) -> float:
+    """The same for the weak keys. The median ignores a lucky failure in a large class."""
+    found = [
+        max(
+            2**x.weak_rate * (2**x.weak_rate > _LEEWAY * rate)
+            for x, rate in zip(rungs, rates, strict=True)
+        )
+        for rungs in zip(*rows, strict=True)
+    ]
+    return median_high(found)
+
+
+def _pooled_rows(
+    rows: Sequence[Sequence[Rung]], averages: bool, confidence: float
+) -> Iterator[Estimate]:
     is_blind = any(rung.by_overlap == "blind" for rung in rows[-1])
     is_dead_end = any(rung.by_weight == "extinct" for rung in rows[-1])
     has_parted = False

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from gf2ring._core import population as native
 from gf2ring._util.checks import integer
+from gf2ring.experiments._classes import Class
 from gf2ring.experiments._streams import Stream
 
-CHAINS = 32
+CHAINS = 128
 MOST_REPLICAS = 2**20
 
 # What a level costs, for each chain. tests/experiments/rare_designs.py compares other choices.
@@ -53,7 +54,7 @@ class Search:
     ) -> None:
         self.stream, self.chains = stream, chains
         self.decodings = 0
-        self._arguments = judge, backend, stream, check
+        self._judge, self._backend, self._check = judge, backend, check
         self._indices = itertools.count(replica << 32)
 
     @property
@@ -61,8 +62,13 @@ class Search:
         """Whether the key is part of the state."""
         return not self.stream.given_key
 
-    def population(self, chains: int, block: int | None, cap: int | None) -> native.Population:
-        return native.Population(*self._arguments, next(self._indices), chains, block, cap)
+    def population(
+        self, chains: int, block: int | None, cap: int | None, keys: Class | None
+    ) -> native.Population:
+        stream = self.stream._replace(keys=keys or self.stream.keys)
+        return native.Population(
+            self._judge, self._backend, stream, self._check, next(self._indices), chains, block, cap
+        )
 
 
 class Level(NamedTuple):
@@ -83,16 +89,22 @@ class Walk:
     """Errors that lose a position at each step; or, with a `block`, one of a near-codeword.
 
     With a `cap`, it keeps to lighter syndromes. It then starts with all such errors, failing or
-    not, and they gain a position at each step until it turns.
+    not, and they gain a position at each step until it turns. With other `keys` than the search's,
+    it can only count.
     """
 
     def __init__(
-        self, search: Search, block: int | None = None, chains: int = 0, cap: int | None = None
+        self,
+        search: Search,
+        block: int | None = None,
+        chains: int = 0,
+        cap: int | None = None,
+        keys: Class | None = None,
     ) -> None:
         self._search = search
         self._step = 1 if cap is not None else -1 if block is None else 0
         self.chains = chains or search.chains
-        self._population = search.population(self.chains, block, cap)
+        self._population = search.population(self.chains, block, cap, keys)
         self.extinct = False  # whether the chains mixed, and yet no step onward survived
         self.weight = 0  # of the chains
         self._log2_rate = -math.inf  # but for the chance of the step back
