@@ -9,7 +9,7 @@ import numpy as np
 from gf2ring.experiments._rare._counts import with_counts
 from gf2ring.experiments._rare._descent import descend, starting_weight
 from gf2ring.experiments._rare._verdict import pool_descents
-from gf2ring.experiments._rare._walk import CHAINS, MOST_REPLICAS, Search
+from gf2ring.experiments._rare._walk import MOST_REPLICAS, Search
 from gf2ring.experiments._streams import make_stream
 
 R, D = 2003, 25
@@ -75,13 +75,46 @@ class Trap:
         return total
 
 
-def run(rule, t, seed, replicas=8, population=CHAINS):
-    """Return {weight: Estimate}, as rare_dfr finds them for one key."""
+def syndrome_weights(keys, errors):
+    blocks = keys.reshape(-1, 2, D)[np.arange(len(keys))[:, None], errors // R]
+    checks = (errors[:, :, None] + blocks) % R + R * np.arange(len(keys))[:, None, None]
+    return (np.bincount(checks.ravel(), minlength=R * len(keys)) & 1).reshape(-1, R).sum(axis=1)
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Fails on `least` errors at odd positions, and one more for each `slope` by which the
+    syndrome's weight exceeds a multiple of `step`. So it has walls, as a rising threshold does."""
+
+    least: int
+    step: int
+    slope: int
+
+    def needed(self, weights):
+        return self.least + weights % self.step // self.slope
+
+    def __call__(self, keys, errors):
+        return (errors % 2).sum(axis=1) >= self.needed(syndrome_weights(keys, errors))
+
+    def chance(self, t):
+        """Nearly exact: the weights are a sample under seed 1's key, and taken to be independent."""
+        key, random = (
+            make_stream(R, D, t, 1, "fixed", "uniform").given_key,
+            np.random.default_rng(t),
+        )
+        errors = np.array([random.choice(N, t, replace=False) for _ in range(4000)])
+        needed = np.bincount(self.needed(syndrome_weights(np.tile(key, (4000, 1)), errors)))
+        return sum(Fraction(int(n), 4000) * tail(N, N // 2, t, k) for k, n in enumerate(needed))
+
+
+def search(rule, t, seed, replica, population):
     stream = make_stream(R, D, t, seed, "fixed", "uniform")
+    return Search(rule, "portable", stream, replica, population, lambda: None)
 
-    def search(replica):
-        return Search(rule, "portable", stream, replica, population, lambda: None)
 
-    start = starting_weight(search(MOST_REPLICAS))
-    rungs = [with_counts(one, descend(one, start)) for one in map(search, range(replicas))]
+def run(rule, t, seed, replicas=8, population=32):
+    """Return {weight: Estimate}, as rare_dfr finds them for one key."""
+    start = starting_weight(search(rule, t, seed, MOST_REPLICAS, population))
+    searches = (search(rule, t, seed, replica, population) for replica in range(replicas))
+    rungs = [with_counts(one, descend(one, start)) for one in searches]
     return dict(zip(range(start, t - 1, -1), pool_descents(rungs, False, 0.95), strict=True))

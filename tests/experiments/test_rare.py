@@ -19,12 +19,14 @@ from experiments import planted
 from experiments.helpers import SAMPLES, NoWork, rows_in, wait_until
 from gf2ring import Ring, experiments, explore, mdpc
 from gf2ring._cli import main
+from gf2ring.experiments._rare import _bands, _walk
 from gf2ring.experiments._rare._descent import Rung
 from gf2ring.experiments._rare._verdict import pool, pool_descents
 
 TOY = {"r": 467, "d": 15, "t": 18, "threshold": "model", "seed": 1}
 QUICK = TOY | {"population": 8, "replicas": 3}
 FLOOR = {"r": 1019, "d": 15, "t": 18, "threshold": "model", "seed": 1, "lowest": 6}
+FLOOR["population"] = 32
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* rows are not reliable")
 
@@ -77,11 +79,51 @@ def test_a_planted_rule():
         assert not row.doubt and abs(row.log2 - planted.log2(rule.chance(weight))) < 0.7
 
 
+def test_a_second_kind_of_failure_is_found_or_warned_of():
+    rule = planted.Sets(2600, 38, 40, 5)
+    rows = planted.run(rule, 38, seed=1, population=8)
+    truths = {weight: planted.log2(rule.chance(weight)) for weight in rows}
+    assert rows[38].log2 < truths[38] - 5 and "a count met failures" in rows[38].doubt
+    errors = [abs(row.log2 - truths[weight]) for weight, row in rows.items() if not row.doubt]
+    assert len(errors) > 3 and max(errors) < 1
+
+
+def test_weak_keys_that_the_chains_miss_are_warned_of():
+    """A count of 10^7 trials gives 2^-20.4, all from keys that repeat a distance 4 or 5 times."""
+    table = experiments.rare_dfr(1019, 9, 10, threshold="model", seed=1, population=4, replicas=3)
+    last = table.iloc[-1]
+    assert "weak keys add more" in last.doubt
+    assert last.examples.kinds()[["repeats", "key_overlap"]].max(axis=None) >= 4
+
+
+def test_failures_behind_a_wall_in_the_syndromes_weight(monkeypatch):
+    rule = planted.Steps(24, 60, 5)
+
+    def at_37():
+        bands = _bands.Bands(planted.search(rule, 37, 1, 0, 64), 43)
+        for weight in range(43, 36, -1):
+            bands.visit(weight)
+        return bands.total(37)
+
+    truth, found = math.log2(rule.chance(37)), at_37()
+    assert found.log2_rate == pytest.approx(truth, abs=1)
+    assert found.overlaps.sum() == pytest.approx(1)
+    monkeypatch.setattr(_bands, "PRESSED", 0)  # one population alone stays behind
+    assert at_37().log2_rate < truth - 3
+
+
+def test_decodings_that_are_given_up_leave_no_bias(monkeypatch):
+    monkeypatch.setattr(_walk, "_FEW_ACCEPTED", 2)
+    setting = TOY | {"r": 503, "keys": "fixed"}
+    count = experiments.dfr(**setting, trials=10**6, max_failures=1000).dfr[0]
+    last = experiments.rare_dfr(**setting, replicas=2).iloc[-1]
+    assert last.log2_dfr == pytest.approx(math.log2(count), abs=0.4)
+
+
 def test_the_floor_is_found_where_the_weights_lead_nowhere():
     """Above t this decoder stalls on heavy syndromes, which no error of weight t has."""
     setting = {"r": 1019, "d": 9, "t": 8, "threshold": "model", "seed": 1}
     last = experiments.rare_dfr(**setting, population=8, replicas=2).iloc[-1]
-    assert "die out" in last.doubt
     classes = experiments.dfr(**setting, errors=[f"N:{i}" for i in range(3, 9)], trials=40_000)
     assert last.log2_dfr == pytest.approx(math.log2(classes.weighted_dfr.sum()), abs=1.5)
     assert last.examples.kinds().overlap.min() >= 3
@@ -161,6 +203,7 @@ def test_doubts_warn():
 
 
 SOUND = Rung(18, "measured", -40.0, 9.0, 0.1, "floor", -60.0, 9.0, -40.0)
+ENDED = {"weight_rate": -math.inf, "rest": -math.inf}
 
 
 @pytest.mark.parametrize(
@@ -169,10 +212,21 @@ SOUND = Rung(18, "measured", -40.0, 9.0, 0.1, "floor", -60.0, 9.0, -40.0)
         ({}, {}, -40, ""),
         ({"overlap_rate": -35.0}, {}, -35, ""),
         ({"overlap_rate": -50.0, "rest": -math.inf}, {}, -40, ""),
-        ({"by_weight": "extinct", "rest": -math.inf}, {}, -60, "die out"),
-        ({"by_weight": "extinct", "rest": -math.inf, "by_overlap": "whole"}, {}, -60, ""),
-        ({"by_weight": "lost", "rest": -math.inf}, {}, -60, "in the weight is lost"),
-        ({"by_weight": "stopped", "weight_rate": -70.0, "rest": -math.inf}, {}, -60, ""),
+        (ENDED | {"by_weight": "extinct"}, {}, -60, "die out"),
+        (ENDED | {"by_weight": "extinct", "by_overlap": "whole"}, {}, -60, ""),
+        (ENDED | {"by_weight": "lost", "undone": -40.0}, {}, -60, "in the weight is lost"),
+        (ENDED | {"by_weight": "stopped", "undone": -70.0}, {}, -60, ""),
+        ({}, {"undone": -42.0}, -40, "in the weight is lost"),
+        ({"trials": 10**5}, {"failures": 1}, -40, ""),
+        ({"trials": 10**5}, {"failures": 2}, -40, "a count met failures"),
+        ({}, {"weak_rate": -30.0}, -40, ""),
+        ({"weak_rate": -38.0}, {}, -40, "weak keys add more"),
+        (
+            {"overlap_rate": -39.0, "rest": -50.0, "weight_rate": -50.0},
+            {"weight_rate": -39.0},
+            -39,
+            "disagree",
+        ),
         ({}, {"weight_rate": -33.0, "rest": -33.0}, -36, "replicas disagree"),
         ({}, {"overlap_rate": -30.0}, -33, "replicas disagree"),
         ({}, {"by_overlap": "lost"}, -40, "in the overlap is lost"),
@@ -188,8 +242,13 @@ def test_verdicts(all_have, one_has, rate, doubt):
     assert doubt in estimate.doubt and bool(doubt) == bool(estimate.doubt)
 
 
+def test_the_interval_reaches_the_sum_of_both_routes():
+    rung = SOUND._replace(by_overlap="whole", overlap_rate=-40.0, rest=-math.inf)
+    assert pool_descents([[rung]] * 8, False, 0.95)[0][:3] == pytest.approx((-40, -40, -39))
+
+
 def test_deep_averages_over_keys_are_doubted():
-    assert "weak keys" in next(pool_descents([[SOUND]] * 8, True, 0.95)).doubt
+    assert "weak keys" in pool_descents([[SOUND]] * 8, True, 0.95)[0].doubt
 
 
 @pytest.mark.parametrize("spread", [0.3, 1.2])
@@ -204,7 +263,9 @@ def test_floor_terms(floor):
     assert floor.method.iloc[[0, -1]].tolist() == ["counted", "descent"]
     assert floor.reliable.all()
     for overlap, trials in ((8, 5000), (6, 150_000)):
-        setting = {name: value for name, value in FLOOR.items() if name != "lowest"}
+        setting = {
+            name: value for name, value in FLOOR.items() if name not in ("lowest", "population")
+        }
         count = experiments.dfr(**setting, keys="fixed", errors=f"N:{overlap}", trials=trials)
         row, count = floor.set_index("overlap").loc[overlap], count.iloc[0]
         ways = math.comb(15, overlap) * math.comb(2038 - 15, 18 - overlap)

@@ -19,7 +19,7 @@ _FOR_SCRIPTS += ("log2_by_weight", "log2_by_overlap")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     _runs.add_code(parser, keys="fresh, fixed, fixed:SEED or filtered:M", errors=False)
     parser.add_argument("--replicas", type=int, help="independent runs (default: 8)")
-    parser.add_argument("--population", type=int, help="the chains in each (default: 32)")
+    parser.add_argument("--population", type=int, help="the chains in each (default: 128)")
     parser.add_argument("--confidence", type=float, help="of the intervals (default: 0.95)")
     add_result_file(parser)
     add_format(parser)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gf2ring._util.chances import Floats
 from gf2ring.experiments._rare._overlaps import log2_sum
@@ -71,15 +72,14 @@ class Bands:
         if not (parts := self._parts(weight)):
             return None
         total, d = log2_sum(part for _, part, _ in parts), self._search.stream.d
-        overlaps = sum(
-            2 ** (part - total) * np.bincount(sample, minlength=d + 1) / max(1, len(sample))
-            for _, part, sample in parts
-        )
+        overlaps = np.zeros(d + 1)
+        for _, part, sample in parts:
+            np.add.at(overlaps, sample, 2 ** (part - total) / max(1, len(sample)))
         leader = max(parts, key=lambda part: part[1])[0].levels[weight]
         return Total(total, overlaps, leader.acceptance, leader.families, leader.example)
 
-    def _parts(self, weight: int) -> list[tuple[_Band, float, Floats]]:
-        """Return the rate and the overlaps of each band, less what lies below the next one's cap."""
+    def _parts(self, weight: int) -> list[tuple[_Band, float, NDArray[np.int64]]]:
+        """Return each band's rate and overlaps, less what lies below the next one's cap."""
         bands, parts = [band for band in self._bands if weight in band.levels], []
         for band, bottom in zip(bands, [*(band.cap for band in bands[1:]), 0], strict=False):
             level = band.levels[weight]

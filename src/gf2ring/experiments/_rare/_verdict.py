@@ -14,13 +14,14 @@ from gf2ring.experiments._rare._overlaps import log2_sum
 LEAST_REPLICAS = 8
 _MOST_SPREAD = 1.5  # the standard deviation of the replicas, in bits
 _LEAST_FAMILIES = 3
+_TOLERANCE = 2  # in bits: the error that a reliable row must not have
 _HARMLESS = 5  # in bits: how far below the estimate a descent may end
 # Counts confirm the method to about here. Lower rates are trusted only where the kinds of failure
 # that are known to hide from a descent were searched for.
 _CHECKED_DEPTH = -30
 # A kind of failure that rules such a rate is among those counted at the start.
 _NEAR_THE_START = -12
-# A count contradicts the descents if this many times their rate gives it with less than this chance.
+# A count contradicts the descents if this multiple of their rate gives it less than this chance.
 _LEEWAY, _SURPRISE = 2, 0.01
 
 _SPREAD = "the replicas disagree"
@@ -105,7 +106,7 @@ def _missed_in_weak_keys(rows: Sequence[Sequence[Rung]], rates: Sequence[float])
         )
         for rungs in zip(*rows, strict=True)
     ]
-    return median_high(found)
+    return float(median_high(found))
 
 
 def _pooled_rows(
@@ -126,7 +127,7 @@ def _pooled_rows(
         if has_parted:
             estimate = estimate._replace(doubt=estimate.doubt or _SPREAD)
         if any(rung.by_overlap != "skipped" for rung in rungs):
-            estimate = _reconciled(estimate, pooled(overlaps))
+            estimate = _widened(_reconciled(estimate, pooled(overlaps)), rungs)
         doubt = _doubt_of_gaps(rungs, estimate.log2, is_blind)
         is_whole = all(rung.by_overlap == "whole" for rung in rungs)
         if is_dead_end and not is_whole and estimate.log2 < _NEAR_THE_START:
@@ -150,12 +151,28 @@ def _by_overlap(rung: Rung) -> tuple[float, float]:
 def _reconciled(first: Estimate, second: Estimate) -> Estimate:
     """Return the higher of two routes, since one that misses a kind of failure comes out too low.
 
-    A doubtful one that lies in the interval of a sound one adds nothing to it.
+    A doubtful one that lies in the interval of a sound one adds nothing to it. One that is lower,
+    but might be much higher, passes its doubt on.
     """
     if math.isnan(first.log2) or math.isnan(second.log2):
         return second if math.isnan(first.log2) else first
     lower, higher = sorted((first, second), key=lambda estimate: estimate.log2)
-    return lower if higher.doubt and not lower.doubt and higher.log2 <= lower.high else higher
+    if higher.doubt:
+        return lower if not lower.doubt and higher.log2 <= lower.high else higher
+    reach = lower.high if lower.spread < math.inf else lower.log2 + _HARMLESS
+    return higher._replace(doubt=lower.doubt) if reach > higher.log2 + _TOLERANCE else higher
+
+
+def _widened(estimate: Estimate, rungs: Sequence[Rung]) -> Estimate:
+    """Let the interval reach the sum of the two routes, which may have met different failures."""
+    summed = [rung for rung in rungs if rung.by_overlap != "skipped"]
+    twice = min(
+        fmean(2**rung.overlap_rate for rung in summed),
+        fmean(2**rung.weight_rate - 2**rung.rest for rung in summed),
+    )
+    if not twice > 0 or math.isnan(estimate.high):
+        return estimate
+    return estimate._replace(high=min(0.0, log2_sum([estimate.high, math.log2(twice)])))
 
 
 def _doubt_of_gaps(rungs: Sequence[Rung], total: float, is_blind: bool) -> str:
