@@ -10,9 +10,10 @@ check-rare: $(TEST_ENV)
 rare-designs: $(TEST_ENV)
 	PYTHONPATH=tests $(PY) -m experiments.rare_designs
 
-# Long, and resumes. ALGORITHM is bgf or bike_flip.
+# Long, and resumes. ALGORITHM is bgf or bike_flip, and T is the last weight.
 ALGORITHM ?= bgf
+T ?= 134
 rare-level1: $(TEST_ENV)
 	mkdir -p build
-	$(BIN)/gf2ring rare -r 12323 -d 71 -t 134 --threshold level1 --algorithm $(ALGORITHM) \
-	    --keys fixed --seed 1 --population 128 --out build/rare-level1.csv
+	$(BIN)/gf2ring rare -r 12323 -d 71 -t $(T) --threshold level1 --algorithm $(ALGORITHM) \
+	    --keys fixed --seed 1 --out build/rare-level1-$(ALGORITHM)-$(T).csv

@@ -14,16 +14,10 @@ constexpr uint32_t kSurvivorsPerChain = 4;  // those kept, from which the next c
 constexpr uint32_t kReturnsPerSurvivor = 2, kMostTriesPerSurvivor = 64;
 constexpr uint32_t kMovesPerLook = 2;    // for each chain
 constexpr uint32_t kRoundsPerTrial = 8;  // in count_on_chains()
-constexpr uint32_t kOutliers = 128;      // one course in this many may lie below the least
 constexpr Course kToTheEnd{};
 
 bool keeps_to(const Course& course, const Course& least) {
   return std::equal(course.begin(), course.end(), least.begin(), std::greater_equal());
-}
-
-Course lowered(Course course) {
-  for (uint32_t& wrong : course) wrong -= wrong != 0;
-  return course;
 }
 
 }  // namespace
@@ -38,8 +32,10 @@ Population::Population(const Stream& stream, Backend backend, uint64_t index, ui
       judge_(std::move(judge)),
       generator_(stream.key, ~index),
       mutator_(stream, backend, marked_block, generator_),
+      screen_(stream),
       batch_(kSurvivorsPerChain * chains),
-      member_(batch_.size()) {}
+      member_(batch_.size()),
+      admitted_(chains) {}
 
 void Population::step(Specimen& specimen, bool onward) {
   onward == climbs_ ? mutator_.step_up(specimen) : mutator_.step_down(specimen);
@@ -85,7 +81,7 @@ Count Population::count(uint32_t weight, uint32_t overlap, uint64_t wanted, uint
   example_ = found.empty() ? Specimen{} : found.front();
   if (found.size() == size_) {
     chains_ = std::move(found);
-    least_ = kToTheEnd;
+    screen_.settle({});
   }
   return count;
 }
@@ -109,12 +105,18 @@ Count Population::count_on_chains(uint64_t wanted, uint64_t most, bool turns) {
   return count;
 }
 
-// Returns how many moves were accepted. A hasty move needs both of its ends to keep to the least
-// course, so it is still as likely as its reverse, and the chains stay uniform on the members.
+// Returns how many moves were accepted. A hasty move needs both of its ends to pass the screen, so
+// it is still as likely as its reverse, and the chains stay uniform on the members.
 uint64_t Population::move_all(uint32_t patience) {
   for (uint32_t i = 0; i < size_; ++i) {
-    const Course& least = generator_.below(patience) ? least_ : kToTheEnd;
+    const bool hasty = generator_.below(patience);
+    const Course& least = hasty ? screen_.least_after_move() : kToTheEnd;
     member_[i] = keeps_to(chains_[i].course, least) && mutator_.move(batch_[i] = chains_[i]);
+    if (member_[i] && patience > 1) {
+      screen_.follow(chains_[i], batch_[i], mutator_.columns());
+      if (!hasty) screen_.observe(chains_[i], batch_[i]);
+      member_[i] = !hasty || screen_.admits_move(chains_[i], batch_[i]);
+    }
     if (member_[i]) ask(i, least, !climbs_);
   }
   judge();
@@ -139,17 +141,21 @@ void Population::look(Visit& visit) {
 // One that a hasty decoding would have missed stands for all those that were missed.
 uint32_t Population::try_onward(uint32_t patience, Visit& visit, std::vector<Survivor>& kept,
                                 uint64_t met) {
-  const Course least = lowered(least_);
+  const Course& least = screen_.least_after_step();
   for (uint32_t i = 0; i < size_; ++i) {
     step(batch_[i] = chains_[i], true);
-    ask(i, generator_.below(patience) ? least : kToTheEnd, !climbs_);
+    if (patience > 1) screen_.follow(chains_[i], batch_[i], mutator_.columns());
+    admitted_[i] = patience == 1 || screen_.admits_step(chains_[i], batch_[i]);
+    const bool hasty = generator_.below(patience);
+    member_[i] = false;
+    if (admitted_[i] || !hasty) ask(i, hasty ? least : kToTheEnd, !climbs_);
   }
   judge();
   visit.onward += size_;
   uint32_t found = 0;
   for (uint32_t i = 0; i < size_; ++i) {
     if (!member_[i]) continue;
-    const uint32_t stands_for = keeps_to(batch_[i].course, least) ? 1 : patience;
+    const uint32_t stands_for = admitted_[i] && keeps_to(batch_[i].course, least) ? 1 : patience;
     visit.survivors += stands_for;
     if (const uint64_t seen = met + ++found; seen <= batch_.size()) {
       kept.push_back({batch_[i], i, stands_for});
@@ -162,6 +168,9 @@ uint32_t Population::try_onward(uint32_t patience, Visit& visit, std::vector<Sur
 
 Visit Population::visit(const Quotas& quotas) {
   if (chains_.empty()) throw std::logic_error("the population has no members to start from");
+  if (quotas.patience > 1) {
+    for (Specimen& chain : chains_) screen_.count(chain);
+  }
   Visit visit;
   std::vector<Survivor> kept;
   uint64_t tallied = 0, look_every = 1, met = 0;
@@ -233,19 +242,11 @@ void Population::advance(const std::vector<Survivor>& survivors, Visit& visit) {
       ++visit.children[survivors[i].parent];
     }
   }
-  least_ = least_course(survivors);
-}
 
-Course Population::least_course(const std::vector<Survivor>& survivors) {
-  Course least;
-  std::vector<uint32_t> wrong(survivors.size());
-  const auto outlier = wrong.begin() + wrong.size() / kOutliers;
-  for (size_t step = 0; step < least.size(); ++step) {
-    for (size_t i = 0; i < wrong.size(); ++i) wrong[i] = survivors[i].specimen.course[step];
-    std::nth_element(wrong.begin(), outlier, wrong.end());
-    least[step] = *outlier;
-  }
-  return lowered(least);
+  std::vector<Course> courses;
+  for (const Survivor& survivor : survivors) courses.push_back(survivor.specimen.course);
+  for (const Specimen& specimen : chains_) courses.push_back(specimen.course);
+  screen_.settle(courses);
 }
 
 }  // namespace gf2ring::mdpc

@@ -14,7 +14,7 @@
 #include <functional>
 #include <span>
 
-#include "mdpc/specimen_vartime.h"
+#include "mdpc/screen_vartime.h"
 
 namespace gf2ring::mdpc {
 
@@ -42,7 +42,7 @@ struct Quotas {
   uint32_t onward_every, back_every;  // in rounds
   uint64_t most_onward;               // tries, after which fewer survivors will do
   uint64_t most_rounds;
-  // A decoding that does better than all known failures is given up, but for one in this many.
+  // What the screen finds hopeless is given up, but for one try in this many.
   uint32_t patience;
 };
 
@@ -95,7 +95,6 @@ class Population {
   uint32_t try_onward(uint32_t patience, Visit& visit, std::vector<Survivor>& kept, uint64_t met);
   std::vector<uint64_t> start_weights(const std::vector<Survivor>& survivors);
   void advance(const std::vector<Survivor>& survivors, Visit& visit);
-  static Course least_course(const std::vector<Survivor>& survivors);
 
   const uint32_t size_, cap_;
   const bool marked_;
@@ -103,10 +102,10 @@ class Population {
   const Judge judge_;
   Generator generator_;
   Mutator mutator_;
+  Screen screen_;
   std::vector<Specimen> chains_, batch_;
-  std::vector<uint8_t> member_;  // for each of the batch
+  std::vector<uint8_t> member_, admitted_;  // for each of the batch
   std::vector<Question> questions_;
-  Course least_{};  // below the courses of the failures that this level began with
   Specimen example_;
   uint64_t decodings_ = 0;
 };

@@ -24,18 +24,19 @@ Mutator::Mutator(const Stream& stream, Backend backend, std::optional<uint32_t> 
       generator_(generator),
       sampler_(stream),
       problem_(stream.r, stream.blocks),
-      columns_({.r = stream.r, .d = stream.d, .blocks = stream.blocks}, backend),
+      trial_({.r = stream.r, .d = stream.d, .blocks = stream.blocks}, backend),
       doubled_(doubled_words(stream.r)),
       meetings_(n_) {}
 
 void Mutator::add_columns(Specimen& specimen, Positions positions) {
   if (loaded_ != specimen.key) {
-    columns_.problem.set_key(loaded_ = specimen.key);
-    columns_.load_key();
+    trial_.problem.set_key(loaded_ = specimen.key);
+    trial_.load_key();
   }
+  added_.assign(positions.begin(), positions.end());
   std::copy_n(specimen.syndrome.begin(), words_for(r_), doubled_.data());
-  specimen.syndrome_weight = columns_.kernels().add_columns(doubled_.data(), columns_.checks(),
-                                                            positions.data(), positions.size());
+  specimen.syndrome_weight = trial_.kernels().add_columns(doubled_.data(), trial_.checks(),
+                                                          positions.data(), positions.size());
   std::copy_n(doubled_.data(), words_for(r_), specimen.syndrome.begin());
 }
 

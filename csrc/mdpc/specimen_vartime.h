@@ -21,7 +21,8 @@ struct Specimen {
   uint32_t inside = 0;
   std::vector<Word> syndrome;  // its bits from r up are arbitrary
   uint32_t syndrome_weight = 0;
-  Course course{};  // if the judge gives it
+  Course course{};                 // if the judge gives it
+  std::vector<uint32_t> counters;  // of the error's positions, while a Screen follows them
 };
 
 class Mutator {
@@ -37,6 +38,8 @@ class Mutator {
   void step_up(Specimen& specimen);
   // A move is as likely as its reverse. Returns false if it led nowhere, and spoilt the specimen.
   bool move(Specimen& specimen);
+  // The columns that the last step, or move of an error, added to the syndrome.
+  Positions columns() const { return added_; }
 
   struct Nearest {
     uint32_t overlap;  // the largest with any near-codeword
@@ -60,8 +63,8 @@ class Mutator {
   Generator& generator_;
   Sampler sampler_;
   Problem problem_;
-  Trial columns_;  // holds the key `loaded_`
-  std::vector<uint32_t> loaded_;
+  Trial trial_;  // holds the key `loaded_`
+  std::vector<uint32_t> loaded_, added_;
   Bitmap doubled_;
   std::vector<uint32_t> meetings_;  // for each near-codeword; all zero between calls
 };

@@ -97,7 +97,7 @@ class Steps:
         return (errors % 2).sum(axis=1) >= self.needed(syndrome_weights(keys, errors))
 
     def chance(self, t):
-        """Nearly exact: the weights are a sample under seed 1's key, and taken to be independent."""
+        """Nearly exact: the weights are sampled under seed 1's key, and taken as independent."""
         key, random = (
             make_stream(R, D, t, 1, "fixed", "uniform").given_key,
             np.random.default_rng(t),

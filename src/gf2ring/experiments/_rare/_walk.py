@@ -26,7 +26,7 @@ BURN_IN = 0.25  # the share of those that come before any tally
 SURVIVORS = 4
 RETURNS = 4
 ONWARD_EVERY = 1
-PATIENCE = 16  # one hopeless decoding in this many is finished, once few moves are accepted
+PATIENCE = 16  # one hopeless try in this many is decoded in full, once few moves are accepted
 _FEW_ACCEPTED = 1 / 8
 _LEAST_MOVES = 2
 _TRIES_PER_MOVE = 2000  # the most
@@ -175,10 +175,10 @@ class Walk:
             survivors=0 if last else SURVIVORS * chains,
             returns=0 if self._survival is None else RETURNS * chains,
             onward_every=ONWARD_EVERY,
-            back_every=min(32, math.ceil(0.1 / self._acceptance)),
+            back_every=min(256, math.ceil(0.05 / self._acceptance)),
             most_onward=tries * SURVIVORS * chains,
             most_rounds=_TRIES_PER_MOVE * max(moves, RETURNS) + tries * SURVIVORS * ONWARD_EVERY,
-            patience=PATIENCE if self._acceptance < _FEW_ACCEPTED else 1,
+            patience=PATIENCE if self._acceptance < _FEW_ACCEPTED and self._step <= 0 else 1,
         )
         self._search.decodings += self._population.decodings() - before
         log2_rate, self._log2_rate = self._log2_rate, -math.inf
