@@ -112,12 +112,15 @@ def test_failures_behind_a_wall_in_the_syndromes_weight(monkeypatch):
     assert at_37().log2_rate < truth - 3
 
 
-def test_the_floor_is_found():
-    setting = {"r": 1019, "d": 9, "t": 8, "threshold": "model", "seed": 1}
+def test_the_floor_is_found_where_the_weights_lead_nowhere():
+    setting = {"r": 1019, "d": 13, "t": 10, "threshold": "model", "seed": 1, "keys": "fixed"}
     last = experiments.rare_dfr(**setting, population=8, replicas=2).iloc[-1]
-    classes = experiments.dfr(**setting, errors=[f"N:{i}" for i in range(3, 9)], trials=40_000)
-    assert last.log2_by_overlap == pytest.approx(math.log2(classes.weighted_dfr.sum()), abs=1.5)
-    assert last.log2_dfr >= last.log2_by_overlap and not last.reliable
+    assert math.isnan(last.log2_by_weight) and "in the weight" in last.doubt
+    classes = experiments.dfr(**setting, errors=[f"N:{i}" for i in range(6, 11)], trials=40_000)
+    ways = [math.comb(13, i) * math.comb(2038 - 13, 10 - i) for i in range(6, 11)]
+    floor = 2038 * (classes.dfr @ ways) / math.comb(2038, 10)
+    assert last.log2_dfr == pytest.approx(math.log2(floor), abs=1)
+    assert last.examples.kinds().overlap.min() >= 6
 
 
 def test_rules_and_algorithms_in_python(quick):
