@@ -18,15 +18,14 @@ from gf2ring import experiments
 BGF = {"d": 15, "t": 18, "threshold": "model", "keys": "fixed:1"}
 BF_MAX = {"d": 11, "t": 10, "algorithm": "bf_max", "keys": "fixed:1"}
 LEVEL1 = {"r": 12323, "d": 71, "threshold": "level1", "keys": "fixed:1"}
-BACKFLIP = {"algorithm": "backflip", "iterations": 20, "lifetime": (1.1, 0.45)}
 # A setting, and the most trials to count. Each count stops at its 40th failure.
 COUNTED = {
     "BGF, r = 557": (BGF | {"r": 557}, 10**7),
     "BGF, r = 563, all keys": (BGF | {"r": 563, "keys": "fresh"}, 10**7),
     "BGF, r = 587": (BGF | {"r": 587}, 3 * 10**7),
-    "BGF, r = 643, 3 blocks": (BGF | {"r": 643, "blocks": 3}, 10**7),
+    "BGF, r = 613, 3 blocks": (BGF | {"r": 613, "blocks": 3}, 10**7),
     "classic, r = 631": (BGF | {"r": 631, "algorithm": "classic", "iterations": 10}, 10**7),
-    "Backflip, r = 523": (BGF | BACKFLIP | {"r": 523}, 10**7),
+    "Black-Gray, r = 563": (BGF | {"r": 563, "algorithm": "bg", "iterations": 3}, 10**7),
     "BGF, r = 701, d = 11, t = 12": (BGF | {"r": 701, "d": 11, "t": 12}, 6 * 10**7),
     "BGF, r = 1019, d = 9, t = 10, all keys": (
         BGF | {"r": 1019, "d": 9, "t": 10, "keys": "fresh"},

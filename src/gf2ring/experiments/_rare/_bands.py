@@ -41,6 +41,14 @@ class _Band:
     cap: int
     levels: dict[int, Level] = field(default_factory=dict)
 
+    def bound(self, weight: int) -> float:
+        """The rate of one kind of failure falls ever faster, so half its last slope lies above."""
+        rates = [level.log2_rate for level in self.levels.values()]
+        if len(rates) < 4:
+            return min(rates, default=0.0)
+        slope = min(rates[-2] - rates[-1], (rates[-4] - rates[-1]) / 3)
+        return rates[-1] - max(0.0, slope) / 2 * (min(self.levels) - weight)
+
 
 class Bands:
     """Call `visit` for each weight from `start` down, and then `total` for any of them."""
@@ -50,23 +58,37 @@ class Bands:
         first = _Band(Walk(search), search.stream.r + 1)
         first.walk.start(start)
         self._bands, self._walking = [first], [first]
-        self._may_open = True
-        self.undone = -math.inf  # log2 of a bound on what walks that were lost left out
-
-    @property
-    def is_over(self) -> bool:
-        return not self._walking
+        self._given_up: list[_Band] = []
+        self._walled_at = 0  # the weight at which a band could not be started
 
     def visit(self, weight: int) -> None:
         for band in self._walking:
             self._follow(band, weight)
-        while self._may_open and (cap := self._next_cap(weight)):
+        while not self._walled_at and (cap := self._next_cap(weight)):
             self._open(cap, weight)
         parts = self._parts(weight)
         total = log2_sum(part for _, part, _ in parts)
         self._walking = [
             band for band, part, _ in parts if part > total - _FADED or band is parts[-1][0]
         ]
+
+    def stop(self) -> None:
+        self._given_up += self._walking
+        self._walking = []
+
+    def outlook(self, weight: int) -> float:
+        """Return log2 of a bound on what the walks that go on will find at a lower weight."""
+        return log2_sum(band.bound(weight) for band in self._walking)
+
+    def undone(self, weight: int) -> float:
+        """The same for those that were lost or stopped above it, or never started."""
+        if weight <= self._walled_at:
+            return 0.0
+        return log2_sum(
+            band.bound(weight)
+            for band in self._given_up
+            if weight < min(band.levels, default=math.inf)
+        )
 
     def total(self, weight: int) -> Total | None:
         if not (parts := self._parts(weight)):
@@ -93,8 +115,7 @@ class Bands:
         for above in range(band.walk.weight, weight - 1, -1):
             if (level := band.walk.visit(last=above == self._search.stream.t)) is None:
                 if not band.walk.extinct:
-                    last = band.levels.get(above + 1)
-                    self.undone = max(self.undone, last.log2_rate if last else 0.0)
+                    self._given_up.append(band)
                 return
             band.levels[above] = level
 
@@ -122,7 +143,7 @@ class Bands:
             self._bands.append(band)
             self._follow(band, weight)
         else:
-            self._may_open, self.undone = False, 0.0
+            self._walled_at = weight
 
 
 def _syndrome_deviation(r: int, ones: int) -> float:

@@ -9,7 +9,10 @@ from gf2ring.experiments._rare._bands import Bands, Total
 from gf2ring.experiments._rare._overlaps import Sum
 from gf2ring.experiments._rare._walk import Search, Specimen, Walk
 
-_NEGLIGIBLE = 10  # in bits: how far the descent in the weight is followed below the other
+# In bits: how far the descent in the weight is followed below the other at t; or, once its
+# acceptance makes it costly, at the same weight.
+_NEGLIGIBLE, _BURIED = 10, 6
+_COSTLY = 1 / 50
 _MISSED = 1  # in bits: a lead of the overlaps, at which the next weight gets them too
 
 
@@ -62,38 +65,46 @@ def descend(search: Search, start: int) -> list[Rung]:
     first = Sum(search, t).begin() if start > t else None
     charge(t)
 
-    bands, undone = Bands(search, start), {}
-    ending = Rung(t, "extinct", -math.inf, math.nan)
+    sums = {t: first} if first else {}
+
+    def is_buried(level: Total, weight: int) -> bool:
+        """Whether the floor leaves nothing for the weights to find, from this one down."""
+        if not first or weight == t or bands.outlook(t) > first.log2_sum - _NEGLIGIBLE:
+            return False
+        if level.acceptance > _COSTLY:
+            return level.log2_rate < first.log2_sum - _NEGLIGIBLE
+        sums[weight] = Sum(search, weight).finish(level.log2_rate)
+        return level.log2_rate < sums[weight].log2_sum - _BURIED
+
+    bands, ending = Bands(search, start), "extinct"
     for weight in range(start, t - 1, -1):
         bands.visit(weight)
+        level = bands.total(weight)
+        if level and is_buried(level, weight):
+            bands.stop()
+            ending = "stopped"
+        elif not level and bands.undone(weight) > -math.inf:
+            ending = "lost"
         charge(weight)
-        undone[weight] = bands.undone
-        if (level := bands.total(weight)) is None:
-            if bands.undone > -math.inf:
-                ending = ending._replace(by_weight="lost", undone=bands.undone)
+        if not level or ending == "stopped":
             break
-        if first and level.log2_rate < first.log2_sum - _NEGLIGIBLE:
-            ending = ending._replace(by_weight="stopped", undone=max(level.log2_rate, bands.undone))
-            break
-    levels = {weight: bands.total(weight) for weight in undone}
 
     # What the descent in the weight misses is ever less of the whole as the weight grows. So the
     # overlaps are summed from t upwards, until the two agree.
     rungs, found, agreed = [], first, first is None
     for weight in range(t, start + 1):
-        level = levels.get(weight)
+        level = bands.total(weight)
         if weight > t:
             hopeless = level is None and (found is None or found.state == "lost")
-            found = None if agreed or hopeless else Sum(search, weight)
+            found = sums.get(weight) or (None if agreed or hopeless else Sum(search, weight))
         if found:
             found.finish(-math.inf if level is None else level.log2_rate)
             charge(weight)
         if found and level:
             agreed = found.state != "lost" and found.log2_sum < level.log2_rate + _MISSED
-        rung = ending._replace(level=weight) if level is None else _measured(weight, level)
-        rung = rung._replace(undone=undone[weight]) if level else rung
+        rung = _measured(weight, level) if level else Rung(weight, ending, -math.inf, math.nan)
         rung = rung if found is None else _with_sum(rung, found, level)
-        rungs.append(rung._replace(decodings=decodings[weight]))
+        rungs.append(rung._replace(undone=bands.undone(weight), decodings=decodings[weight]))
     return rungs[::-1]
 
 

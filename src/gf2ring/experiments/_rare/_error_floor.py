@@ -96,7 +96,7 @@ def error_floor(
         ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and speak of the term.
 
     Examples:
-        >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, seed=1)
+        >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, population=8, seed=1)
         >>> table.overlap.tolist()
         [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5]
     """

@@ -91,10 +91,10 @@ def rare_dfr(
         UserWarning: If a row is not reliable.
 
     Examples:
-        >>> table = rare_dfr(587, 15, 18, threshold="model", seed=1)
+        >>> table = rare_dfr(557, 15, 18, threshold="model", keys="fixed", population=32, seed=1)
         >>> last = table.iloc[-1]
         >>> int(last.t), round(last.log2_dfr), bool(last.reliable)
-        (18, -19, True)
+        (18, -16, True)
     """
     require("experiments.rare_dfr", "pandas", "scipy", "tqdm", *["filelock"] * (out is not None))
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, rare_dfr)
