@@ -37,7 +37,7 @@ COUNTED = {
 }
 # Floors below plain counting: a setting, and the least overlap with a near-codeword to count at.
 COUNTED_BY_OVERLAP = {
-    "BGF, r = 701": (BGF | {"r": 701}, 5),
+    "BGF, r = 701": (BGF | {"r": 701}, 4),
     "BGF, r = 1019, d = 11, t = 12": (BGF | {"r": 1019, "d": 11, "t": 12}, 4),
 }
 _SEEDS = 30
