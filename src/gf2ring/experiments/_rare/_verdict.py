@@ -16,7 +16,7 @@ _MOST_SPREAD = 1.5  # the standard deviation of the replicas, in bits
 _LEAST_FAMILIES = 3
 _TOLERANCE = 2  # in bits: the error that a reliable row must not have
 _HARMLESS = 5  # in bits: how far below the estimate a descent may end
-# Counts confirm the method to about here. Lower rates are trusted only where the kinds of failure
+# Counting ends near here. Lower rates are trusted only where the kinds of failure
 # that are known to hide from a descent were searched for.
 _CHECKED_DEPTH = -30
 # A kind of failure that rules such a rate is among those counted at the start.
