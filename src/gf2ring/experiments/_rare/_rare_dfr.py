@@ -94,7 +94,7 @@ def rare_dfr(
         >>> table = rare_dfr(557, 15, 18, threshold="model", keys="fixed", population=32, seed=1)
         >>> last = table.iloc[-1]
         >>> int(last.t), round(last.log2_dfr), bool(last.reliable)
-        (18, -16, True)
+        (18, -17, True)
     """
     require("experiments.rare_dfr", "pandas", "scipy", "tqdm", *["filelock"] * (out is not None))
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, rare_dfr)
