@@ -58,13 +58,18 @@ def _gathering_limits(chosen: Class, r: int, weight: int) -> list[tuple[int, int
     return [(1, r), (max(0, weight - window), min(weight - 1, r - window))]
 
 
+def overlap_limits(r: int, d: int) -> dict[str, tuple[int, int]]:
+    """Return the least and the most M that keys of types II and III can have."""
+    least = max(1, 2 * d - r)
+    return {"type2": (least, d - 1), "type3": (least, d)}
+
+
 def key_class(name: object, r: int, d: int, blocks: int) -> Class:
     """Parse the name of a class of keys, and check that it has members to draw."""
     keys = _parse("keys", name, r"fresh|(fixed|filtered|type[123]):\d+", _KEY_CHOICES)
     limits = {
         "type1": [(2, d)],
-        "type2": [(max(1, 2 * d - r), d - 1)],
-        "type3": [(max(1, 2 * d - r), d)],
+        **{kind: [ends] for kind, ends in overlap_limits(r, d).items()},
         "filtered": [(2, _LARGEST_FILTER)],
         "gathering": _gathering_limits(keys, r, d),
     }

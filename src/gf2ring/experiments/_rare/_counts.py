@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from gf2ring.experiments._classes import Class, density
+from gf2ring.experiments._classes import Class, density, overlap_limits
 from gf2ring.experiments._rare._descent import Rung
 from gf2ring.experiments._rare._walk import Search, Walk
 
@@ -51,8 +51,8 @@ def _with_weak_keys(search: Search, rung: Rung, rate: float) -> Rung:
 def _weak_classes(search: Search, least_share: float) -> Iterator[tuple[Class, float]]:
     r, d, t, blocks = search.stream[:4]
     refused = search.stream.keys.numbers[0] if search.stream.keys.kind == "filtered" else d + 1
-    for kind, most in (("type2", d - 1), ("type3", d)):
-        for m in range(max(1, 2 * d - r), min(most + 1, refused)):
+    for kind, (least, most) in overlap_limits(r, d).items():
+        for m in range(least, min(most + 1, refused)):
             keys = Class(kind, (m,))
             if least_share < (share := density(r, d, t, str(keys), "uniform", blocks)) < _UNUSUAL:
                 yield keys, share

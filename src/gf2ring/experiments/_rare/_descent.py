@@ -65,7 +65,7 @@ def descend(search: Search, start: int) -> list[Rung]:
     first = Sum(search, t).begin() if start > t else None
     charge(t)
 
-    sums = {t: first} if first else {}
+    sums: dict[int, Sum] = {}  # those above t that is_buried has needed
 
     def is_buried(level: Total, weight: int) -> bool:
         """Whether the floor leaves nothing for the weights to find, from this one down."""
