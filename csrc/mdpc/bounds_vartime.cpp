@@ -52,7 +52,7 @@ void CounterBounds::list_offsets(const ParityChecks& h) {
 
 void CounterBounds::follow(const Trial& trial, uint32_t position) {
   const ParityChecks& h = trial.checks();
-  const uint32_t r = h.r, d = h.d, own = block_of(h, position), j = position - own * r;
+  const uint32_t r = h.r, d = h.d, own = block_of(position, h.reciprocal), j = position - own * r;
   if (offsets_.empty()) list_offsets(h);
   uint32_t *const spoilt = spoilt_.data(), *const starts = spoilt + d;
   size_t count = 0;

@@ -1,7 +1,6 @@
 #include "mdpc/problem.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace gf2ring::mdpc {
 
@@ -16,11 +15,7 @@ void Support::insert(uint32_t position) {
 }
 
 void Support::insert_bits(const Word* element, uint32_t r, uint32_t first_position) {
-  for (size_t i = 0; i < words_for(r); ++i, first_position += kWordBits) {
-    for (Word word = element[i]; word != 0; word &= word - 1) {
-      insert(first_position + static_cast<uint32_t>(std::countr_zero(word)));
-    }
-  }
+  for_each_one(element, r, [&](uint32_t position) { insert(first_position + position); });
 }
 
 // Floyd's algorithm.

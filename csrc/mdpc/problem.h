@@ -1,6 +1,7 @@
 // A key and an error, as the simulator holds them.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,16 @@ class Bitmap {
   };
   std::vector<Line> lines_;
 };
+
+// Calls visit(position) for each one in the words that hold `bits` bits, in rising order.
+template <class Visit>
+void for_each_one(const Word* words, uint32_t bits, Visit visit) {
+  for (size_t i = 0; i < words_for(bits); ++i) {
+    for (Word word = words[i]; word != 0; word &= word - 1) {
+      visit(static_cast<uint32_t>(i * kWordBits + std::countr_zero(word)));
+    }
+  }
+}
 
 // A set of positions, as a list and as a bitmap. Once it is filled, its owner may use the bitmap's
 // words as it likes.

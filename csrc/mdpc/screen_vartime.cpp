@@ -70,7 +70,7 @@ void Screen::follow(const Specimen& from, Specimen& to, Positions columns) {
     const uint32_t j = column % r;
     for (uint32_t slot = 0; slot < size; ++slot) {
       const uint32_t position = to.error[slot];
-      const auto start = static_cast<uint32_t>(position * reciprocal_ >> 48) * r;
+      const uint32_t start = block_of(position, reciprocal_) * r;
       const uint32_t k = coefficients_[slot] = position - start;
       *last = {slot, firsts[start + std::min(j - k, j - k + r)]};
       last += (last->meeting != 0) & (position != column);

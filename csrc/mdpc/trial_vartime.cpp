@@ -1,8 +1,8 @@
 #include "mdpc/trial_vartime.h"
 
 #include <algorithm>
-#include <bit>
 
+#include "base/contract.h"
 #include "base/scratch.h"
 #include "kernels/rotation/rotation.h"
 
@@ -78,12 +78,10 @@ void Trial::flip(Positions positions) {
 void Trial::restart_from_wrong() {
   Scratch scratch;
   const auto wrong = static_cast<uint32_t*>(scratch.bytes(wrong_ * sizeof(uint32_t)));
-  const Word* const error = problem.error.words();
-  for (uint32_t found = 0, w = 0; found < wrong_; ++w) {
-    for (Word word = error[w]; word; word &= word - 1) {
-      wrong[found++] = w * uint32_t{kWordBits} + static_cast<uint32_t>(std::countr_zero(word));
-    }
-  }
+  uint32_t* next = wrong;
+  for_each_one(problem.error.words(), checks_.blocks * checks_.r,
+               [&](uint32_t position) { *next++ = position; });
+  GF2RING_REQUIRE(next == wrong + wrong_);
   std::fill_n(syndrome_.data(), words_for(checks_.r), 0);
   add_columns({wrong, wrong_});
 }

@@ -29,8 +29,8 @@ struct ParityChecks {
 
 // position / r without a division, for positions below 2^26 and 2^15 r.
 static constexpr uint64_t reciprocal_of(uint32_t r) { return ((uint64_t{1} << 48) + r - 1) / r; }
-static constexpr uint32_t block_of(const ParityChecks& h, uint32_t position) {
-  return static_cast<uint32_t>(position * h.reciprocal >> 48);
+static constexpr uint32_t block_of(uint32_t position, uint64_t reciprocal) {
+  return static_cast<uint32_t>(position * reciprocal >> 48);
 }
 
 struct FlippingKernels {

@@ -50,7 +50,7 @@ class Window {
 
 // x^j h, from the given word on.
 GF2RING_INLINE Window column(const ParityChecks& h, uint32_t position, size_t word) {
-  const size_t block = block_of(h, position);
+  const size_t block = block_of(position, h.reciprocal);
   return {h.block[block] + word, h.r * (block + 1) - position};
 }
 
@@ -93,7 +93,8 @@ size_t add_by_horner(Word* syndrome, const ParityChecks& h, const uint32_t* posi
   const auto starts = static_cast<const char**>(scratch.bytes(8 * count * sizeof(char*)));
   size_t sizes[8] = {};
   for (size_t i = 0; i < count; ++i) {
-    const size_t block = block_of(h, positions[i]), bit = h.r * (block + 1) - positions[i];
+    const size_t block = block_of(positions[i], h.reciprocal),
+                 bit = h.r * (block + 1) - positions[i];
     const char* bytes = reinterpret_cast<const char*>(h.block[block]);
     starts[bit % 8 * count + sizes[bit % 8]++] = bytes + bit / 8;
   }
@@ -378,7 +379,7 @@ size_t select_among_all(uint32_t* positions, const uint32_t* given, size_t count
 void count_among(uint32_t* counters, const uint32_t* given, size_t count, const Word* syndrome,
                  const ParityChecks& h) {
   for (size_t i = 0, groups = 0; i < count;) {
-    const uint32_t block = block_of(h, given[i]), first = block * h.r;
+    const uint32_t block = block_of(given[i], h.reciprocal), first = block * h.r;
     uint32_t js[kGroup] = {}, group[kGroup];
     size_t size = 0;
     for (; size < kGroup && i < count && given[i] - first < h.r; ++i) js[size++] = given[i] - first;
@@ -422,7 +423,7 @@ size_t select_by_folding(uint32_t* positions, uint32_t* excess, const Word* synd
   const auto suspects = static_cast<uint32_t*>(scratch.bytes(hits * parts * sizeof(uint32_t)));
   size_t count = 0;
   for (size_t first = 0, last = 0; first < hits; first = last) {
-    const size_t end = (block_of(h, positions[first]) + 1) * h.r;
+    const size_t end = (block_of(positions[first], h.reciprocal) + 1) * h.r;
     while (last < hits && positions[last] < end) ++last;
     for (size_t offset = 0; offset < h.r; offset += span) {
       for (size_t i = first; i < last && positions[i] + offset < end; ++i) {
