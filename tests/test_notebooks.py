@@ -1,10 +1,10 @@
 """Every notebook runs from top to bottom, in an empty folder, and is stored without outputs."""
 
-import asyncio
 from pathlib import Path
 
 import nbformat
 import pytest
+import zmq
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
@@ -13,15 +13,15 @@ WIDGETS = "application/vnd.jupyter.widget-state+json"
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
-class NudgingClient(NotebookClient):
-    """Client and kernel can both fall idle in the middle of a notebook that has widgets, as if a
-    socket had missed its wake-up. So a harmless request keeps the channel moving both ways."""
+class Client(NotebookClient):
+    """nbclient sends a widget's state on the socket where it awaits the cell's reply. ZeroMQ tells
+    of a waiting message once, and a send can swallow that signal. Asking for events restores it."""
 
-    async def async_execute_cell(self, *args, **kwargs):
-        cell = asyncio.ensure_future(super().async_execute_cell(*args, **kwargs))
-        while not (await asyncio.wait([cell], timeout=2))[0]:
-            self.kc.kernel_info()
-        return cell.result()
+    def process_message(self, *args):
+        try:
+            return super().process_message(*args)
+        finally:
+            self.kc.shell_channel.socket.get(zmq.EVENTS)
 
 
 def outputs(notebook):
@@ -42,7 +42,7 @@ def test_stored_without_outputs(path):
 def test_runs(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(path, as_version=4)
-    NudgingClient(notebook, timeout=300).execute(cwd=tmp_path)
+    Client(notebook, timeout=300).execute(cwd=tmp_path)
     shown = outputs(notebook)
     assert [output for output in shown if output["output_type"] == "error"] == []
     assert "Warning:" not in "".join(o["text"] for o in shown if o.get("name") == "stderr")
