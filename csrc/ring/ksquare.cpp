@@ -62,8 +62,8 @@ void by_network(const Ring& ring, Word* out, const Word* a, size_t k) {
 
 // Past this, routing takes long, and even two passes of tiles are about as fast.
 constexpr size_t kMaxNetworkBits = 65536;
-// Past this, the masks outgrow a first-level cache of 32 KB.
-constexpr size_t kCachedNetworkBits = 11000;
+// Past this, the masks no longer stay in a first-level cache of 32 KB beside the other data.
+constexpr size_t kCachedNetworkBits = 4608;
 
 double network_cost(Backend backend, size_t r) {
   if (r > kMaxNetworkBits) return HUGE_VAL;
