@@ -228,8 +228,8 @@ void Population::advance(const std::vector<Survivor>& survivors, Visit& visit) {
   const std::vector<uint64_t> weights = start_weights(survivors);
   std::vector<uint32_t> order(survivors.size());
   std::iota(order.begin(), order.end(), 0u);
-  std::stable_sort(order.begin(), order.end(), [&](uint32_t i, uint32_t j) {
-    return survivors[i].parent < survivors[j].parent;
+  std::sort(order.begin(), order.end(), [&](uint32_t i, uint32_t j) {
+    return std::pair(survivors[i].parent, i) < std::pair(survivors[j].parent, j);
   });
 
   const uint64_t total = std::accumulate(weights.begin(), weights.end(), uint64_t{0});
