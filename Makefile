@@ -45,7 +45,7 @@ clean:
 $(PY):
 	$(PYTHON) -m venv $(VENV)
 
-# pip only puts src on the path. The extension module is built below.
+# pip only points at src. The extension module is built below.
 EDITABLE := SKBUILD_WHEEL_CMAKE=false SKBUILD_EDITABLE_MODE=inplace $(PY) -m pip install --quiet
 
 $(VENV)/.editable: pyproject.toml | $(PY)

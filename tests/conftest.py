@@ -1,6 +1,10 @@
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gf2ring import _core
 from gf2ring._core import backend as native
 
 settings.register_profile(
@@ -15,6 +19,14 @@ settings.register_profile(
     "fresh", settings.get_profile("seeded"), derandomize=False, max_examples=100, print_blob=True
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """A check of another build, such as a sanitizer's, must not pass on the usual one."""
+    folders = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    copies = [copy for folder in folders if (copy := Path(folder, "gf2ring")).is_dir()]
+    if copies and not copies[0].samefile(Path(_core.__file__).parent):
+        raise pytest.UsageError(f"PYTHONPATH names {copies[0]}, but {_core.__file__} was imported")
 
 
 @pytest.fixture(params=native.status(), scope="session")
