@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "base/interrupt.h"
 #include "base/scratch.h"
 #include "kernels/sampler/sampler.h"
 
 namespace gf2ring {
 namespace {
+
+constexpr size_t kPieceWords = 1 << 16;  // between two looks for Ctrl-C
+static_assert(kPieceWords <= sampler::kMaxWords);
 
 uint32_t candidate(Word draw, size_t i, size_t r) {
   const Word range = r - i;
@@ -33,7 +37,11 @@ void sample_fixed_weight(const Ring& ring, Word* out, const Word* draws, size_t 
   for (size_t i = weight; i-- > 0;) positions[i] = candidate(*draws++, i, ring.r());
   const sampler::Kernels& kernels = sampler_kernels_for(ring.backend());
   kernels.make_distinct(positions, weight);
-  kernels.add_support(out, ring.words(), positions, weight, 0);
+  for (size_t done = 0; done < ring.words(); done += kPieceWords) {
+    if (done > 0) poll_interrupt();
+    kernels.add_support(out + done, smaller(kPieceWords, ring.words() - done), positions, weight,
+                        static_cast<uint32_t>(done * kWordBits));
+  }
 }
 
 }  // namespace gf2ring
