@@ -58,6 +58,15 @@ def test_sizes(run):
     assert "the smallest" in run("sizes 12000")
     assert "measured_microseconds" in run("sizes 100 120 --measure")
     assert run("sizes 14 18") == "(no rows)\n"
+    table = pd.read_csv(io.StringIO(run("sizes 12000 --method fermat --format csv")))
+    assert set(table.method) == {"fermat"}
+    assert list(table.columns[-3:]) == ["predicted_microseconds", "reason", "factors"]
+
+
+def test_an_abbreviation_that_a_newer_flag_shares(run):
+    assert "measured_microseconds" in run("sizes 100 120 --me")
+    dfr = "dfr --r 587 --d 15 --t 18 --threshold model --trials 9 --seed 1 --al black_gray --f=csv"
+    assert pd.read_csv(io.StringIO(run(dfr))).algorithm.tolist() == ["black_gray"]
 
 
 def test_dfr_for_scripts(run):

@@ -18,14 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--measure", action="store_true", help="--recommend, and time them")
     parser.add_argument("--backend", help="the backend to predict for")
+    parser.add_argument("--method", default="auto", help="the inverse to predict, such as fermat")
     add_format(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from gf2ring import explore
 
+    options = {"backend": args.backend, "method": args.method}
     if args.recommend or args.measure or args.high is None:
-        table = explore.recommend(args.low, args.high, measure=args.measure, backend=args.backend)
+        table = explore.recommend(args.low, args.high, measure=args.measure, **options)
     else:
-        table = explore.block_sizes(args.low, args.high, backend=args.backend)
+        table = explore.block_sizes(args.low, args.high, **options)
     print_table(table, args.format)

@@ -126,6 +126,7 @@ def recommend(
         times = timing(best["r"].tolist(), "inverse", backends=backend, methods=method)
         best["measured_microseconds"] = times["microseconds"]
     best["reason"] = [_reason(best, row) for row in range(len(best))]
+    best["factors"] = best.pop("factors")  # last, since scripts may read the others by position
     return best
 
 
