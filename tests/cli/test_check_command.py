@@ -25,3 +25,10 @@ def test_wrong_answers_are_named(monkeypatch, capsys):
     assert "WRONG: the 97-squaring by table, r=67" in out and "the 1-squaring" not in out
     assert "WRONG: rejection in BIKE level 3" in out
     assert f"wrong answers on {gf2ring.backends()[0]}" in err
+
+
+def test_a_bad_variable_is_no_wrong_answer(monkeypatch, capsys):
+    monkeypatch.setenv("GF2RING_BACKEND", "bogus")
+    assert main(["check"]) == 1
+    out, err = capsys.readouterr()
+    assert out == "" and "GF2RING_BACKEND is set" in err

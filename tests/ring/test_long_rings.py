@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import integers
-from gf2ring import Ring, explore
+from gf2ring import Ring, explore, mdpc
 
 TOP = 2**28
 
@@ -70,3 +70,8 @@ def test_lower_limits(call):
     R = Ring(2**22 + 1)
     with pytest.raises(ValueError, match=r"works up to r = 2\^22"):
         eval(call, {"Ring": Ring, "explore": explore, "R": R, "a": R.x})
+
+
+def test_an_error_is_one_long_element():
+    with pytest.raises(ValueError, match=rf"'blocks \* r'.*{2 * TOP}"):
+        mdpc.random_error(Ring(TOP), 10)

@@ -64,3 +64,10 @@ def test_supports_are_uniform():
 def test_extreme_weights():
     assert Ring(100).random(weight=0) == 0
     assert int(Ring(100).random(weight=100)) == 2**100 - 1
+
+
+@pytest.mark.parametrize(("r", "weight"), [(2**22 + 1, 9), (2**25 + 2**20, 71), (2**28, 5)])
+def test_low_weights_in_long_rings(backend, r, weight):
+    a = Ring(r, backend=backend).random(weight=weight, seed=1)
+    assert a.weight == weight
+    assert int(a) == documented(r, weight, False, 1, 0)

@@ -7,7 +7,7 @@ example:
 import argparse
 import time
 
-from gf2ring._util.backends import backends
+from gf2ring._util.backends import backends, resolve_backend
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from gf2ring.kat._self_test import checks
 
+    resolve_backend(None)  # a bad GF2RING_BACKEND is no wrong answer
     wrong = []
     for backend in [args.backend] if args.backend else backends():
         start = time.perf_counter()

@@ -108,7 +108,9 @@ def _sparse_matrix(blocks: Poly) -> Any:
     r, (rows, columns) = blocks.r, blocks.shape
     count = r * int(blocks.weight.sum())
     index_type = np.int32 if max(count, rows * r, columns * r) < 2**31 else np.int64
-    check_fits((count,), 1 + np.dtype(index_type).itemsize, "a sparse matrix's list of entries")
+    width = np.dtype(index_type).itemsize
+    check_fits((count,), 1 + width, "a sparse matrix's list of entries")
+    check_fits((rows * r,), width, "a sparse matrix's list of rows")
     positions, bounds = flat_supports(blocks._native, blocks._words)
     first_columns = np.repeat(np.tile(np.arange(columns) * r, rows), np.diff(bounds))
     indices, starts = np.empty(count, index_type), np.zeros(rows * r + 1, index_type)
@@ -117,9 +119,9 @@ def _sparse_matrix(blocks: Poly) -> Any:
         band = indices[r * low : r * high].reshape(r, high - low)
         step = max(1, _PENDING_BYTES // max(8, 8 * (high - low)))
         for start in range(0, r, step):
-            shifts = np.arange(start, min(start + step, r))[:, None]
-            moved = first_columns[low:high] + (positions[low:high] + shifts) % r
+            shifts = np.arange(start, min(start + step, r))
+            moved = first_columns[low:high] + (positions[low:high] + shifts[:, None]) % r
             band[start : start + step] = np.sort(moved, axis=1)
-        starts[row * r + 1 : (row + 1) * r + 1] = r * low + (high - low) * np.arange(1, r + 1)
+            starts[row * r + 1 + shifts] = r * low + (high - low) * (shifts + 1)
     ones = np.ones(count, np.uint8)
     return scipy.sparse.csr_array((ones, indices, starts), (rows * r, columns * r))

@@ -14,9 +14,7 @@ from gf2ring._core import mdpc as _native
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
 from gf2ring._ring.words import broadcast, check_fits
-from gf2ring._util.checks import integer, show, small_ring
-
-MAX_R = 2**22
+from gf2ring._util.checks import MAX_R, MAX_RING_R, integer, show, small_ring
 
 
 def code_sizes(r: Any, d: Any, t: Any, blocks: Any) -> tuple[int, int, int, int]:
@@ -142,7 +140,7 @@ def random_error(
     if not isinstance(ring, Ring):
         raise TypeError(f"'ring' must be a Ring, such as Ring(12323), not {type(ring).__name__}")
     r, blocks = ring.r, integer("blocks", blocks, 1, _native.max_blocks)
-    whole = Ring(blocks * r, backend=ring.backend)
+    whole = Ring(integer("blocks * r", blocks * r, 2, MAX_RING_R), backend=ring.backend)
     bits = whole.random(shape, weight=integer("t", t, 0, blocks * r), seed=seed).bits()
     return ring.from_bits(bits.reshape(*bits.shape[:-1], blocks, r))
 
