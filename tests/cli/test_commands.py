@@ -65,8 +65,8 @@ def test_sizes(run):
 
 def test_an_abbreviation_that_a_newer_flag_shares(run):
     assert "measured_microseconds" in run("sizes 100 120 --me")
-    dfr = "dfr --r 587 --d 15 --t 18 --threshold model --trials 9 --seed 1 --al black_gray --f=csv"
-    assert pd.read_csv(io.StringIO(run(dfr))).algorithm.tolist() == ["black_gray"]
+    dfr = "dfr -r 587 -d 15 -t 18 --threshold model --trials 9 --seed 1 --al bg --it 3 --f=csv"
+    assert pd.read_csv(io.StringIO(run(dfr))).algorithm.tolist() == ["bg"]
 
 
 def test_dfr_for_scripts(run):
