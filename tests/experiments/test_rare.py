@@ -160,11 +160,56 @@ def test_shards_merge(quick, tmp_path):
     pd.testing.assert_frame_equal(experiments.load(tmp_path / "*.csv"), quick)
 
 
+def test_load_warns_for_the_shards(tmp_path):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for k in (0, 2):
+            experiments.rare_dfr(**QUICK, shard=(k, 3), out=tmp_path / f"{k}.csv")
+    with pytest.warns(UserWarning, match="replicas") as caught:
+        experiments.load(tmp_path / "*.csv")
+    gap, doubt = (str(warning.message) for warning in caught)
+    assert "unfinished replicas: 1." in gap and "fewer than 8 replicas" in doubt
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+def test_an_empty_shard_has_the_columns(quick):
+    empty = experiments.rare_dfr(**QUICK, shard=(0, 8))
+    assert empty[empty.reliable].empty
+    assert {"log2_dfr", "doubt", "population"} <= set(empty) <= set(quick)
+
+
+def test_floors_extend_with_equal_shares(tmp_path):
+    options = FLOOR | {"lowest": 14, "out": tmp_path / "floor.csv"}
+    for trials, replicas in (20, 2), (30, 3), (30, 2):
+        experiments.error_floor(**options, trials=trials, replicas=replicas)
+    table = experiments.load(options["out"])
+    found = table[["most_trials", "replicas", "overlap"]].to_numpy().tolist()
+    assert found == [[10, 3, 15], [10, 3, 14], [15, 2, 15], [15, 2, 14]]
+    ax = explore.plot_rare(table, Figure().subplots())
+    assert {"most trials = 10", "most trials = 15"} <= {line.get_label() for line in ax.lines}
+
+
+@pytest.mark.parametrize(("r", "t", "iterations"), [(1009, 4, 3), (31, 2, 2)])
+def test_a_common_failure_is_simply_counted(r, t, iterations):
+    setting = {"algorithm": "bf_max", "iterations": iterations, "keys": "fixed", "seed": 1}
+    row = experiments.rare_dfr(r, 3, t, **setting).iloc[-1]
+    count = experiments.dfr(r, 3, t, **setting, trials=20_000).iloc[0]
+    assert row.reliable and row.log2_low <= row.log2_dfr <= row.log2_high <= 0
+    assert row.log2_dfr == pytest.approx(math.log2(count.failures / count.trials), abs=0.3)
+
+
+def test_noise_lifts_no_rate_above_one():
+    estimate = pool([0.1, 0.0] * 4, [9] * 8, False, 0.95)
+    assert estimate.low < estimate.log2 == estimate.high == 0
+
+
 def test_half_a_replica_is_run_again(quick, tmp_path):
     out = tmp_path / "rare.csv"
     experiments.rare_dfr(**QUICK | {"replicas": 2}, out=out, workers=1)
     out.write_bytes(b"".join(out.read_bytes().splitlines(keepends=True)[:-1]))
-    assert experiments.load(out).replicas[0] == 1
+    with pytest.warns(UserWarning, match="unfinished replicas: 1|not reliable") as caught:
+        assert experiments.load(out).replicas[0] == 1
+    assert len(caught) == 2
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out, executor=NoWork()), quick)
 

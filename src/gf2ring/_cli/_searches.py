@@ -37,10 +37,11 @@ def run(experiment: Callable[..., pd.DataFrame], args: argparse.Namespace, *othe
 
 def print_estimates(table: pd.DataFrame, format: str) -> None:
     """Print a table of `rare_dfr` or `error_floor`."""
+    from gf2ring.experiments._rare._error_floor import Floors
     from gf2ring.experiments._settings import setting_columns
 
     table = table.drop(columns="examples", errors="ignore")
-    names = (*setting_columns(), "decoder_t", "seed", "replicas", "population")
+    names = (*setting_columns(), "decoder_t", "seed", "replicas", *Floors.design)
     shared = [name for name in names if name in table]
     if format == "table" and not table.empty:
         rest = [name for name in table if name not in (*shared, *_FOR_SCRIPTS, "doubt")]

@@ -46,7 +46,8 @@ def load(
         histogram: Add the column ``histogram`` to failure rates, as `dfr` does.
 
     Warns:
-        UserWarning: If trials are missing, as when one shard's file is left out.
+        UserWarning: If trials or replicas are missing, as when one shard's file is left out, or if
+            an estimate is not reliable.
 
     Raises:
         FileNotFoundError: If a path or pattern matches no file.

@@ -64,6 +64,8 @@ class Bands:
     def visit(self, weight: int) -> None:
         for band in self._walking:
             self._follow(band, weight)
+        if self._start == self._search.stream.t:  # the only weight was counted, so nothing hides
+            return
         while not self._walled_at and (cap := self._next_cap(weight)):
             self._open(cap, weight)
         parts = self._parts(weight)
@@ -82,7 +84,7 @@ class Bands:
 
     def undone(self, weight: int) -> float:
         """The same for those that were lost or stopped above it, or never started."""
-        if weight <= self._walled_at:
+        if weight <= self._walled_at and weight < self._start:
             return 0.0
         return log2_sum(
             band.bound(weight)

@@ -31,7 +31,6 @@ from gf2ring.experiments._rare._replicas import (
     is_average,
     replica_format,
     search_of,
-    warn_of_doubts,
 )
 from gf2ring.experiments._rare._verdict import Estimate, pool
 from gf2ring.experiments._rare._walk import (
@@ -82,7 +81,8 @@ def error_floor(
 
     Args:
         trials: The most to count for each overlap, rounded up to equal shares for the replicas
-            and, with one key, its blocks. A replica stops at about 256 failures.
+            and, with one key, its blocks. A replica stops at about 256 failures. More ``replicas``
+            extend a file only if ``trials`` grows in proportion.
         lowest: The last overlap. By default, the least that fewer than one error in 4096 has.
         descend: Whether to run the descent. Without it, terms with no failure are only bounded.
 
@@ -93,7 +93,9 @@ def error_floor(
         is ``"counted"`` (see ``trials`` and ``failures``), ``"descent"``, or ``"bounded"`` where
         nothing was seen and the term is NaN. ``log2_sum`` adds up the terms so far, and
         ``log2_sum_low`` and ``log2_sum_high`` their ends, bounds included. ``reliable``,
-        ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and speak of the term.
+        ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and speak of the term; its
+        limit of 2^-30 for an average over keys applies to ``log2_rate``. Runs that differ in
+        ``most_trials``, which is a replica's share, in ``lowest`` or in ``descend`` are not pooled.
 
     Examples:
         >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, population=8, seed=1)
@@ -111,8 +113,7 @@ def error_floor(
         (case, (checked_chains(population), share, _lowest(case.setting, lowest), int(descend)))
         for case in cases(r, d, t, seed=seed, keys=keys, **decoder_options)
     ]
-    found = Floors()
-    found.run(
+    return Floors().run(
         _replica,
         jobs,
         seed=seed,
@@ -121,12 +122,9 @@ def error_floor(
         out=out,
         workers=workers,
         executor=executor,
+        confidence=confidence,
         progress=progress,
     )
-    table = found.table(confidence)
-    if shard is None:
-        warn_of_doubts(table)
-    return table
 
 
 def _lowest(setting: Setting, lowest: int | None) -> int:
@@ -182,6 +180,11 @@ def _replica(
 class Floors(Replicas):
     design = ("population", "most_trials", "lowest", "descend")
     finding = Finding
+    columns = (
+        *("overlap", "method", "trials", "failures", "log2_density", "log2_rate"),
+        *("log2_term", "log2_low", "log2_high", "log2_sum", "log2_sum_low", "log2_sum_high"),
+        *("reliable", "decodings", "doubt", "examples"),
+    )
     formats = (
         replica_format(
             "floor",

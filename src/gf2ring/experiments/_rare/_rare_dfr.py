@@ -25,7 +25,6 @@ from gf2ring.experiments._rare._replicas import (
     is_average,
     replica_format,
     search_of,
-    warn_of_doubts,
 )
 from gf2ring.experiments._rare._verdict import log2_mean, pool_descents
 from gf2ring.experiments._rare._walk import CHAINS, MOST_REPLICAS, checked_chains
@@ -100,8 +99,7 @@ def rare_dfr(
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, rare_dfr)
     check_confidence(confidence)
     seed, design = integer("seed", seed, 0), (checked_chains(population),)
-    found = Descents()
-    found.run(
+    return Descents().run(
         _replica,
         [(case, design) for case in cases(r, d, t, seed=seed, keys=keys, **decoder_options)],
         seed=seed,
@@ -110,12 +108,9 @@ def rare_dfr(
         out=out,
         workers=workers,
         executor=executor,
+        confidence=confidence,
         progress=progress,
     )
-    table = found.table(confidence)
-    if shard is None:
-        warn_of_doubts(table)
-    return table
 
 
 def _replica(
@@ -130,6 +125,11 @@ def _replica(
 class Descents(Replicas):
     design = ("population",)
     finding = Rung
+    columns = (
+        *("t", "log2_dfr", "log2_low", "log2_high", "reliable", "decodings", "doubt"),
+        *("log2_by_weight", "log2_by_overlap", "spread", "acceptance", "families"),
+        *("trials", "failures", "examples", "decoder_t"),
+    )
     formats = (
         replica_format(
             "rare",

@@ -73,6 +73,7 @@ class Replicas:
     formats: ClassVar[Sequence[Format]]
     design: ClassVar[Sequence[str]]  # the columns of a Design
     finding: ClassVar[Any]  # the NamedTuple of one replica's level
+    columns: ClassVar[Sequence[str]]  # of a row of `pooled`
 
     def __init__(self) -> None:
         self._rows: dict[tuple[Setting, Design], dict[tuple[int, int], dict[int, Row]]]
@@ -96,6 +97,22 @@ class Replicas:
         }
 
     def table(self, confidence: float) -> pd.DataFrame:
+        """Return the table of all that was added, and warn the caller's caller of its faults."""
+        table = self._table(confidence)
+        if missing := sum(self._missing(*run) for run in self._rows):
+            warnings.warn(
+                f"Missing or unfinished replicas: {missing}. Is a shard's file left out?",
+                stacklevel=3,
+            )
+        _warn_of_doubts(table)
+        return table
+
+    def _missing(self, setting: Setting, design: Design) -> int:
+        """Count the replicas that are not finished, up to the last that each seed has begun."""
+        last = dict(sorted(self._rows[setting, design]))
+        return sum(replica + 1 for replica in last.values()) - len(self._finished(setting, design))
+
+    def _table(self, confidence: float) -> pd.DataFrame:
         settings, rows = [], []
         for setting, design in self._rows:
             if not (finished := self._finished(setting, design)):
@@ -109,9 +126,10 @@ class Replicas:
             common = {"seed": seeds if seeds[1:] else seeds[0], "replicas": len(replicas)}
             for row in self.pooled(setting, replicas, confidence):
                 settings.append(setting)
-                rows.append({**row, **common, "population": design[0]})
-        columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
-        return with_settings(settings, columns)
+                rows.append({**row, **common, **dict(zip(self.design, design, strict=True))})
+        names = [*self.columns, "seed", "replicas", *self.design]
+        table = with_settings(settings, {name: [row[name] for row in rows] for name in names})
+        return table.astype({"reliable": bool})
 
     def run(
         self,
@@ -124,9 +142,13 @@ class Replicas:
         out: StrPath | None,
         workers: int | None,
         executor: Any,
+        confidence: float,
         progress: bool | None,
-    ) -> None:
-        """Call ``function(case, replica, *design, cancelled)`` for the replicas not yet stored."""
+    ) -> pd.DataFrame:
+        """Call ``function(case, replica, *design, cancelled)`` for the replicas not yet stored.
+
+        Returns the table. A shard has too few replicas to be judged, so it does not warn.
+        """
         for case, _ in jobs:
             _check_classes(case)
         check_executor(executor)
@@ -161,6 +183,10 @@ class Replicas:
             total = len(jobs) * len(wanted)
             with progress_bar(total, total - len(tasks), "replicas", progress) as bar:
                 drive(pool, partial(next, iter(tasks), None))
+        table = self._table(confidence)
+        if shard is None:
+            _warn_of_doubts(table)
+        return table
 
 
 def _check_classes(case: Case) -> None:
@@ -181,13 +207,12 @@ def is_average(setting: Setting) -> bool:
     return not setting.keys.startswith(("fixed", "own:"))
 
 
-def warn_of_doubts(table: pd.DataFrame) -> None:
-    """Warn the caller's caller of the rows that are not reliable."""
-    doubts = Counter(doubt for doubt in table.get("doubt", ()) if doubt)
+def _warn_of_doubts(table: pd.DataFrame) -> None:
+    doubts = Counter(doubt for doubt in table["doubt"] if doubt)
     if doubts:
         reasons = "; ".join(f"{doubt} ({count})" for doubt, count in doubts.items())
         warnings.warn(
             f"{doubts.total()} of {len(table)} rows are not reliable: {reasons}. Their rates may "
             "be far too low. Where replicas disagree or ancestors are few, raise 'population'.",
-            stacklevel=3,
+            stacklevel=4,
         )

@@ -36,7 +36,8 @@ class Estimate(NamedTuple):
 
 
 def log2_mean(logs: Sequence[float]) -> float:
-    return log2_sum(logs) - math.log2(len(logs))
+    """Return the mean of some rates, which their noise must not lift above 1."""
+    return min(log2_sum(logs) - math.log2(len(logs)), 0.0)
 
 
 def pool(
