@@ -32,3 +32,9 @@ def test_a_bad_variable_is_no_wrong_answer(monkeypatch, capsys):
     assert main(["check"]) == 1
     out, err = capsys.readouterr()
     assert out == "" and "GF2RING_BACKEND is set" in err
+
+
+def test_a_backend_that_cannot_run_is_no_wrong_answer(capsys):
+    assert main(["check", "--backend", "bogus"]) == 1
+    out, err = capsys.readouterr()
+    assert out == "" and "'bogus'" in err and "wrong answers" not in err

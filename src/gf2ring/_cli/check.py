@@ -11,13 +11,14 @@ from gf2ring._util.backends import backends, resolve_backend
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--backend", choices=backends(), help="check this one alone")
+    parser.add_argument("--backend", help="check this one alone: see `gf2ring info`")
 
 
 def run(args: argparse.Namespace) -> None:
     from gf2ring.kat._self_test import checks
 
-    resolve_backend(None)  # a bad GF2RING_BACKEND is no wrong answer
+    for requested in (None, args.backend):  # a bad name, or GF2RING_BACKEND, is no wrong answer
+        resolve_backend(requested)
     wrong = []
     for backend in [args.backend] if args.backend else backends():
         start = time.perf_counter()
