@@ -62,7 +62,8 @@ bochs-tools:
 	  busybox-static cpio genisoimage isolinux syslinux-common
 
 bochs-%++: bochs-tools
-	$(NATIVE_BUILD) -DCMAKE_CXX_COMPILER=$*++ -DCMAKE_EXE_LINKER_FLAGS=-static
+	$(NATIVE_BUILD) -DCMAKE_CXX_COMPILER=$*++ -DCMAKE_EXE_LINKER_FLAGS=-static \
+	  -DCMAKE_CXX_FLAGS="-include $(CURDIR)/tests/targets/bochs_masks.h"
 	$(PYTHON) tests/targets/bochs.py build/$@/native_test avx512
 
 packages: $(TEST_ENV)
