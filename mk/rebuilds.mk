@@ -30,6 +30,7 @@ GF2RING_BACKEND=avx512 $(REBUILT_PYTEST) $(NATIVE_TESTS) -k 'not (avx2 or portab
 endef
 
 # The native test alone, which takes seconds.
+# It waits for TEST_ENV, whose install would otherwise race the import in BACKENDS under --jobs.
 stand-ins-quick: $(TEST_ENV)
 	$(call IF_AVX2,$(NATIVE_BUILD) -DGF2RING_AVX512_STAND_INS=$(STAND_INS) && build/$@/native_test avx512)
 

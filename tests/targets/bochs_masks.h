@@ -1,4 +1,4 @@
-// Included first in the builds that Bochs runs. Bochs 2.7 applies GF2P8AFFINEQB's mask to words,
+// Included first in the builds of `make bochs`. Bochs 2.7 applies GF2P8AFFINEQB's mask to words,
 // where processors apply it to bytes. So a masked move follows the unmasked instruction here.
 #pragma once
 
