@@ -37,7 +37,7 @@ endif()
 # The native library. Everything in it but the backends uses baseline instructions only.
 find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/base/*.cpp ${CSRC}/m4_ref/*.cpp
-  ${CSRC}/ring/*.cpp ${CSRC}/mdpc/*.cpp ${CSRC}/schemes/*.cpp)
+  ${CSRC}/ring/*.cpp ${CSRC}/mdpc/*.cpp ${CSRC}/simulation/*.cpp ${CSRC}/schemes/*.cpp)
 add_library(gf2ring_native STATIC ${sources}
   ${CSRC}/kernels/keccak/m4_ref.cpp ${CSRC}/kernels/product/m4_ref.cpp)
 target_link_libraries(gf2ring_native PUBLIC gf2ring_settings Threads::Threads)

@@ -20,7 +20,7 @@ LAYERS = [
     ["kernels"],
     ["ring"],
     ["mdpc"],
-    ["schemes"],
+    ["simulation", "schemes"],
     ["bindings", "firmware"],
 ]
 RANK = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer}

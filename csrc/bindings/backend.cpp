@@ -6,7 +6,7 @@
 #include "base/ct.h"
 #include "base/scratch.h"
 #include "bindings/common.h"
-#include "ring/product.h"
+#include "ring/product/product.h"
 
 namespace gf2ring::bindings {
 namespace {

@@ -3,8 +3,8 @@
 #include "base/parallel.h"
 #include "bindings/batch.h"
 #include "kernels/counters/counters.h"
-#include "ring/correlation.h"
-#include "ring/sparse.h"
+#include "ring/algebra/correlation.h"
+#include "ring/product/sparse.h"
 
 namespace gf2ring::bindings {
 namespace {

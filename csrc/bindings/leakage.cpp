@@ -4,7 +4,7 @@
 
 #include "base/scratch.h"
 #include "bindings/kem.h"
-#include "ring/inverse_methods.h"
+#include "ring/inverse/inverse_methods.h"
 
 namespace gf2ring::bindings {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "bindings/mdpc_settings.h"
 #include "mdpc/levels.h"
+#include "simulation/simulator_vartime.h"
 
 namespace gf2ring::bindings {
 
@@ -108,7 +109,12 @@ py::tuple decode_syndromes(const mdpc::BoundSettings& bound, std::string_view ba
       detail > 1 ? history.mutable_data() : nullptr};
   {
     const NativeWork work;
-    decode_batch(ring, settings, bound.caller_rule(), batch);
+    if (has_constant_time_steps(settings)) {
+      decode_batch(ring, settings, bound.caller_rule(), batch);
+    } else if (count > 0) {
+      const WipeScratch wipe;
+      decode_batch_vartime(settings, bound.caller_rule(), ring.backend(), batch);
+    }
   }
   return py::make_tuple(estimates, successes, trace, history);
 }

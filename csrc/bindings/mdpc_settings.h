@@ -5,7 +5,7 @@
 
 #include "bindings/common.h"
 #include "mdpc/batch.h"
-#include "mdpc/trial_sampler_vartime.h"
+#include "simulation/trial_sampler_vartime.h"
 
 namespace gf2ring::bindings {
 

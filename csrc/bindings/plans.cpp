@@ -1,8 +1,8 @@
 // gf2ring._core.plans: what the planners chose, and the times that they predict.
 #include "bindings/common.h"
-#include "ring/inverse_methods.h"
-#include "ring/ksquare.h"
-#include "ring/product_planner.h"
+#include "ring/inverse/inverse_methods.h"
+#include "ring/ksquare/ksquare.h"
+#include "ring/product/product_planner.h"
 
 namespace gf2ring::bindings {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "bindings/common.h"
 #include "bindings/mdpc_settings.h"
-#include "mdpc/population_vartime.h"
-#include "mdpc/simulator_vartime.h"
+#include "simulation/rare/population_vartime.h"
+#include "simulation/simulator_vartime.h"
 
 namespace gf2ring::bindings {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "bindings/batch.h"
 #include "bindings/tabulate.h"
-#include "ring/division_vartime.h"
-#include "ring/substitution.h"
+#include "ring/algebra/division_vartime.h"
+#include "ring/ksquare/substitution.h"
 #include "ring/support.h"
 
 namespace gf2ring::bindings {

@@ -6,7 +6,7 @@
 
 #include "bindings/common.h"
 #include "bindings/mdpc_settings.h"
-#include "mdpc/driven_vartime.h"
+#include "simulation/driven_vartime.h"
 
 namespace gf2ring::bindings {
 namespace {

@@ -9,7 +9,6 @@
 #include "mdpc/decoder.h"
 #include "mdpc/engine.h"
 #include "mdpc/ranking.h"
-#include "mdpc/simulator_vartime.h"
 
 namespace gf2ring::mdpc {
 namespace {
@@ -225,9 +224,6 @@ void decode_batch(const Ring& ring, const Settings& settings, const CallerRule& 
                   const Batch& batch) {
   if (batch.count == 0) return;
   const WipeScratch wipe;
-  if (!has_constant_time_steps(settings)) {
-    return decode_batch_vartime(settings, rule, ring.backend(), batch);
-  }
   Scratch scratch;
   BatchDecoder(scratch, ring, settings, rule, batch).run();
 }

@@ -35,8 +35,8 @@ struct Batch {
 // Whether decode_batch() can run these settings in constant time, given a rule that does.
 bool has_constant_time_steps(const Settings& settings);
 
-// Constant-time if has_constant_time_steps(), with Rule::kLine or kNone. With the other rules, time
-// depends on the syndromes' weights. Other steps are left to the simulator.
+// Needs has_constant_time_steps(). It is constant-time with Rule::kLine or kNone. With the other
+// rules, time depends on the syndromes' weights.
 void decode_batch(const Ring& ring, const Settings& settings, const CallerRule& rule,
                   const Batch& batch);
 

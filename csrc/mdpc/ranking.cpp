@@ -5,7 +5,7 @@
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
 #include "kernels/rotation/rotation.h"
-#include "ring/sparse.h"
+#include "ring/product/sparse.h"
 
 namespace gf2ring::mdpc {
 namespace {

@@ -10,9 +10,9 @@
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
 #include "kernels/linear/linear.h"
-#include "ring/divsteps.h"
-#include "ring/inverse_methods.h"
-#include "ring/ksquare.h"
+#include "ring/inverse/divsteps.h"
+#include "ring/inverse/inverse_methods.h"
+#include "ring/ksquare/ksquare.h"
 #include "ring/modular.h"
 
 namespace gf2ring {

@@ -1,7 +1,7 @@
 // GF(2)[x]/(x^r - 1) on one backend.
 #pragma once
 
-#include "ring/product.h"
+#include "ring/product/product.h"
 
 namespace gf2ring {
 

@@ -2,7 +2,7 @@
 #include "cases.h"
 #include "mdpc/batch.h"
 #include "mdpc/levels.h"
-#include "ring/sparse.h"
+#include "ring/product/sparse.h"
 
 namespace gf2ring::taint {
 namespace {

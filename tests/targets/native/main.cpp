@@ -12,15 +12,15 @@
 #include "base/ct.h"
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
-#include "mdpc/simulator_vartime.h"
-#include "mdpc/trial_sampler_vartime.h"
-#include "ring/correlation.h"
-#include "ring/divsteps.h"
-#include "ring/inverse_methods.h"
-#include "ring/ksquare.h"
-#include "ring/sparse.h"
+#include "ring/algebra/correlation.h"
+#include "ring/inverse/divsteps.h"
+#include "ring/inverse/inverse_methods.h"
+#include "ring/ksquare/ksquare.h"
+#include "ring/product/sparse.h"
 #include "schemes/bike/kem.h"
 #include "schemes/hqc/kem.h"
+#include "simulation/simulator_vartime.h"
+#include "simulation/trial_sampler_vartime.h"
 
 using namespace gf2ring;
 
