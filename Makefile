@@ -3,6 +3,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PY := $(BIN)/python
+# Exact versions, so that no one else's release breaks a clone. `make pins` renews them.
+CONSTRAINTS ?= constraints.txt
+PIP_INSTALL := $(PY) -m pip install --quiet --constraint $(CONSTRAINTS)
 
 export PATH := $(PATH):$(abspath $(BIN))
 
@@ -46,19 +49,21 @@ $(PY):
 	$(PYTHON) -m venv $(VENV)
 
 # pip only points at src. The extension module is built below.
-EDITABLE := SKBUILD_WHEEL_CMAKE=false SKBUILD_EDITABLE_MODE=inplace $(PY) -m pip install --quiet
+EDITABLE := SKBUILD_WHEEL_CMAKE=false SKBUILD_EDITABLE_MODE=inplace $(PIP_INSTALL) \
+  --no-build-isolation --editable
 
-$(VENV)/.editable: pyproject.toml | $(PY)
-	$(EDITABLE) --editable . "pybind11>=3.0" \
+$(VENV)/.editable: pyproject.toml $(CONSTRAINTS) | $(PY)
+	$(PIP_INSTALL) scikit-build-core pybind11 \
 	  $(foreach tool,cmake ninja,$(if $(shell command -v $(tool)),,$(tool)))
+	$(EDITABLE) .
 	@touch $@
 
 $(INSTALLED): CMakeLists.txt $(shell find csrc) $(VENV)/.editable
 	tools/extension.sh $(PY) build/dev src
 	@touch $@
 
-$(VENV)/.extra-%: pyproject.toml | $(INSTALLED)
-	$(EDITABLE) --editable ".[$*]"
+$(VENV)/.extra-%: pyproject.toml $(CONSTRAINTS) | $(INSTALLED)
+	$(EDITABLE) ".[$*]"
 	@touch $@
 
 -include mk/*.mk

@@ -8,7 +8,7 @@ notebook: $(VENV)/.jupyterlab
 	$(BIN)/jupyter lab --FileContentsManager.preferred_dir=notebooks $(NOTEBOOK)
 
 $(VENV)/.jupyterlab: $(VENV)/.extra-all $(INSTALLED)
-	$(PY) -m pip install --quiet jupyterlab
+	$(PIP_INSTALL) jupyterlab
 	@touch $@
 
 check-rates: $(TEST_ENV)

@@ -4,6 +4,6 @@ FUZZ_SECONDS ?= 1800
 .PHONY: fuzz
 
 fuzz: $(TEST_ENV)
-	$(PY) -m pip install --quiet atheris
+	$(PIP_INSTALL) atheris
 	PYTHONPATH=tests $(PY) tests/fuzz/fuzz_parsers.py build/fuzz/corpus \
 	  -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=20 -artifact_prefix=build/fuzz/

@@ -68,7 +68,7 @@ bochs-%++: bochs-tools
 
 packages: $(TEST_ENV)
 	tools/need.sh binutils ccache git time qemu-user g++-11 clang libc++-dev libc++abi-dev
-	$(PY) -m pip install --quiet build auditwheel patchelf cibuildwheel
+	$(PIP_INSTALL) build auditwheel patchelf cibuildwheel
 	$(PY) -m pytest tests/targets
 
 # The tests, on the oldest Python, with the oldest version of each dependency. OLDEST narrows them.
