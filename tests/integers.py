@@ -1,6 +1,13 @@
 """The ring on plain Python integers: the expected values at any r. Bit i is x^i."""
 
 
+def galois_poly(a):
+    """The same polynomial in galois, by a call that its versions 0.4 and 0.5 share."""
+    import galois
+
+    return galois.Poly([int(digit) for digit in f"{a:b}"])
+
+
 def reduce(a, r):
     while a >> r:
         a = (a & ((1 << r) - 1)) ^ (a >> r)

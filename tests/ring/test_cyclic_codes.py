@@ -9,6 +9,7 @@ import pytest
 
 import integers
 from gf2ring import Ring, stack
+from integers import galois_poly
 
 
 def to_flint(value):
@@ -42,7 +43,7 @@ def test_factors_against_flint():
 
 @pytest.mark.parametrize("r", [15, 24, 31])
 def test_factors_against_galois(backend, r):
-    found, counts = galois.Poly.Int(1 << r | 1).factors()
+    found, counts = galois_poly(1 << r | 1).factors()
     assert factors(r, backend=backend) == sorted(zip(map(int, found), counts, strict=True))
 
 
@@ -72,7 +73,7 @@ def test_every_division_in_a_small_ring():
     elements = stack(map(R.from_int, range(32)))
     quotients, remainders = divmod(elements[:, None], elements[1:])
     for a, b in np.ndindex(32, 31):
-        expected = divmod(galois.Poly.Int(a), galois.Poly.Int(b + 1))
+        expected = divmod(galois_poly(a), galois_poly(b + 1))
         assert (int(quotients[a, b]), int(remainders[a, b])) == tuple(map(int, expected))
 
 
@@ -128,6 +129,6 @@ def test_substitution(backend, r):
 
 
 def test_substitution_against_galois():
-    a, modulus = Ring(21).random(seed=1), galois.Poly.Int(1 << 21 | 1)
+    a, modulus = Ring(21).random(seed=1), galois_poly(1 << 21 | 1)
     for k in (2, 5, 7):
         assert a.substitute(k).to_galois() == a.to_galois()(galois.Poly.Degrees([k])) % modulus

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import gf2ring
 from gf2ring import NotInvertibleError, Ring
 from gf2ring._ring.methods import objections
+from integers import galois_poly as poly
 
 SIZES = st.integers(2, 70) | st.integers(2, 600) | st.sampled_from([101, 131, 269, 523, 587])
 
@@ -21,10 +22,6 @@ def elements(draw, count, sizes=SIZES):
     dense = st.randoms(use_true_random=True).map(lambda source: source.getrandbits(r))
     element = dense | sparse | sparse.map(lambda a: a ^ (2**r - 1))
     return r, *(draw(element) for _ in range(count))
-
-
-def poly(a):
-    return galois.Poly.Int(a)
 
 
 def modulus(r):

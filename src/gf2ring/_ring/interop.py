@@ -107,7 +107,7 @@ def to_galois(poly: Poly) -> Any:
     _check_single(poly, "to_galois", "galois")
     import galois
 
-    return galois.Poly.Int(int(poly))
+    return galois.Poly(poly.bits(), order="asc")
 
 
 def to_flint(poly: Poly) -> Any:

@@ -5,6 +5,8 @@ import weakref
 
 import numpy as np
 
+from integers import galois_poly
+
 from ..timing import Side, call
 from .build import load
 
@@ -76,9 +78,7 @@ class _Flint(_PythonPeer):
 
 class _Galois(_PythonPeer):
     def _read(self, data):
-        import galois
-
-        return galois.Poly.Int(int.from_bytes(data, "little"))
+        return galois_poly(int.from_bytes(data, "little"))
 
     def _write(self, poly, r):
         return int(poly).to_bytes((r + 7) // 8, "little")
