@@ -1,8 +1,8 @@
 # Other processors, systems and ways to install: see docs/platforms.md.
-.PHONY: native neon aarch64 aarch64-tools windows bochs bochs-tools packages oldest
+.PHONY: native neon aarch64 aarch64-tools windows bochs bochs-tools packages
 
 check-native: native neon
-check-release: aarch64 windows bochs packages oldest
+check-release: aarch64 windows bochs packages
 
 NATIVE_BUILD = tools/build.sh tests/targets/native build/$@
 # $(call EACH_BACKEND,PROGRAM) runs the native test on every backend that it lists.
@@ -70,7 +70,3 @@ packages: $(TEST_ENV)
 	tools/need.sh binutils ccache git time qemu-user g++-11 clang libc++-dev libc++abi-dev
 	$(PIP_INSTALL) build auditwheel patchelf cibuildwheel
 	$(PY) -m pytest tests/targets
-
-# The tests, on the oldest Python, with the oldest version of each dependency. OLDEST narrows them.
-oldest: rebuild-tools
-	PYTHONPATH=tests $(PY) -m targets.oldest build/$@ $(OLDEST)

@@ -1,6 +1,6 @@
-"""Run the tests on the oldest Python, with each requirement at its declared minimum.
+"""Run the tests on the oldest Python with each requirement at its minimum, or on the newest of all.
 
-Usage: python -m targets.oldest DIRECTORY [OPTIONS FOR PYTEST]
+Usage: python -m targets.versions oldest|newest DIRECTORY [OPTIONS FOR PYTEST]
 """
 
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from targets.installs import ROOT, Venv, declared_minimum, environment, find_python
+from targets.installs import ROOT, Venv, declared_minimum, declared_pythons, environment, find_python
 
 
 def pinned(text):
@@ -21,25 +21,29 @@ def pinned(text):
     return f"{requirement.name}=={floors[0]}"
 
 
-def requirements(extra):
+def requirements(extra, python):
     for requirement in map(Requirement, requires("gf2ring")):
-        if not requirement.marker or requirement.marker.evaluate({"extra": extra}):
+        marker, requirement.marker = requirement.marker, None
+        if not marker or marker.evaluate({"extra": extra, "python_version": python}):
             if requirement.name == "gf2ring":
                 for nested in requirement.extras:
-                    yield from requirements(nested)
+                    yield from requirements(nested, python)
             else:
                 yield str(requirement)
 
 
-def main(directory, *options):
+def main(end, directory, *options):
+    python = {"oldest": declared_minimum('requires-python = "'), "newest": declared_pythons()[-1]}
     backend = re.search(
         r"^requires = \[(.*)\]", (ROOT / "pyproject.toml").read_text(), re.MULTILINE
     )
-    pins = sorted({*map(pinned, [*requirements("test"), *re.findall(r'"(.*?)"', backend[1])])})
-    print(*pins, flush=True)
+    wanted = {*requirements("test", python[end]), *re.findall(r'"(.*?)"', backend[1])}
+    if end == "oldest":
+        wanted = set(map(pinned, wanted))
     directory = Path(directory).resolve()
-    venv = Venv(directory, find_python(declared_minimum('requires-python = "')))
-    venv.run("pip", "install", "--prefer-binary", *pins)
+    venv = Venv(directory, find_python(python[end]))
+    venv.run("pip", "install", "--prefer-binary", "--upgrade", "--upgrade-strategy=eager", *wanted)
+    print(f"Python {python[end]}:", *map("==".join, venv.versions().items()), flush=True)
     venv.run(
         "pip",
         *("install", "--no-deps", "--no-build-isolation", ROOT),
