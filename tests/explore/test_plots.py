@@ -1,9 +1,11 @@
 import io
+import itertools
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from experiments.helpers import toy
 from gf2ring import bike, experiments, explore
@@ -26,6 +28,21 @@ def test_cost(ax, low, high):
     assert explore.plot_cost(sizes, ax) is ax
     assert ax.collections[0].get_array().tolist() == sizes.wt.tolist()
     assert list(ax.lines[0].get_xdata()) == explore.recommend(low, high).r.tolist()
+
+
+@pytest.mark.parametrize("method", ["auto", "fermat"])
+@pytest.mark.parametrize(("low", "high"), [(10000, 11000), (12323, 12323), (16400, 40000)])
+def test_each_circle_has_its_own_label(ax, low, high, method):
+    explore.plot_cost(
+        explore.block_sizes(low, high, method=method), ax
+    ).figure.draw_without_rendering()
+    circles = [tuple(point) for point in ax.lines[0].get_xydata()]
+    assert [label.xy for label in ax.texts] == circles
+    assert [int(label.get_text()) for label in ax.texts] == [r for r, _ in circles]
+    assert all(label.arrow_patch for label in ax.texts)
+    boxes, frame = [Text.get_window_extent(label) for label in ax.texts], ax.get_window_extent()
+    assert all(upper.y0 >= lower.y1 for upper, lower in itertools.pairwise(boxes))
+    assert all(frame.contains(*box.min) and frame.contains(*box.max) for box in boxes)
 
 
 def test_failure_rates(ax):
@@ -55,6 +72,15 @@ def test_timings(ax):
     assert explore.plot_timing(table, ax) is ax
     assert legend(ax) == ["mul, portable", "inverse, portable"]
     assert list(ax.lines[1].get_ydata()) == table.microseconds[1::2].tolist()
+
+
+@pytest.mark.parametrize(
+    ("sizes", "scale"), [([101, 12323, 10**6], "log"), ([9000, 41000], "linear")]
+)
+def test_timings_spread_their_sizes(ax, sizes, scale):
+    row = {"operation": "mul", "backend": "avx2", "method": "auto", "cpu": "a", "version": "1"}
+    table = pd.DataFrame([{"r": r, "microseconds": 1.0, **row} for r in sizes])
+    assert explore.plot_timing(table, ax).get_xscale() == scale
 
 
 @pytest.mark.parametrize("r", [101, 587])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_MOST_LABELS = 8
+_LABEL_POINTS = 11  # the height of a line of small text
 
 
 def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> None:
@@ -30,7 +30,8 @@ def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> No
 def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Plot the predicted time of an inverse against r, coloured by wt(r - 2).
 
-    The sizes worth choosing, as `recommend` means it, are circled.
+    The sizes worth choosing, as `recommend` means it, are circled, and a line leads from each to
+    its r.
 
     Args:
         sizes: A table from `block_sizes`.
@@ -57,26 +58,31 @@ def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
     best = worth_choosing(sizes)
     r, cost = best["r"], best["predicted_microseconds"]
     ax.plot(r, cost, "o", ms=10, mfc="none", color="crimson", label="none is smaller and faster")
-    ax.margins(x=0.17, y=0.12)
     _name_points(ax, r.tolist(), cost.tolist())
     ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderaxespad=0)
     return ax
 
 
 def _name_points(ax: Axes, sizes: list[int], costs: list[float]) -> None:
-    """Write r beside each point of a falling front, from the last, where there is room."""
-    room = 0.035 * np.ptp(ax.get_ylim())
-    floor = -np.inf
-    for r, cost in list(zip(sizes, costs, strict=True))[::-1][:_MOST_LABELS]:
-        if cost >= floor + room:
-            place: dict[str, Any] = {
-                "xytext": (-7, -7),
-                "textcoords": "offset points",
-                "ha": "right",
-                "va": "center",
-            }
-            ax.annotate(str(r), (r, cost), fontsize="small", color="crimson", **place)
-            floor = cost
+    """List the sizes of a falling front at its left, with a line from each to its point.
+
+    A label stands level with its point, or below the label before it. So no lines cross, and all
+    run under the front, where there is no data.
+    """
+    ax.margins(x=0.05, y=0.08)
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    height = ax.get_window_extent().height * 72 / ax.figure.dpi
+    step = min(_LABEL_POINTS / height, 0.8 / len(sizes))  # as a share of the height
+    room = step * np.arange(len(sizes), 0, -1)  # what the labels need below each point
+    bottom = min(bottom, *(np.array(costs) - room * top) / (1 - room))
+    ax.set(xlim=(left - 0.22 * (right - left), right), ylim=(bottom, top))
+    line = {"arrowstyle": "-", "color": "crimson", "lw": 0.6, "relpos": (1, 0.5), "shrinkB": 5}
+    style: dict[str, Any] = {"ha": "right", "va": "center", "size": "small", "color": "crimson"}
+    level = np.inf
+    for r, cost in zip(sizes, costs, strict=True):
+        level = min(cost, level - step * (top - bottom))
+        place = left - 0.07 * (right - left), level
+        ax.annotate(str(r), (r, cost), place, arrowprops=line, **style)
 
 
 def plot_timing(timings: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -95,8 +101,9 @@ def plot_timing(timings: pd.DataFrame, ax: Axes | None = None) -> Axes:
     labels = labels_of([dict(group[names].iloc[0]) for group in groups], always=names[:2])
     for group, label, marker in zip(groups, labels, cycle(MARKERS)):
         ax.plot(group["r"], group["microseconds"], marker=marker, ms=4, lw=1, label=plain(label))
-    if timings["microseconds"].max() > 10 * timings["microseconds"].min():
-        ax.set_yscale("log")
+    for column, set_scale in (("r", ax.set_xscale), ("microseconds", ax.set_yscale)):
+        if timings[column].max() > 10 * timings[column].min():
+            set_scale("log")
     if timings["cpu"].nunique() == 1:
         ax.set_title(timings["cpu"].iloc[0], fontsize="medium")
     place_legend(ax)
