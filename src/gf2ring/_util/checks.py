@@ -11,11 +11,24 @@ MAX_R = 2**22  # for codes and tables, and for the operations that cost far more
 
 
 def show(value: object) -> str:
-    """Return a short repr for a message, even of an int too long for Python to print."""
+    """Return a short repr for a message, even of an int too long for Python to print.
+
+    Bytes, and lists too long to show, may be a key passed by mistake. They give their length alone.
+    """
     if isinstance(value, int) and value.bit_length() > 128:
         return f"a {'negative ' * (value < 0)}{value.bit_length()}-bit integer"
+    if isinstance(value, bytes | bytearray):
+        return f"{len(value)} bytes"
     text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    if len(text) <= 60:
+        return text
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}"
+    if isinstance(value, str):
+        return f"a text of {len(value)} characters, from {value[:8]!r}"
+    if isinstance(value, list | tuple | set | dict):
+        return f"a {type(value).__name__} of length {len(value)}"
+    return text[:57] + "..."
 
 
 def integer(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
