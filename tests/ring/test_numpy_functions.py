@@ -1,9 +1,12 @@
 """numpy's functions on batches, against the same functions on arrays of the elements' integers."""
 
+import inspect
+
 import numpy as np
 import pytest
 
 from gf2ring import Poly, Ring
+from gf2ring._ring import numpy_functions
 
 
 def integers(value):
@@ -42,6 +45,8 @@ CALLS = """
     np.where(MASK, a, b), np.where(MASK, a, 0), np.where(MASK[:, :1], 1, b[0])
     np.compress([True, False], a, 0), np.extract(MASK, a), np.choose(MASK * 1, [a, b])
     np.array_equal(a, a), np.array_equal(a, b), np.array_equal(a, a[0]), np.isin(a, a[0, :2])
+    np.append(a, [0, 1]), np.append(a, [[0], [1]], 1), np.insert(a[0], 1, (1, 1, 0))
+    np.isin(np.append(a, 1), [0, 1]), np.where(MASK, a, [1, 0, 1]), np.hstack([a[0], [1, 0]])
     np.unique(np.concatenate([a, b, a]), return_index=True, return_counts=True)
 """
 
@@ -73,6 +78,8 @@ def test_one_element_comes_out_as_one():
 def test_blocks_of_single_elements():
     R = Ring(7)
     assert np.block([[R.x, 0], [1, R.x**2]]).degree.tolist() == [[1, -1], [0, 2]]
+    assert np.block([[R.x, 0], [0, 1]]).degree.tolist() == [[1, -1], [-1, 0]]
+    assert np.isin(R.one, [0, 1]) and not np.isin(R.x, [0, 1])
 
 
 def test_shape_attributes():
@@ -95,6 +102,22 @@ def test_functions_of_numbers_still_raise(function):
         function(batch)
 
 
+@pytest.mark.parametrize("name", sorted({*numpy_functions._ARRAYS, *numpy_functions._LISTS}))
+def test_no_dtype_or_out_by_position(name):
+    try:
+        parameters = inspect.signature(getattr(np, name)).parameters.values()
+    except (AttributeError, ValueError):
+        pytest.skip("this numpy lacks the function or its signature")
+    names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    for place in (i for i, keyword in enumerate(names) if keyword in ("out", "dtype")):
+        arguments = [[batch] if name in numpy_functions._LISTS else batch, *[None] * place]
+        if name in ("choose", "compress"):
+            arguments[:2] = [0], arguments[0]
+        arguments[place] = np.zeros(7, "V8") if names[place] == "out" else int
+        with pytest.raises(TypeError, match=f"takes no '{names[place]}'"):
+            getattr(np, name)(*arguments)
+
+
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
@@ -109,7 +132,10 @@ def test_functions_of_numbers_still_raise(function):
         (lambda: np.take(batch, [R.one]), TypeError, "not a Poly"),
         (lambda: np.where(True, batch, 2), ValueError, "ambiguous"),
         (lambda: np.concatenate([batch, np.zeros(7, int)]), TypeError, "from_bits"),
-        (lambda: np.append(batch, [0, 1, 1]), TypeError, "from_bits"),
+        (lambda: np.append(batch, [0, 1, 1, 0, 0, 0, 0]), TypeError, "from_bits"),
+        (lambda: np.append(batch, [[0, 1, 1, 0, 0, 0, 0]]), TypeError, "from_bits"),
+        (lambda: np.append(batch, [0, 1, 3]), TypeError, "from_support"),
+        (lambda: np.append(R.x, [0, 1]), TypeError, "from_bits"),
         (lambda: np.concatenate([batch, Ring(8).random(2)]), ValueError, "r=7 and r=8"),
         (lambda: np.concatenate([batch, batch], out=np.zeros(14)), TypeError, "'out'"),
         (lambda: np.zeros_like(batch, dtype=int), TypeError, "'dtype'"),

@@ -4,7 +4,7 @@ Such a function only moves the items of an array. So it is given arrays whose it
 elements, as opaque bytes, and zero bytes are the element 0.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,12 @@ _LISTS: dict[str, Container[int | str]] = {
     **dict.fromkeys(("hstack", "vstack", "dstack", "column_stack"), (0, "tup")),
     "choose": {1, "choices"},
 }
+# Where `out` and `dtype` may be given by position. Python cannot see the signatures in numpy 1.
+_POSITIONS = {
+    "zeros_like": {1: "dtype"},
+    **{name: {2: "out"} for name in ("concatenate", "stack", "choose")},
+    **{name: {3: "out"} for name in ("take", "compress")},
+}
 # Given one element, the caller of one of these is likely to mean its coefficients.
 _NEED_A_BATCH = {"flip", "roll", "take", "delete", "insert", "compress", "extract", "unique"}
 _INSTEAD = {
@@ -62,15 +68,22 @@ def _as_words(items: NDArray[np.void], ordered: bool) -> Words:
     return np.ascontiguousarray(data[..., ::-1] if ordered else data).view(np.uint64)
 
 
+def _lists_elements(value: Sequence[Any], r: int) -> bool:
+    """Return whether this holds lists, or else 0s and 1s that cannot be one element's bits."""
+    if value and all(isinstance(part, list | tuple) for part in value):
+        return True
+    return 0 < len(value) != r and all(isinstance(n, int) and n in (0, 1) for n in value)
+
+
 def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     """Call a numpy function, whose first Poly is `first`, on elements in place of numbers."""
     name = function.__name__
     places = _ARRAYS.get(name) or _LISTS.get(name)
     if not places or function is not getattr(np, name, None):
         raise TypeError(
-            f"numpy.{name} would mistake coefficients for elements: pass a.bits() for the "
-            "coefficients. For elements there are a.sum, a.prod, @, and numpy's functions for "
-            "shape and selection"
+            f"numpy.{name} would mistake coefficients for elements. In the ring there are a.sum, "
+            "a.prod, @, a.weight, and numpy's functions for shape and selection. a.bits() gives "
+            "the coefficients as integers, on which numpy does not compute modulo 2"
         )
     if name in _NEED_A_BATCH and not first.shape:
         raise TypeError(
@@ -79,8 +92,13 @@ def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, k
         )
     ordered = name == "unique"
 
+    # Beside a batch, the integers in a list are elements too, unless they could be r coefficients.
+    beside_batch = bool(first.shape) or name in ("isin", "block")
+
     def items(value: Any) -> Any:
-        if isinstance(value, list | tuple) and holds_element(value):
+        if isinstance(value, list | tuple) and (
+            holds_element(value) or (beside_batch and _lists_elements(value, first.r))
+        ):
             return [items(part) for part in value]
         return _as_items(first._argument(value), ordered)
 
@@ -91,8 +109,9 @@ def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, k
                     f"numpy.{name} needs numbers, not a Poly, as its argument {place!r}; "
                     "for a condition, compare: a != 0"
                 )
-            if place in ("out", "dtype") and value is not None:
-                raise TypeError(f"numpy.{name} takes no '{place}' with a Poly")
+            keyword = _POSITIONS.get(name, {}).get(place) if isinstance(place, int) else place
+            if keyword in ("out", "dtype") and value is not None:
+                raise TypeError(f"numpy.{name} takes no '{keyword}' with a Poly")
             return value
         if name in _LISTS and isinstance(value, list | tuple):
             return [items(part) for part in value]
