@@ -39,6 +39,19 @@ def test_counters_beyond_16_bits_and_of_unequal_weights():
     assert found.dtype == np.uint32 and (found == [[2**16], [3]]).all()
 
 
+@pytest.mark.parametrize("count", [2, 3])
+def test_counters_of_a_batch_of_keys(count):
+    ring = Ring(31)
+    h, syndromes = ring.random((count, 2), weight=5, seed=1), ring.random(count, seed=2)
+    with pytest.raises(ValueError, match=r"pass syndrome\[..., None\]; .* pass syndrome\[None\]"):
+        mdpc.counters(h, syndromes)
+    by_key, by_block = mdpc.counters(h, syndromes[..., None]), mdpc.counters(h, syndromes[:2][None])
+    for i, block in np.ndindex(h.shape):
+        for found, syndrome in (by_key, syndromes[i]), (by_block, syndromes[block]):
+            expected = sum(np.roll(syndrome.bits(), -p) for p in h[i, block].support())
+            assert (found[i, block] == expected).all()
+
+
 def test_bad_operands_of_counters():
     with pytest.raises(TypeError, match="'syndrome' must be a Poly"):
         mdpc.counters(Ring(7).one, [0] * 7)

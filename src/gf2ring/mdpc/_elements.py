@@ -106,6 +106,10 @@ def counters(h: Poly, syndrome: Poly) -> NDArray[np.unsignedinteger[Any]]:
     ``h.correlate(syndrome)``, but is much faster for a sparse h. The two broadcast, and the result
     has their shape and then r. It is uint8, or wider if a weight of h is above 255.
 
+    For the keys and syndromes that `Decoder.decode` takes, pass ``syndrome[..., None]``, so that
+    each syndrome meets every block of its key. A batch of syndromes with fewer axes than h is
+    refused, since it would meet the blocks in place of the keys.
+
     Constant-time: it reveals the weight of h, and nothing else.
 
     Examples:
@@ -115,7 +119,13 @@ def counters(h: Poly, syndrome: Poly) -> NDArray[np.unsignedinteger[Any]]:
         array([1, 3, 1, 1, 1, 1, 1], dtype=uint8)
     """
     small_ring("counters", element("h", h).r, "(h & syndrome.shift(-j)).weight is counter j")
-    keys, syndromes = broadcast(h._words, h._argument(element("syndrome", syndrome)))
+    if 0 < element("syndrome", syndrome).ndim < h.ndim:
+        raise ValueError(
+            f"'syndrome' has shape {syndrome.shape}, with fewer axes than h's {h.shape}. If the "
+            "last axis of h holds the blocks of a key, pass syndrome[..., None]; to line up the "
+            "last axes, pass syndrome[None]"
+        )
+    keys, syndromes = broadcast(h._words, h._argument(syndrome))
     check_fits(max(keys.shape, syndromes.shape, key=len)[:-1], h.r)
     return counting.counters(h._native, keys, syndromes, h._ring._threads)
 
