@@ -18,6 +18,40 @@ NONE, BRIEF, FULL = range(3)
 _MEASURED = ("threshold", "flips", "syndrome_weight")  # in the native order
 
 
+def _outline(steps: Any) -> str:
+    """Return the repr of a full trace, or of one step, with its arrays named and not shown."""
+    plain = np.asarray(steps)
+    names = plain.dtype.names or ()
+    hidden = [name for name in names if plain.dtype[name].shape]
+    shown = [name for name in names if name not in hidden]
+    numbers = np.array2string(plain[shown], separator=", ") if shown else ""
+    return f"<trace of ({', '.join(shown)}), with the arrays {', '.join(hidden)}:\n{numbers}>"
+
+
+def _as_type(step: np.void, kind: type[np.void]) -> Any:
+    return np.asarray(step).view((kind, step.dtype))[()]
+
+
+class _FullStep(np.record):  # type: ignore[misc]
+    __repr__ = __str__ = pprint = _outline
+
+    def __reduce__(self) -> Any:
+        return _as_type(self, np.record).__reduce__()
+
+
+class _FullTrace(np.recarray[Any, Any]):
+    """Its counters and estimates give away the key and the error, so it does not print them."""
+
+    __repr__ = __str__ = _outline
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return _as_type(found, _FullStep) if isinstance(found, np.record) else found
+
+    def __reduce__(self) -> Any:
+        return self.view(np.recarray).__reduce__()
+
+
 def detail_of(trace: Any) -> int:
     """Return how much the argument ``trace`` asks for."""
     if not isinstance(trace, str):
@@ -47,7 +81,7 @@ def make_trace(
     trace["kind"] = kinds
     for column, name in enumerate(_MEASURED):
         trace[name] = records[..., column]
-    return trace.view(np.recarray)
+    return trace.view(_FullTrace if "counters" in (dtype.names or ()) else np.recarray)
 
 
 def fill_arrays(trace: np.recarray[Any, Any], h: Poly, syndrome: Poly, estimates: Poly) -> None:
