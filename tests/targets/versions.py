@@ -11,7 +11,14 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from targets.installs import ROOT, Venv, declared_minimum, declared_pythons, environment, find_python
+from targets.installs import (
+    ROOT,
+    Venv,
+    declared_minimum,
+    declared_pythons,
+    environment,
+    find_python,
+)
 
 
 def pinned(text):
