@@ -1,8 +1,14 @@
-"""Short descriptions of elements, for the prompt and for notebooks."""
+"""Short descriptions of elements, for the prompt and for notebooks.
+
+Prompts and notebooks display a value unasked, and save what they display. A few positions of a
+sparse key, or its rough density, are enough to solve for the rest. So an element that could be a
+key shows its weight alone, unless its picture is asked for.
+"""
 
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +19,7 @@ if TYPE_CHECKING:
 _TERMS = 10
 _ROWS = 6
 _STRIP_CELLS = 240
+_LONGEST_TOY = 512
 
 
 def _terms(poly: Poly, power: str) -> str:
@@ -28,13 +35,18 @@ def _terms(poly: Poly, power: str) -> str:
     return " + ".join(names.get(e) or power.format(e) for e in shown) or "0"
 
 
+def _could_be_key(poly: Poly) -> bool:
+    return poly.r > _LONGEST_TOY and poly.weight > _TERMS
+
+
 def describe(poly: Poly) -> str:
     """Return the repr. Where that is short, it evaluates to the element."""
     if poly.shape:
         return f"<Poly batch of shape {poly.shape}, r={poly.r}>"
     if (weight := poly.weight) <= _TERMS:
         return f"Poly({poly.r}, support={poly.support().tolist()})"
-    return f"<Poly of weight {weight}, r={poly.r}: {_terms(poly, 'x^{}')}>"
+    terms = "" if _could_be_key(poly) else f": {_terms(poly, 'x^{}')}"
+    return f"<Poly of weight {weight}, r={poly.r}{terms}>"
 
 
 def _ones_between(poly: Poly, start: int, stop: int) -> int:
@@ -58,23 +70,47 @@ def _strip(poly: Poly) -> str:
     )
 
 
-def describe_in_html(poly: Poly) -> str:
-    """Return the notebook display."""
+def _rows(batch: Poly) -> Iterator[tuple[str, Poly]]:
+    """Yield the first elements, each with its index as text."""
+    for index in itertools.islice(np.ndindex(batch.shape), _ROWS):
+        yield ", ".join(map(str, index)), batch[index]
+
+
+def describe_in_html(poly: Poly, *, asked: bool = False) -> str:
+    """Return the notebook display. With `asked`, it shows what could be a key too."""
+
+    def element(a: Poly, with_strip: bool) -> str:
+        if _could_be_key(a) and not asked:
+            return "<small>.picture() shows the terms</small>"
+        return _terms(a, "x<sup>{}</sup>") + (f"<br>{_strip(a)}" if with_strip else "")
+
     ring = f"GF(2)[x]/(x<sup>{poly.r}</sup> &minus; 1)"
-    power = "x<sup>{}</sup>"
     if not poly.shape:
-        return (
-            f"<div>{_terms(poly, power)}<br>{_strip(poly)}<br>"
-            f"<small>weight {poly.weight} in {ring}</small></div>"
-        )
-    flat = poly.reshape(-1)
+        return f"<div>{element(poly, True)}<br><small>weight {poly.weight} in {ring}</small></div>"
     rows = "".join(
-        f"<tr><td>{', '.join(map(str, np.unravel_index(i, poly.shape)))}</td><td>{a.weight}</td>"
-        f'<td style="text-align:left">{_terms(a, power)}</td></tr>'
-        for i, a in enumerate(flat[:_ROWS])
+        f'<tr><td>{index}</td><td>{a.weight}</td><td style="text-align:left">'
+        f"{element(a, asked)}</td></tr>"
+        for index, a in _rows(poly)
     )
-    more = f"<tr><td colspan=3>and {len(flat) - _ROWS} more</td></tr>" * (len(flat) > _ROWS)
+    more = f"<tr><td colspan=3>and {poly.size - _ROWS} more</td></tr>" * (poly.size > _ROWS)
     return (
         f"<div><small>batch of shape {poly.shape} in {ring}</small><table>"
         f"<tr><th>index</th><th>weight</th><th>element</th></tr>{rows}{more}</table></div>"
     )
+
+
+class Picture:
+    """What `Poly.picture` returns: a value that displays an element's terms, whatever its size."""
+
+    def __init__(self, poly: Poly) -> None:
+        self._poly = poly
+
+    def __repr__(self) -> str:
+        if not self._poly.shape:
+            return _terms(self._poly, "x^{}")
+        rows = [f"[{index}] {_terms(a, 'x^{}')}" for index, a in _rows(self._poly)]
+        more = self._poly.size - len(rows)
+        return "\n".join(rows + [f"and {more} more"] * (more > 0))
+
+    def _repr_html_(self) -> str:
+        return describe_in_html(self._poly, asked=True)
