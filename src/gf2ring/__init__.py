@@ -10,9 +10,8 @@ Examples:
 import importlib as _importlib
 import typing as _typing
 
-from gf2ring._ring.arithmetic import NotInvertibleError
 from gf2ring._ring.methods import methods
-from gf2ring._ring.poly import Poly, stack
+from gf2ring._ring.poly import NotInvertibleError, Poly, stack
 from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import backends
 

@@ -36,7 +36,8 @@ LARGEST_REWRITTEN = 2000  # words
 
 def check_elements(ring, data, format, many, word_bits, addresses):
     try:
-        poly = read(ring, io.BytesIO(data), format, word_bits, addresses, many)
+        file = io.BytesIO(data)
+        poly = ring.from_words(read(ring._native, ring.r, file, format, word_bits, addresses, many))
     except ValueError as error:
         is_archive = format == "npz" or data.startswith(npz.MAGIC)
         assert is_archive or EXPLAINED.search(str(error)), error

@@ -86,7 +86,7 @@ def read_elements(args: argparse.Namespace) -> Iterator[tuple[str, Poly]]:
         with contextlib.ExitStack() as stack:
             file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
             try:
-                poly = read(ring, file, *options)
+                poly = ring.from_words(read(ring._native, ring.r, file, *options))
             except ValueError as error:
                 raise ValueError(f"{name}: {_reworded(error, _INPUT_OPTIONS)}") from None
         yield name, poly

@@ -3,53 +3,50 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.positions import flat_supports
-from gf2ring._ring.words import check_fits, pieces
+from gf2ring._ring.words import Words, broadcast, check_fits, pieces, to_bits
 from gf2ring._util.checks import choice
 from gf2ring._util.extras import require
-
-if TYPE_CHECKING:
-    from gf2ring._ring.arithmetic import Arithmetic
-    from gf2ring._ring.poly import Poly
-
-_Batch = TypeVar("_Batch", bound="Arithmetic")
 
 FIRST = ("row", "column")
 # The products that wait to be summed take about this much, or as much as the result.
 _PENDING_BYTES = 1 << 21
 
 
-def matmul(a: _Batch, b: _Batch) -> _Batch:
+def matmul(native: NativeRing, a: Words, b: Words, threads: int) -> Words:
     """Return `a @ b`, with numpy's rules for vectors and for stacks of matrices."""
-    if not a.shape or not b.shape:
+    shapes = f"{a.shape[:-1]} and {b.shape[:-1]}"
+    if a.ndim == 1 or b.ndim == 1:
         raise ValueError(
-            f"@ needs two batches, but the shapes are {a.shape} and {b.shape}; "
-            "to multiply by one element, use *"
+            f"@ needs two batches, but the shapes are {shapes}; to multiply by one element, use *"
         )
-    left = a if len(a.shape) > 1 else a[None, :]
-    right = b if len(b.shape) > 1 else b[:, None]
-    (*left_stack, rows, inner), (*right_stack, right_rows, columns) = left.shape, right.shape
+    left = a if a.ndim > 2 else a[None]
+    right = b if b.ndim > 2 else b[:, None]
+    (*left_stack, rows, inner, width), (*right_stack, right_rows, columns, _) = (
+        left.shape,
+        right.shape,
+    )
     if inner != right_rows:
         raise ValueError(
-            f"@ needs as many columns on the left as rows on the right, "
-            f"but the shapes are {a.shape} and {b.shape}"
+            f"@ needs as many columns on the left as rows on the right, but the shapes are {shapes}"
         )
     stack = np.broadcast_shapes(tuple(left_stack), tuple(right_stack))
-    result_bytes = math.prod(stack) * rows * columns * 8 * a._words.shape[-1]
-    step = max(1, _PENDING_BYTES // max(1, result_bytes))
+    step = max(1, _PENDING_BYTES // max(1, math.prod(stack) * rows * columns * 8 * width))
 
-    def part(k: int) -> _Batch:
-        return (left[..., :, k : k + step, None] * right[..., None, k : k + step, :]).sum(-2)
+    def part(k: int) -> Words:
+        x, y = broadcast(left[..., :, k : k + step, None, :], right[..., None, k : k + step, :, :])
+        return np.ascontiguousarray(np.bitwise_xor.reduce(native.mul(x, y, threads), -3))
 
     total = part(0)
     for k in range(step, inner, step):
-        total = total + part(k)
-    return total.reshape((*stack, *a.shape[-2:-1], *(b.shape[-1:] if len(b.shape) > 1 else ())))
+        total ^= part(k)
+    return total.reshape(*stack, *a.shape[-3:-2], *(b.shape[-2:] if b.ndim > 2 else (width,)))
 
 
 def circulant_view(bits: NDArray[Any], first: str) -> NDArray[Any]:
@@ -68,50 +65,50 @@ def _filled(view: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return matrix
 
 
-def _check_dense_fits(poly: Poly) -> None:
-    check_fits((*poly.shape, poly.r, poly.r), 1, "a dense matrix", "pass sparse=True")
+def _check_dense_fits(r: int, words: Words) -> None:
+    check_fits((*words.shape[:-1], r, r), 1, "a dense matrix", "pass sparse=True")
 
 
-def circulant(poly: Poly, first: str = "row", sparse: bool = False) -> Any:
+def circulant(native: NativeRing, r: int, words: Words, first: str, sparse: bool) -> Any:
     """Return the r by r matrix whose first row, or column, is the element; for a batch, a stack."""
     choice("first", first, FIRST)
     if not sparse:
-        _check_dense_fits(poly)
-        return _filled(circulant_view(poly.bits(), first))
-    if poly.shape:
+        _check_dense_fits(r, words)
+        return _filled(circulant_view(to_bits(r, words), first))
+    if shape := words.shape[:-1]:
         raise ValueError(
-            f"a sparse circulant takes one element, but this is a batch of shape {poly.shape}; "
+            f"a sparse circulant takes one element, but this is a batch of shape {shape}; "
             "call block_circulant"
         )
-    return block_circulant(poly, first, sparse)
+    return block_circulant(native, r, words, first, sparse)
 
 
-def block_circulant(poly: Poly, first: str = "row", sparse: bool = False) -> Any:
+def block_circulant(native: NativeRing, r: int, words: Words, first: str, sparse: bool) -> Any:
     """Put each element's circulant in its place. A vector counts as one row of blocks."""
     choice("first", first, FIRST)
-    if len(poly.shape) > 2:
-        raise ValueError(f"a block matrix has at most two axes, but the shape is {poly.shape}")
-    r, (rows, columns) = poly.r, (1, 1, *poly.shape)[-2:]
-    blocks = poly.reshape((rows, columns))
+    if len(shape := words.shape[:-1]) > 2:
+        raise ValueError(f"a block matrix has at most two axes, but the shape is {shape}")
+    rows, columns = (1, 1, *shape)[-2:]
+    blocks = words.reshape(rows, columns, words.shape[-1])
     if sparse:
-        return _sparse_matrix(blocks if first == "row" else blocks.conjugate())
-    _check_dense_fits(blocks)
-    view = circulant_view(blocks.bits(), first)
+        return _sparse_matrix(native, r, blocks if first == "row" else native.conjugate(blocks, 1))
+    _check_dense_fits(r, blocks)
+    view = circulant_view(to_bits(r, blocks), first)
     return _filled(view.swapaxes(1, 2)).reshape(rows * r, columns * r)
 
 
-def _sparse_matrix(blocks: Poly) -> Any:
+def _sparse_matrix(native: NativeRing, r: int, blocks: Words) -> Any:
     """Expand a matrix of first rows."""
     require("a sparse circulant", "scipy")
     import scipy.sparse
 
-    r, (rows, columns) = blocks.r, blocks.shape
-    count = r * int(blocks.weight.sum())
+    rows, columns, _ = blocks.shape
+    count = r * int(native.weight(blocks).sum())
     index_type = np.int32 if max(count, rows * r, columns * r) < 2**31 else np.int64
     width = np.dtype(index_type).itemsize
     check_fits((count,), 1 + width, "a sparse matrix's list of entries")
     check_fits((rows * r,), width, "a sparse matrix's list of rows")
-    positions, bounds = flat_supports(blocks._native, blocks._words)
+    positions, bounds = flat_supports(native, blocks)
     first_columns = np.repeat(np.tile(np.arange(columns) * r, rows), np.diff(bounds))
     indices, starts = np.empty(count, index_type), np.zeros(rows * r + 1, index_type)
     for row in range(rows):

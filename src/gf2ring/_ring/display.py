@@ -8,13 +8,14 @@ key shows its weight alone, unless its picture is asked for.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from gf2ring._ring.poly import Poly
+from gf2ring._core.ring import Ring as NativeRing
+from gf2ring._ring.positions import flat_supports
+from gf2ring._ring.words import Words
 
 _TERMS = 10
 _ROWS = 6
@@ -22,9 +23,8 @@ _STRIP_CELLS = 240
 _LONGEST_TOY = 512
 
 
-def _terms(poly: Poly, power: str) -> str:
+def _terms(words: Words, power: str) -> str:
     """Return one element as a sum, with its middle left out if it is long."""
-    words = poly.words
     used = np.flatnonzero(words)
     if len(used) > 2 * _TERMS:  # the words between these hold no term that is shown
         used = np.concatenate([used[:_TERMS], used[-_TERMS:]])
@@ -35,30 +35,30 @@ def _terms(poly: Poly, power: str) -> str:
     return " + ".join(names.get(e) or power.format(e) for e in shown) or "0"
 
 
-def _could_be_key(poly: Poly) -> bool:
-    return poly.r > _LONGEST_TOY and poly.weight > _TERMS
+def _could_be_key(r: int, weight: int) -> bool:
+    return r > _LONGEST_TOY and weight > _TERMS
 
 
-def describe(poly: Poly) -> str:
+def describe(native: NativeRing, r: int, words: Words) -> str:
     """Return the repr. Where that is short, it evaluates to the element."""
-    if poly.shape:
-        return f"<Poly batch of shape {poly.shape}, r={poly.r}>"
-    if (weight := poly.weight) <= _TERMS:
-        return f"Poly({poly.r}, support={poly.support().tolist()})"
-    terms = "" if _could_be_key(poly) else f": {_terms(poly, 'x^{}')}"
-    return f"<Poly of weight {weight}, r={poly.r}{terms}>"
+    if shape := words.shape[:-1]:
+        return f"<Poly batch of shape {shape}, r={r}>"
+    if (weight := int(native.weight(words))) <= _TERMS:
+        return f"Poly({r}, support={flat_supports(native, words)[0].tolist()})"
+    terms = "" if _could_be_key(r, weight) else f": {_terms(words, 'x^{}')}"
+    return f"<Poly of weight {weight}, r={r}{terms}>"
 
 
-def _ones_between(poly: Poly, start: int, stop: int) -> int:
-    part = int.from_bytes(poly.words[start // 64 : stop // 64 + 1].tobytes(), "little")
+def _ones_between(words: Words, start: int, stop: int) -> int:
+    part = int.from_bytes(words[start // 64 : stop // 64 + 1].tobytes(), "little")
     return (part >> start % 64 & (1 << stop - start) - 1).bit_count()
 
 
-def _strip(poly: Poly) -> str:
+def _strip(r: int, words: Words) -> str:
     """Return an SVG strip of the coefficients, x^0 at the left, darker where ones are denser."""
-    cells = min(poly.r, _STRIP_CELLS)
-    edges = [-(-i * poly.r // cells) for i in range(cells + 1)]
-    counts = np.array([_ones_between(poly, *cell) for cell in itertools.pairwise(edges)])
+    cells = min(r, _STRIP_CELLS)
+    edges = [-(-i * r // cells) for i in range(cells + 1)]
+    counts = np.array([_ones_between(words, *cell) for cell in itertools.pairwise(edges)])
     marks = "".join(
         f'<rect x="{i}" width="1" height="1" opacity="{counts[i] / counts.max():.1f}"/>'
         for i in np.flatnonzero(counts)
@@ -70,31 +70,33 @@ def _strip(poly: Poly) -> str:
     )
 
 
-def _rows(batch: Poly) -> Iterator[tuple[str, Poly]]:
+def _rows(batch: Words) -> Iterator[tuple[str, Words]]:
     """Yield the first elements, each with its index as text."""
-    for index in itertools.islice(np.ndindex(batch.shape), _ROWS):
+    for index in itertools.islice(np.ndindex(batch.shape[:-1]), _ROWS):
         yield ", ".join(map(str, index)), batch[index]
 
 
-def describe_in_html(poly: Poly, *, asked: bool = False) -> str:
+def describe_in_html(native: NativeRing, r: int, words: Words, *, asked: bool = False) -> str:
     """Return the notebook display. With `asked`, it shows what could be a key too."""
 
-    def element(a: Poly, with_strip: bool) -> str:
-        if _could_be_key(a) and not asked:
+    def element(a: Words, with_strip: bool) -> str:
+        if _could_be_key(r, int(native.weight(a))) and not asked:
             return "<small>.picture() shows the terms</small>"
-        return _terms(a, "x<sup>{}</sup>") + (f"<br>{_strip(a)}" if with_strip else "")
+        return _terms(a, "x<sup>{}</sup>") + (f"<br>{_strip(r, a)}" if with_strip else "")
 
-    ring = f"GF(2)[x]/(x<sup>{poly.r}</sup> &minus; 1)"
-    if not poly.shape:
-        return f"<div>{element(poly, True)}<br><small>weight {poly.weight} in {ring}</small></div>"
+    ring = f"GF(2)[x]/(x<sup>{r}</sup> &minus; 1)"
+    if not (shape := words.shape[:-1]):
+        caption = f"weight {native.weight(words)} in {ring}"
+        return f"<div>{element(words, True)}<br><small>{caption}</small></div>"
+    size = math.prod(shape)
     rows = "".join(
-        f'<tr><td>{index}</td><td>{a.weight}</td><td style="text-align:left">'
+        f'<tr><td>{index}</td><td>{native.weight(a)}</td><td style="text-align:left">'
         f"{element(a, asked)}</td></tr>"
-        for index, a in _rows(poly)
+        for index, a in _rows(words)
     )
-    more = f"<tr><td colspan=3>and {poly.size - _ROWS} more</td></tr>" * (poly.size > _ROWS)
+    more = f"<tr><td colspan=3>and {size - _ROWS} more</td></tr>" * (size > _ROWS)
     return (
-        f"<div><small>batch of shape {poly.shape} in {ring}</small><table>"
+        f"<div><small>batch of shape {shape} in {ring}</small><table>"
         f"<tr><th>index</th><th>weight</th><th>element</th></tr>{rows}{more}</table></div>"
     )
 
@@ -102,15 +104,15 @@ def describe_in_html(poly: Poly, *, asked: bool = False) -> str:
 class Picture:
     """What `Poly.picture` returns: a value that displays an element's terms, whatever its size."""
 
-    def __init__(self, poly: Poly) -> None:
-        self._poly = poly
+    def __init__(self, native: NativeRing, r: int, words: Words) -> None:
+        self._native, self._r, self._words = native, r, words
 
     def __repr__(self) -> str:
-        if not self._poly.shape:
-            return _terms(self._poly, "x^{}")
-        rows = [f"[{index}] {_terms(a, 'x^{}')}" for index, a in _rows(self._poly)]
-        more = self._poly.size - len(rows)
+        if self._words.ndim == 1:
+            return _terms(self._words, "x^{}")
+        rows = [f"[{index}] {_terms(a, 'x^{}')}" for index, a in _rows(self._words)]
+        more = math.prod(self._words.shape[:-1]) - len(rows)
         return "\n".join(rows + [f"and {more} more"] * (more > 0))
 
     def _repr_html_(self) -> str:
-        return describe_in_html(self._poly, asked=True)
+        return describe_in_html(self._native, self._r, self._words, asked=True)

@@ -11,21 +11,20 @@ recurrence of one such factor, and reading every k-th of them gives that of anot
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from gf2ring._ring.poly import Poly
-    from gf2ring._ring.ring import Ring
+from gf2ring._core.ring import Ring as NativeRing
+from gf2ring._core.ring_algebra import divide_modulus, substitute
+from gf2ring._ring.words import Words, from_bits, from_int, to_bits, to_int
 
 MAX_FACTORED_R = 2**18  # at 2^18 - 1, the factors take 480 MB as elements
 _MAX_RECURRENCE = 1024  # a longer one is found sooner by the ring's gcd
 
 
-def factors(ring: Ring) -> list[tuple[Poly, int]]:
-    r = ring.r
+def factors(r: int, backend: str) -> list[tuple[int, int]]:
+    """Return each factor, as an integer whose bit i is x^i, with its multiplicity."""
     if r > MAX_FACTORED_R:
         raise ValueError(
             f"factors() works up to r = 2^18 = {MAX_FACTORED_R}, but r={r}; "
@@ -36,8 +35,8 @@ def factors(ring: Ring) -> list[tuple[Poly, int]]:
     divisors = [d for d in range(3, odd + 1, 2) if odd % d == 0]
     found = [0b11]
     for d in divisors:
-        found += _cyclotomic_factors(d, [e for e in divisors if e < d and d % e == 0], ring.backend)
-    return [(ring.from_int(factor), multiplicity) for factor in sorted(found)]
+        found += _cyclotomic_factors(d, [e for e in divisors if e < d and d % e == 0], backend)
+    return [(factor, multiplicity) for factor in sorted(found)]
 
 
 def _coset_leaders(d: int, order: int) -> NDArray[np.int64]:
@@ -50,34 +49,34 @@ def _coset_leaders(d: int, order: int) -> NDArray[np.int64]:
 
 
 def _cyclotomic_factors(d: int, proper_divisors: list[int], backend: str) -> list[int]:
-    from gf2ring._ring.ring import Ring
-
-    ring = Ring(d, backend=backend)
-    m = ring._order
+    ring = NativeRing(d, backend, 0, 0)
+    m = ring.order
     leaders = _coset_leaders(d, m)
     steps = [k for k in np.unique(leaders).tolist() if math.gcd(k, d) == 1]
     # The product of the x^e - 1 vanishes at just those roots of x^d - 1 whose order is below d.
-    word = ring.from_support([0, 1])
+    word = from_int(d, 0b11)
     for e in proper_divisors:
-        word += word.shift(e)
-    word = _minimal_word(word, leaders, m)
+        word = word ^ ring.shift(word, e, 1)
+    word = _minimal_word(ring, word, leaders, m)
     if m > _MAX_RECURRENCE:
-        return [int(word.substitute(k).cofactor()) for k in steps]
-    bits, span = word.bits(), np.arange(2 * m, dtype=np.int64)
+        generators = (ring.gcd(substitute(ring, word, k, 1)[None], 1) for k in steps)
+        return [to_int(divide_modulus(ring, generator, 1)) for generator in generators]
+    bits, span = to_bits(d, word), np.arange(2 * m, dtype=np.int64)
     sequences = (np.packbits(bits[span * k % d], bitorder="little").tobytes() for k in steps)
     return [_recurrence(int.from_bytes(sequence, "little"), m) for sequence in sequences]
 
 
-def _minimal_word(word: Poly, leaders: NDArray[np.int64], m: int) -> Poly:
+def _minimal_word(ring: NativeRing, word: Words, leaders: NDArray[np.int64], m: int) -> Words:
     """Return a nonzero multiple of `word` that generates a code of dimension m.
 
     An element whose coefficients are constant on each coset is 0 or 1 modulo each factor. A random
     one thus removes each factor from the check polynomial with a chance of a half.
     """
-    ring, generator = word.ring, np.random.default_rng(0)
-    while word.gcd().degree < ring.r - m:
-        idempotent = ring.from_bits(generator.integers(2, size=ring.r, dtype=np.uint8)[leaders])
-        word = word * idempotent or word
+    d, generator = len(leaders), np.random.default_rng(0)
+    while ring.degree(ring.gcd(word[None], 1)) < d - m:
+        idempotent = from_bits(d, generator.integers(2, size=d, dtype=np.uint8)[leaders])
+        if (multiple := ring.mul(word, idempotent, 1)).any():
+            word = multiple
     return word
 
 

@@ -7,37 +7,34 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.blocks import FIRST, circulant_view
-from gf2ring._ring.words import byte_count, pieces
+from gf2ring._ring.words import Words, byte_count, from_bits, from_bytes, pieces, to_bits
 from gf2ring._util.checks import choice, show, small_ring
 from gf2ring._util.extras import require
 
-if TYPE_CHECKING:
-    from gf2ring._ring.poly import Poly
-    from gf2ring._ring.ring import Ring
 
-
-def from_foreign(ring: Ring, value: Any) -> Poly | None:
+def from_foreign(r: int, value: Any) -> Words | None:
     """Reduce another library's polynomial, over GF(2) or the integers. None if it is none."""
     for name, convert in (("galois", _from_galois), ("flint", _from_flint), ("sympy", _from_sympy)):
         library = sys.modules.get(name)
-        if library is not None and (element := convert(library, ring, value)) is not None:
+        if library is not None and (element := convert(library, r, value)) is not None:
             return element
     return None
 
 
-def _from_terms(ring: Ring, terms: Iterable[tuple[Any, Any]]) -> Poly:
+def _from_terms(r: int, terms: Iterable[tuple[Any, Any]]) -> Words:
     """Sum pairs of a degree and an integer coefficient."""
-    data = bytearray(byte_count(ring.r))
+    data = bytearray(byte_count(r))
     for degree, coefficient in terms:
-        byte, bit = divmod(int(degree) % ring.r, 8)
+        byte, bit = divmod(int(degree) % r, 8)
         data[byte] ^= (int(coefficient) & 1) << bit
-    return ring.from_bytes(data)
+    return from_bytes(r, data)
 
 
 def _check_binary(is_binary: bool, domain: object) -> None:
@@ -45,14 +42,14 @@ def _check_binary(is_binary: bool, domain: object) -> None:
         raise ValueError(f"the polynomial must be over GF(2) or the integers, but is over {domain}")
 
 
-def _from_galois(galois: Any, ring: Ring, value: Any) -> Poly | None:
+def _from_galois(galois: Any, r: int, value: Any) -> Words | None:
     if not isinstance(value, galois.Poly):
         return None
     _check_binary(value.field.order == 2, value.field.name)
-    return _from_terms(ring, ((degree, 1) for degree in value.nonzero_degrees))
+    return _from_terms(r, ((degree, 1) for degree in value.nonzero_degrees))
 
 
-def _from_flint(flint: Any, ring: Ring, value: Any) -> Poly | None:
+def _from_flint(flint: Any, r: int, value: Any) -> Words | None:
     if isinstance(value, flint.nmod_poly | flint.fmpz_mod_poly):
         _check_binary(value.modulus() == 2, f"the integers modulo {show(int(value.modulus()))}")
     elif hasattr(flint, "fq_default_poly") and isinstance(value, flint.fq_default_poly):
@@ -60,25 +57,25 @@ def _from_flint(flint: Any, ring: Ring, value: Any) -> Poly | None:
         _check_binary(order == 2, f"GF({show(order)})")
     elif not isinstance(value, flint.fmpz_poly):
         return None
-    return _from_terms(ring, enumerate(value.coeffs()))
+    return _from_terms(r, enumerate(value.coeffs()))
 
 
-def _from_sympy(sympy: Any, ring: Ring, value: Any) -> Poly | None:
+def _from_sympy(sympy: Any, r: int, value: Any) -> Words | None:
     if isinstance(value, sympy.Poly):
         variables, domain = value.gens, value.domain
     elif isinstance(value, sympy.polys.rings.PolyElement):
         variables, domain = value.ring.symbols, value.ring.domain
     elif isinstance(value, sympy.Expr):
-        return _from_expression(sympy, ring, value)
+        return _from_expression(sympy, r, value)
     else:
         return None
     if len(variables) != 1 or not variables[0].is_Symbol:
         raise ValueError(f"the polynomial must have one variable, but has {show(variables)}")
     _check_binary(domain.is_ZZ or (domain.is_FiniteField and domain.characteristic() == 2), domain)
-    return _from_terms(ring, ((degree, coefficient) for (degree,), coefficient in value.terms()))
+    return _from_terms(r, ((degree, coefficient) for (degree,), coefficient in value.terms()))
 
 
-def _from_expression(sympy: Any, ring: Ring, value: Any) -> Poly:
+def _from_expression(sympy: Any, r: int, value: Any) -> Words:
     variables = value.free_symbols
     if len(variables) > 1:
         names = ", ".join(sorted(map(str, variables)))
@@ -89,65 +86,63 @@ def _from_expression(sympy: Any, ring: Ring, value: Any) -> Poly:
     terms = [term.as_coeff_exponent(variable) for term in sympy.Add.make_args(value.expand())]
     if not all(coefficient.is_Integer and degree.is_Integer for coefficient, degree in terms):
         raise ValueError("the expression must be a polynomial with integer coefficients")
-    return _from_terms(ring, ((degree, coefficient) for coefficient, degree in terms))
+    return _from_terms(r, ((degree, coefficient) for coefficient, degree in terms))
 
 
-def _check_single(poly: Poly, method: str, library: str) -> None:
-    if poly.shape:
+def _check_single(r: int, words: Words, method: str, library: str) -> None:
+    if shape := words.shape[:-1]:
         raise ValueError(
-            f"{method} takes one element, but this is a batch of shape {poly.shape}; "
-            "call it on each"
+            f"{method} takes one element, but this is a batch of shape {shape}; call it on each"
         )
-    small_ring(method, poly.r, "use int(a) or a.to_bytes()")
+    small_ring(method, r, "use int(a) or a.to_bytes()")
     require(method, library)
 
 
-def to_galois(poly: Poly) -> Any:
+def to_galois(r: int, words: Words) -> Any:
     """Return a galois.Poly over GF(2)."""
-    _check_single(poly, "to_galois", "galois")
+    _check_single(r, words, "to_galois", "galois")
     import galois
 
-    return galois.Poly(poly.bits(), order="asc")
+    return galois.Poly(to_bits(r, words), order="asc")
 
 
-def to_flint(poly: Poly) -> Any:
+def to_flint(r: int, words: Words) -> Any:
     """Return a flint.nmod_poly modulo 2."""
-    _check_single(poly, "to_flint", "flint")
+    _check_single(r, words, "to_flint", "flint")
     import flint
 
-    return flint.nmod_poly(poly.bits().tolist(), 2)
+    return flint.nmod_poly(to_bits(r, words).tolist(), 2)
 
 
-def to_sympy(poly: Poly) -> Any:
+def to_sympy(r: int, words: Words) -> Any:
     """Return a sympy.Poly in x, modulo 2."""
-    _check_single(poly, "to_sympy", "sympy")
+    _check_single(r, words, "to_sympy", "sympy")
     import sympy
 
-    return sympy.Poly(poly.bits()[::-1].tolist(), sympy.Symbol("x"), modulus=2)
+    return sympy.Poly(to_bits(r, words)[::-1].tolist(), sympy.Symbol("x"), modulus=2)
 
 
-def from_circulant(ring: Ring, matrix: Any, first: str = "row") -> Poly:
+def from_circulant(native: NativeRing, r: int, matrix: Any, first: str) -> Words:
     """Undo `circulant` or `block_circulant`, after checking every entry of the matrix."""
     choice("first", first, FIRST)
     scipy_sparse = sys.modules.get("scipy.sparse")
     is_sparse = scipy_sparse is not None and scipy_sparse.issparse(matrix)
     matrix = matrix if is_sparse else np.asarray(matrix)
-    r, shape = ring.r, matrix.shape
+    shape = matrix.shape
     if len(shape) < 2 or shape[-2] % r or shape[-1] % r or (is_sparse and len(shape) > 2):
         raise ValueError(
             f"'matrix' must be {r} by {r}, or made of such blocks, but has shape {shape}"
         )
     stack, grid = shape[:-2], (shape[-2] // r, shape[-1] // r)
-    rows = _sparse_first_rows(ring, matrix, grid) if is_sparse else _first_rows(ring, matrix, grid)
-    blocks = rows if first == "row" else rows.conjugate()
-    return blocks.reshape(stack) if grid == (1, 1) else blocks
+    rows = _sparse_first_rows(r, matrix, grid) if is_sparse else _first_rows(r, matrix, grid)
+    blocks = rows if first == "row" else native.conjugate(rows, 1)
+    return blocks.reshape(*stack, blocks.shape[-1]) if grid == (1, 1) else blocks
 
 
-def _first_rows(ring: Ring, matrix: NDArray[Any], grid: tuple[int, int]) -> Poly:
-    r = ring.r
+def _first_rows(r: int, matrix: NDArray[Any], grid: tuple[int, int]) -> Words:
     blocks = matrix.reshape(*matrix.shape[:-2], grid[0], r, grid[1], r)
-    rows = ring.from_bits(blocks[..., 0, :, :])
-    expected = circulant_view(rows.bits(), "row").swapaxes(-3, -2)
+    rows = from_bits(r, blocks[..., 0, :, :])
+    expected = circulant_view(to_bits(r, rows), "row").swapaxes(-3, -2)
     for piece in pieces(blocks.shape):
         if (wrong := blocks[piece] != expected[piece]).any():
             *stack, row, i, column, j = (np.argwhere(wrong)[0] + [s.start for s in piece]).tolist()
@@ -158,9 +153,9 @@ def _first_rows(ring: Ring, matrix: NDArray[Any], grid: tuple[int, int]) -> Poly
     return rows
 
 
-def _sparse_first_rows(ring: Ring, matrix: Any, grid: tuple[int, int]) -> Poly:
+def _sparse_first_rows(r: int, matrix: Any, grid: tuple[int, int]) -> Words:
     """In a circulant, each cyclic diagonal is full or empty."""
-    r, entries = ring.r, matrix.tocoo(copy=True)
+    entries = matrix.tocoo(copy=True)
     entries.sum_duplicates()
     entries.eliminate_zeros()
     row, column = entries.row.astype(np.int64), entries.col.astype(np.int64)
@@ -177,4 +172,4 @@ def _sparse_first_rows(ring: Ring, matrix: Any, grid: tuple[int, int]) -> Poly:
             f"'matrix' is not circulant: entry ({row[i]}, {column[i]}) is 1, "
             "but not all of its cyclic diagonal"
         )
-    return ring.from_bits(counts.reshape(*grid, r) == r)
+    return from_bits(r, counts.reshape(*grid, r) == r)

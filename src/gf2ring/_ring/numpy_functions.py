@@ -5,13 +5,12 @@ elements, as opaque bytes, and zero bytes are the element 0.
 """
 
 from collections.abc import Callable, Container, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring._ring.operand import Operand
-from gf2ring._ring.words import Words, check_fits, holds_element
+from gf2ring._ring.words import Shape, Words, check_fits, holds_element
 
 _OF_ONE_BATCH = """
     shape ndim size copy reshape ravel squeeze expand_dims transpose swapaxes moveaxis rollaxis
@@ -54,6 +53,17 @@ _INSTEAD = {
     "roll": "a.shift(k) rotates the coefficients, ",
     "take": "a.coefficient(i) reads coefficients, ",
 }
+
+
+class Operand(Protocol):
+    """What this module needs of a Poly."""
+
+    @property
+    def r(self) -> int: ...
+    @property
+    def shape(self) -> Shape: ...
+    def _argument(self, other: object) -> Words: ...
+    def _like(self, words: Words) -> Any: ...
 
 
 def _as_items(words: Words, ordered: bool) -> NDArray[np.void]:

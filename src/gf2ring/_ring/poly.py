@@ -4,28 +4,59 @@ from __future__ import annotations
 
 import copyreg
 import functools
+import math
 import os
 import zlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
 
-from gf2ring._ring.arithmetic import Arithmetic
-from gf2ring._ring.blocks import block_circulant, circulant
-from gf2ring._ring.display import describe, describe_in_html
-from gf2ring._ring.positions import coefficients, common_shape, monomials, positions_in, supports
-from gf2ring._ring.words import axes, byte_count, check_fits, from_bytes, to_bits
-from gf2ring._util.checks import integer, pickle_version, show
+from gf2ring._core.counting import distance_spectrum_vartime
+from gf2ring._core.ring import Element
+from gf2ring._core.ring_algebra import divide, divide_modulus, shift_each, substitute
+from gf2ring._ring import blocks, display, interop
+from gf2ring._ring.methods import method_index
+from gf2ring._ring.numpy_functions import apply_to_elements
+from gf2ring._ring.positions import (
+    coefficients,
+    common_shape,
+    integers,
+    monomials,
+    positions_in,
+    supports,
+)
+from gf2ring._ring.power import power, squarings_needed
+from gf2ring._ring.words import (
+    Words,
+    at,
+    axes,
+    broadcast,
+    byte_count,
+    check_fits,
+    from_bytes,
+    holds_element,
+    index,
+    to_bits,
+    to_int,
+    zeros,
+)
+from gf2ring._util.checks import integer, pickle_version, show, small_ring
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self
 
+    from gf2ring._ring.ring import Ring
+
 _PICKLE_VERSION = 1
 
 
-class Poly(Arithmetic):
+class NotInvertibleError(ZeroDivisionError):
+    """An element that shares a factor with x^r - 1 was inverted or divided by."""
+
+
+class Poly(Element):
     """An element of GF(2)[x]/(x^r - 1), or an n-dimensional batch that broadcasts as numpy does.
 
     It is immutable. `+`, `-`, `*`, `/` and `**` are the ring's operations, and `@` is the matrix
@@ -43,6 +74,7 @@ class Poly(Arithmetic):
     """
 
     __slots__ = ("__weakref__",)
+    _ring_class: ClassVar[type[Ring]]  # set by ring.py, which imports this module
 
     def __new__(
         cls,
@@ -51,17 +83,392 @@ class Poly(Arithmetic):
         support: ArrayLike | Iterable[int] | None = None,
         bits: ArrayLike | None = None,
     ) -> Self:
-        from gf2ring._ring.ring import Ring
-
         if support is not None and bits is None:
-            made = Ring(r).from_support(support)
+            made = cls._ring_class(r).from_support(support)
         elif bits is not None and support is None:
-            made = Ring(r).from_bits(bits)
+            made = cls._ring_class(r).from_bits(bits)
         else:
             raise TypeError("give exactly one of support= (positions) and bits= (coefficients)")
         return cls._wrap(made._ring, made._words)
 
     __new__.__module__ = "gf2ring"  # the pickles of subclasses name it
+
+    # Operands and results
+
+    def _like(self, words: Words) -> Self:
+        return self._wrap(self._ring, words)
+
+    def _answer(self, values: NDArray[Any]) -> Any:
+        """Return a value for each element: a Python scalar for one, and the array for a batch."""
+        return values if self._words.ndim > 1 else values.item()
+
+    def _operand(self, other: object) -> Words | None:
+        """Return the words of the other side of an operator, or None if it is of a foreign type."""
+        if isinstance(other, Poly):
+            if other._ring._r != self._ring._r:
+                raise ValueError(f"cannot combine elements with r={self.r} and r={other.r}")
+            return other._words
+        if isinstance(other, np.ndarray) and other.ndim == 0:  # how numpy 1.24 compares a scalar
+            other = other[()]
+        if isinstance(other, int | np.integer | np.bool_):
+            return self._ring(int(other))._words
+        if isinstance(other, float | complex | np.number):
+            raise TypeError(f"a Poly mixes with the integers 0 and 1, but not with {show(other)}")
+        if isinstance(other, np.ndarray | list | tuple):
+            raise TypeError(
+                f"a Poly does not mix with a {type(other).__name__}, which could hold positions or "
+                "coefficients: convert that with R.from_support or R.from_bits, or use a.bits()"
+            )
+        return None
+
+    def _argument(self, other: object) -> Words:
+        """Return the words of an element that was passed to a method."""
+        if (words := self._operand(other)) is None:
+            raise TypeError(f"expected a Poly, not {type(other).__name__}; convert it with R(...)")
+        return words
+
+    def _single(self, what: str, instead: str) -> None:
+        if self._words.ndim > 1:
+            raise TypeError(
+                f"{what} needs one element, not a batch of shape {self.shape}; {instead}"
+            )
+
+    # Attributes
+
+    @property
+    def ring(self) -> Ring:
+        """The ring that computes when this is the left operand."""
+        return self._ring
+
+    @property
+    def r(self) -> int:
+        """The number of coefficients."""
+        return self._ring._r
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The batch shape, which is () for one element."""
+        return self._words.shape[:-1]
+
+    @property
+    def ndim(self) -> int:
+        """The number of batch axes."""
+        return self._words.ndim - 1
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return math.prod(self.shape)
+
+    @property
+    def weight(self) -> Any:
+        """The number of ones: an int, or an int64 array for a batch."""
+        return self._answer(self._native.weight(self._words))
+
+    @property
+    def degree(self) -> Any:
+        """The highest exponent, and -1 for zero: an int, or an int64 array for a batch."""
+        return self._answer(self._native.degree(self._words))
+
+    # A batch as an array of elements. These act on the batch axes alone.
+
+    __array_ufunc__ = None
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return apply_to_elements(self, function, args, kwargs)
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("one element has no len(); use .r or .weight")
+        return len(self._words)
+
+    def __iter__(self) -> Iterator[Self]:
+        if not self.shape:
+            raise TypeError("one element is not iterable; use .support() or .bits()")
+        return map(self._like, self._words)
+
+    def __getitem__(self, key: Any) -> Self:
+        if not self.shape and isinstance(key, int | np.integer | slice):
+            raise IndexError(
+                "one element has no batch axis to index; for coefficients use .coefficient(i) "
+                "or .bits()"
+            )
+        if not isinstance(key, int | slice) and holds_element(key):
+            raise TypeError(
+                "a Poly is no index: use int(a) for its number, a.support() for its positions, "
+                "or a comparison such as batch == a for a mask"
+            )
+        return self._like(index(self._words, key))
+
+    def reshape(self, *shape: int | Sequence[int]) -> Self:
+        """Return the same elements in another batch shape, given as to `ndarray.reshape`."""
+        target = self._words[..., 0].reshape(*shape).shape  # type: ignore[arg-type]
+        return self._like(self._words.reshape(*target, self._words.shape[-1]))
+
+    def ravel(self) -> Self:
+        """Return the elements along one axis, in C order."""
+        return self.reshape(-1)
+
+    @property
+    def T(self) -> Self:
+        """The batch with its axes reversed. `H.T.conjugate()` transposes H's binary matrix."""
+        return self._like(np.ascontiguousarray(np.moveaxis(self._words.T, 0, -1)))
+
+    def sum(self, axis: int | tuple[int, ...] | None = None) -> Self:
+        """Return the sum along batch axes, by default all of them."""
+        total = np.bitwise_xor.reduce(self._words, axes(axis, len(self.shape)))
+        return self._like(np.ascontiguousarray(total))
+
+    def prod(self, axis: int | tuple[int, ...] | None = None) -> Self:
+        """Return the product along batch axes, by default all of them."""
+        if axis is None:
+            return self.reshape(-1).prod(0)
+        words = self._words
+        for one in sorted(axes(axis, len(self.shape)), reverse=True):
+            words = self._native.prod(np.moveaxis(words, one, -2), self._ring._threads)
+        return self._like(words)
+
+    # Arithmetic. The native base class calls _add and _mul for all but two single elements.
+
+    def _add(self, other: object) -> Any:
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        a, b = broadcast(self._words, words)
+        return self._like(np.bitwise_xor(a, b, order="C"))
+
+    def _mul(self, other: object) -> Any:
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        a, b = broadcast(self._words, words)
+        return self._like(self._native.mul(a, b, self._ring._threads))
+
+    def __neg__(self) -> Self:
+        return self
+
+    def __pos__(self) -> Self:
+        return self
+
+    def __truediv__(self, other: Poly | int) -> Self:
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        broadcast(self._words, words)
+        return self * self._like(words).inverse()
+
+    def __rtruediv__(self, other: int) -> Self:
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        return self._like(words) * self.inverse()
+
+    def __pow__(self, exponent: int) -> Self:
+        n = integer("exponent", exponent)
+        if n == 0:
+            words = zeros(self.r, self.shape)
+            words[..., 0] = 1
+            return self._like(words)
+        base = self if n > 0 else self.inverse()
+        return self._like(power(self._native, self.r, base._words, abs(n), self._ring._threads))
+
+    def __xor__(self, other: object) -> NoReturn:
+        raise TypeError("^ is not defined for a Poly: use ** for a power, and + for a sum")
+
+    def __lshift__(self, other: object) -> NoReturn:
+        raise TypeError(
+            "<< and >> are not defined for a Poly: a.shift(k) rotates it, as a * x^k does, "
+            "and int(a) << k moves its bits without wrapping round"
+        )
+
+    def __or__(self, other: object) -> NoReturn:
+        raise TypeError("| is not defined for a Poly: a + b + (a & b) has the terms of either")
+
+    def __invert__(self) -> NoReturn:
+        raise TypeError(
+            "~ is not defined for a Poly: use a.inverse(), or add the element of all ones"
+        )
+
+    __rxor__ = __xor__
+    __rshift__ = __rlshift__ = __rrshift__ = __lshift__
+    __ror__ = __or__
+
+    def __and__(self, other: Poly | int) -> Self:
+        """Return the terms that both have."""
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        a, b = broadcast(self._words, words)
+        return self._like(np.bitwise_and(a, b, order="C"))
+
+    __rand__ = __and__
+
+    def __divmod__(self, other: Poly | int) -> tuple[Self, Self]:
+        """Divide as plain polynomials of degree below r. Timing reveals **both operands**."""
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        a, b = broadcast(self._words, words)
+        if (is_zero := self._native.weight(words) == 0).any():
+            raise ZeroDivisionError(
+                f"the divisor{at(np.argwhere(is_zero)[0])} is zero; for (x^r - 1) / a, "
+                "use a.cofactor()"
+            )
+        quotient, remainder = np.split(divide(self._native, a, b, self._ring._threads), 2, -1)
+        return self._like(quotient.copy()), self._like(remainder.copy())
+
+    def __rdivmod__(self, other: int) -> Any:
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        return self._like(words).__divmod__(self)
+
+    def __floordiv__(self, other: Poly | int) -> Self:
+        pair = self.__divmod__(other)
+        return NotImplemented if pair is NotImplemented else pair[0]
+
+    def __rfloordiv__(self, other: int) -> Self:
+        pair = self.__rdivmod__(other)
+        return NotImplemented if pair is NotImplemented else pair[0]
+
+    def __mod__(self, other: Poly | int) -> Self:
+        pair = self.__divmod__(other)
+        return NotImplemented if pair is NotImplemented else pair[1]
+
+    def __rmod__(self, other: int) -> Self:
+        pair = self.__rdivmod__(other)
+        return NotImplemented if pair is NotImplemented else pair[1]
+
+    def __matmul__(self, other: Poly) -> Self:
+        if (words := self._operand(other)) is None:
+            return NotImplemented
+        return self._like(blocks.matmul(self._native, self._words, words, self._ring._threads))
+
+    def square(self) -> Self:
+        """Return a^2, in linear time."""
+        return self._like(self._native.square(self._words, 1, self._ring._threads))
+
+    def ksquare(self, k: int) -> Self:
+        """Return a^(2^k), which is a(x^(2^k)). For odd r, k may be negative.
+
+        Examples:
+            >>> Poly(13, support=[0, 1, 3]).ksquare(70)
+            Poly(13, support=[0, 4, 10])
+        """
+        ring, native = self._ring, self._native
+        k = squarings_needed(ring._r, ring._order, integer("k", k))
+        return self._wrap(ring, native.ksquare(self._words, k, ring._threads))
+
+    def shift(self, k: ArrayLike) -> Self:
+        """Return a * x^k, for any public integer k, or for an array of them that broadcasts.
+
+        Examples:
+            >>> Poly(7, support=[0, 1]).shift([1, -1]).support().tolist()
+            [[1, 2], [0, 6]]
+        """
+        ring, words = self._ring, self._words
+        if isinstance(k, int | np.integer):
+            return self._like(self._native.shift(words, integer("k", k) % ring._r, ring._threads))
+        counts = np.asarray(integers("k", k) % ring._r, np.int64)
+        shape = common_shape(self.shape, "k", counts)
+        check_fits(shape, 8 * words.shape[-1])
+        words = np.broadcast_to(words, (*shape, words.shape[-1]))
+        counts = np.broadcast_to(counts, shape).copy()
+        return self._like(shift_each(self._native, words, counts, ring._threads))
+
+    def substitute(self, k: int) -> Self:
+        """Return a(x^k), for any public integer k. If k is coprime to r, it permutes the terms.
+
+        Examples:
+            >>> Poly(7, support=[0, 1, 3]).substitute(3)
+            Poly(7, support=[0, 2, 3])
+        """
+        k = integer("k", k) % self.r
+        return self._like(substitute(self._native, self._words, k, self._ring._threads))
+
+    def conjugate(self) -> Self:
+        """Return a(1/x), whose circulant is the transpose of a's."""
+        return self._like(self._native.conjugate(self._words, self._ring._threads))
+
+    def inverse(self, method: str = "auto") -> Self:
+        """Return the b with `a * b == 1`.
+
+        With "auto", a batch shares inversions by Montgomery's trick. Timing reveals only r and
+        which elements are units, except with "euclid", "brunner", "kobayashi" and "blinded",
+        which are **variable-time**.
+
+        Args:
+            method: One of `methods("inverse")`.
+
+        Raises:
+            NotInvertibleError: If an element has no inverse. For a batch it says which.
+
+        Examples:
+            >>> Poly(9, support=[0, 1, 3]).inverse()
+            Poly(9, support=[0, 3, 4, 5, 7])
+        """
+        small_ring("an inverse", self._ring._r)
+        row = method_index("inverse", method, self._ring._r) - 1
+        words = self._native.invert(self._words, row, self._ring._threads)
+        if words is not None:
+            return self._like(words)
+        culprits = np.argwhere(~np.asarray(self.is_unit()))
+        others = f" (nor have {len(culprits) - 1} more)" * (len(culprits) > 1)
+        raise NotInvertibleError(
+            f"the element{at(culprits[0])} has no inverse{others}: it shares a factor with "
+            f"x^{self.r} - 1. Test with is_unit(), and find the factor with gcd()"
+        )
+
+    def is_unit(self) -> Any:
+        """Return whether there is an inverse: a bool, or an array for a batch."""
+        small_ring("is_unit()", self._ring._r)
+        return self._answer(self._native.is_unit(self._words, self._ring._threads))
+
+    def mul_sparse(self, other: Poly) -> Self:
+        """Return `a * other` as a sum of rotations of a. Timing reveals the weight of `other`."""
+        small_ring("mul_sparse()", self._ring._r, "use *")
+        a, b = broadcast(self._words, self._argument(other))
+        return self._like(self._native.mul_sparse(a, b, self._ring._threads))
+
+    def gcd(self, *others: Poly) -> Self:
+        """Return the gcd of x^r - 1, this element and the others. Zero stands for x^r - 1 itself.
+
+        Examples:
+            >>> Poly(15, support=[0, 1, 4]).gcd(Poly(15, support=[0, 2, 8]))
+            Poly(15, support=[0, 1, 4])
+        """
+        small_ring("a gcd", self._ring._r)
+        operands = broadcast(self._words, *map(self._argument, others))
+        rows = np.ascontiguousarray(np.stack(np.broadcast_arrays(*operands), axis=-2))
+        return self._like(self._native.gcd(rows, self._ring._threads))
+
+    def cofactor(self) -> Self:
+        """Return (x^r - 1) / a.gcd(). As in `gcd`, zero stands for x^r - 1 itself.
+
+        It is the check polynomial of the cyclic code that a generates. Timing reveals **the gcd**.
+
+        Examples:
+            >>> Poly(7, support=[0, 1, 3]).cofactor()
+            Poly(7, support=[0, 1, 2, 4])
+        """
+        return self._like(divide_modulus(self._native, self.gcd()._words, self._ring._threads))
+
+    def correlate(self, other: Poly) -> NDArray[np.int64]:
+        """Return, over the integers, `out[j] = sum(a[i] * other[(i + j) % r] for i in range(r))`.
+
+        With `a` a key and `other` a syndrome, these are a bit-flipping decoder's counters.
+        For a sparse `a`, `mdpc.counters` is much faster.
+        """
+        small_ring("a correlation", self._ring._r, "(a & b.shift(-j)).weight is its entry j")
+        a, b = broadcast(self._words, self._argument(other))
+        check_fits(max(a.shape, b.shape, key=len)[:-1], 8 * self.r)
+        return self._native.correlate(a, b, self._ring._threads)
+
+    def distance_spectrum(self) -> NDArray[np.int64]:
+        """Return how many unordered pairs of ones lie at each cyclic distance from 0 to r // 2.
+
+        It is not constant-time; `a.correlate(a)` is, and counts ordered pairs.
+
+        Examples:
+            >>> Poly(8, support=[0, 1, 4]).distance_spectrum().tolist()
+            [0, 1, 0, 1, 1]
+        """
+        small_ring("a distance spectrum", self.r, "(a & a.shift(j)).weight counts the pairs at j")
+        check_fits(self.shape, 4 * self.r)
+        return distance_spectrum_vartime(self._native, self._words, self._ring._threads)
 
     # Comparison
 
@@ -170,7 +577,7 @@ class Poly(Arithmetic):
 
     def __int__(self) -> int:
         self._single("int()", "convert each element")
-        return int.from_bytes(self._words.tobytes(), "little")
+        return to_int(self._words)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -179,32 +586,26 @@ class Poly(Arithmetic):
 
     def to_galois(self) -> Any:
         """Return one element as a `galois.Poly` over GF(2)."""
-        from gf2ring._ring.interop import to_galois
-
-        return to_galois(self)
+        return interop.to_galois(self.r, self._words)
 
     def to_flint(self) -> Any:
         """Return one element as a python-flint `nmod_poly` modulo 2."""
-        from gf2ring._ring.interop import to_flint
-
-        return to_flint(self)
+        return interop.to_flint(self.r, self._words)
 
     def to_sympy(self) -> Any:
         """Return one element as a `sympy.Poly` in x, modulo 2."""
-        from gf2ring._ring.interop import to_sympy
-
-        return to_sympy(self)
+        return interop.to_sympy(self.r, self._words)
 
     def circulant(self, first: str = "row", sparse: bool = False) -> Any:
         """Return the r x r matrix whose first "row" or "column" is the element.
 
         It is a uint8 array, or with `sparse=True` a scipy sparse array.
         """
-        return circulant(self, first, sparse)
+        return blocks.circulant(self._native, self.r, self._words, first, sparse)
 
     def block_circulant(self, first: str = "row", sparse: bool = False) -> Any:
         """Return the binary matrix that has each element's circulant in the element's place."""
-        return block_circulant(self, first, sparse)
+        return blocks.block_circulant(self._native, self.r, self._words, first, sparse)
 
     def format(
         self, format: str, word_bits: int | None = None, *, address: int | None = None
@@ -238,10 +639,10 @@ class Poly(Arithmetic):
         save(self.words, self.r, path, format, word_bits, address)
 
     def __repr__(self) -> str:
-        return describe(self)
+        return display.describe(self._native, self.r, self._words)
 
     def _repr_html_(self) -> str:
-        return describe_in_html(self)
+        return display.describe_in_html(self._native, self.r, self._words)
 
     def __copy__(self) -> Self:
         return self

@@ -10,6 +10,7 @@ import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.factors import factors
+from gf2ring._ring.interop import from_circulant, from_foreign
 from gf2ring._ring.methods import method_index, product_levels
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
@@ -110,10 +111,8 @@ class Ring:
                 f"the integer {show(int(value))} is ambiguous: only 0 and 1 stand for elements. "
                 "Use R.from_int if bit i is x^i, or R.x ** n for a power of x"
             )
-        from gf2ring._ring.interop import from_foreign
-
-        if (converted := from_foreign(self, value)) is not None:
-            return converted
+        if (words := from_foreign(self._r, value)) is not None:
+            return Poly._wrap(self, words)
         raise TypeError(
             f"a {type(value).__name__} is ambiguous as an element: use R.from_support for "
             "positions, R.from_bits for coefficients, R.from_bytes or R.from_int"
@@ -182,9 +181,7 @@ class Ring:
 
     def from_circulant(self, matrix: Any, first: str = "row") -> Poly:
         """Return the element that is the first "row" or "column" of a dense or sparse circulant."""
-        from gf2ring._ring.interop import from_circulant
-
-        return from_circulant(self, matrix, first)
+        return Poly._wrap(self, from_circulant(self._native, self._r, matrix, first))
 
     def factors(self) -> list[tuple[Poly, int]]:
         """Return each irreducible factor of x^r - 1 with its multiplicity, by rising `int(factor)`.
@@ -196,7 +193,7 @@ class Ring:
             >>> Ring(12).factors()
             [(Poly(12, support=[0, 1]), 4), (Poly(12, support=[0, 1, 2]), 4)]
         """
-        return factors(self)
+        return [(self.from_int(factor), times) for factor, times in factors(self._r, self._backend)]
 
     def random(
         self,
@@ -244,7 +241,8 @@ class Ring:
         """
         from gf2ring._ring.text import parse
 
-        return parse(self, text, format, word_bits, addresses, many=False)
+        words = parse(self._native, self._r, text, format, word_bits, addresses, many=False)
+        return Poly._wrap(self, words)
 
     def parse_many(
         self,
@@ -260,7 +258,8 @@ class Ring:
         """
         from gf2ring._ring.text import parse
 
-        return parse(self, text, format, word_bits, addresses, many=True)
+        words = parse(self._native, self._r, text, format, word_bits, addresses, many=True)
+        return Poly._wrap(self, words)
 
     def load(
         self,
@@ -273,7 +272,8 @@ class Ring:
         """Return the element in a text file, as `parse` reads it, or the batch in an npz file."""
         from gf2ring._ring.text import load
 
-        return load(self, path, format, word_bits, addresses, many=False)
+        words = load(self._native, self._r, path, format, word_bits, addresses, many=False)
+        return Poly._wrap(self, words)
 
     def load_many(
         self,
@@ -286,7 +286,8 @@ class Ring:
         """Return the batch in a text file, as `parse_many` reads it, or in an npz file."""
         from gf2ring._ring.text import load
 
-        return load(self, path, format, word_bits, addresses, many=True)
+        words = load(self._native, self._r, path, format, word_bits, addresses, many=True)
+        return Poly._wrap(self, words)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ring):
@@ -323,3 +324,6 @@ class Ring:
         pickle_version("Ring", state[0], _PICKLE_VERSION)
         backend, mul, ksquare = state[1:]
         self._configure(stored_backend(backend), mul, ksquare)
+
+
+Poly._ring_class = Ring

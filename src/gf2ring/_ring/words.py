@@ -185,6 +185,10 @@ def from_int(r: int, value: Any) -> Words:
     return np.frombuffer(value.to_bytes(8 * word_count(r), "little"), np.uint64)
 
 
+def to_int(words: Words) -> int:
+    return int.from_bytes(words.tobytes(), "little")
+
+
 def from_bytes(r: int, data: Any) -> Words:
     if isinstance(data, np.ndarray):
         array = data
