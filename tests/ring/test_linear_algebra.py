@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.linalg import LinAlgError, det, inv, matrix_power, matrix_rank, solve
 
 from gf2ring import Ring, stack
-from tests import integers
+import integers
 
 # Primes with 2 primitive and without, odd and even composites and powers of 2, about word edges.
 SIZES = [2, 3, 4, 6, 7, 8, 9, 12, 13, 15, 31, 32, 33, 62, 63, 64, 65, 67, 96, 127, 128, 129]
