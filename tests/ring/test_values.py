@@ -105,3 +105,34 @@ def test_displays_are_short():
     for a in (large.random(), large.zero, large.random((2, 4)), large.random(0)):
         assert len(repr(a)) < 150
         assert len(a._repr_html_()) < 20_000
+
+
+@pytest.mark.parametrize("bitorder", ["little", "big"])
+@pytest.mark.parametrize("r", [2, 8, 13, 64, 65, 523])
+def test_bytes_are_packed_as_by_numpy(r, bitorder):
+    R, bits = Ring(r), np.random.default_rng(r).integers(2, size=(2, 3, r), dtype=np.uint8)
+    packed = np.packbits(bits, -1, bitorder)
+    assert np.array_equal(R.from_bytes(packed, bitorder=bitorder).bits(), bits)
+    assert np.array_equal(R.from_bits(bits).to_bytes(bitorder=bitorder), packed)
+    assert R.from_bits(bits[0, 0]).to_bytes(bitorder) == packed[0, 0].tobytes()
+
+
+def test_bit_orders_are_checked():
+    with pytest.raises(ValueError, match=r"has bit 7 set.*x\^0 in the highest bit"):
+        Ring(7).from_bytes(b"\x01", bitorder="big")
+    for call in (lambda: Ring(7).from_bytes(b"\0", "msb"), lambda: Ring(7).one.to_bytes("msb")):
+        with pytest.raises(ValueError, match="'bitorder' must be one of 'little', 'big'"):
+            call()
+
+
+def test_pow_with_a_modulus_gives_advice_that_works():
+    R = Ring(7)
+    with pytest.raises(TypeError, match=r"use a \*\* n % m"):
+        pow(R.x, 10, R("x^3 + x + 1"))
+    assert int(R.x**10 % R("x^3 + x + 1")) == 0b11  # x has order 7, and x^3 = x + 1
+
+
+def test_a_batch_is_refused_past_the_memory_of_the_cgroup(monkeypatch):
+    monkeypatch.setattr("gf2ring._util.machine.memory_bytes", lambda: 2**29)
+    with pytest.raises(MemoryError, match=r"needs 1 GiB, but this process may use 0\.5 GiB"):
+        Ring(64).zeros(2**27)

@@ -38,6 +38,7 @@ from gf2ring._ring.words import (
     holds_element,
     index,
     to_bits,
+    to_bytes,
     to_int,
     zeros,
 )
@@ -259,7 +260,12 @@ class Poly(Element):
             return NotImplemented
         return self._like(words) * self.inverse()
 
-    def __pow__(self, exponent: int) -> Self:
+    def __pow__(self, exponent: int, modulus: None = None) -> Self:
+        if modulus is not None:
+            raise TypeError(
+                "pow() takes no modulus with a Poly, whose powers are taken modulo x^r - 1; "
+                "if m divides x^r - 1, as those of R.factors() do, use a ** n % m"
+            )
         n = integer("exponent", exponent)
         if n == 0:
             words = zeros(self.r, self.shape)
@@ -535,9 +541,6 @@ class Poly(Element):
         """A read-only view of the ceil(r/64) words of each element. Unused bits are zero."""
         return np.asarray(self._words.data.toreadonly()).view(np.uint64)
 
-    def _bytes(self) -> NDArray[np.uint8]:
-        return self._words.view(np.uint8)[..., : byte_count(self.r)]
-
     def bits(self) -> NDArray[np.uint8]:
         """Return a fresh array with the r coefficients of each element, x^0 first."""
         return to_bits(self.r, self._words)
@@ -566,14 +569,20 @@ class Poly(Element):
         """
         return supports(self._native, self._words)
 
-    def to_bytes(self) -> Any:
-        """Return ceil(r/8) little-endian bytes, or for a batch a uint8 array with a row for each.
+    def to_bytes(self, bitorder: str = "little") -> Any:
+        """Return ceil(r/8) bytes, or for a batch a uint8 array with a row for each element.
+
+        The first byte holds x^0 to x^7. As in `np.packbits`, `bitorder` "little" puts x^0 in its
+        lowest bit, and "big" in its highest.
 
         Examples:
             >>> Poly(17, support=[0]).to_bytes().hex()
             '010000'
+            >>> Poly(17, support=[0]).to_bytes(bitorder="big").hex()
+            '800000'
         """
-        return self._bytes().copy() if self.shape else self._bytes().tobytes()
+        data = to_bytes(self.r, self._words, bitorder)
+        return data.copy() if self.shape else data.tobytes()
 
     def __int__(self) -> int:
         self._single("int()", "convert each element")
@@ -652,7 +661,7 @@ class Poly(Element):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Poly(r, support=()), which the state then replaces.
-        state = (_PICKLE_VERSION, self._ring, self.shape, self._bytes().tobytes())
+        state = (_PICKLE_VERSION, self._ring, self.shape, to_bytes(self.r, self._words).tobytes())
         if type(self) is not Poly:
             # A subclass may have attributes, and a constructor with other parameters.
             blank = functools.partial(Poly.__new__, support=())

@@ -168,12 +168,17 @@ class Ring:
         """
         return Poly._wrap(self, from_int(self._r, value))
 
-    def from_bytes(self, data: bytes | bytearray | memoryview | NDArray[np.uint8]) -> Poly:
-        """Return the element in ceil(r/8) little-endian bytes, as BIKE and HQC store it.
+    def from_bytes(
+        self, data: bytes | bytearray | memoryview | NDArray[np.uint8], bitorder: str = "little"
+    ) -> Poly:
+        """Return the element in ceil(r/8) bytes, of which the first holds x^0 to x^7.
+
+        As in `np.packbits`, `bitorder` "little" puts x^0 in the lowest bit of its byte, as BIKE and
+        HQC do, and "big" in the highest.
 
         A uint8 array with leading axes makes a batch. Unused bits must be zero.
         """
-        return Poly._wrap(self, from_bytes(self._r, data))
+        return Poly._wrap(self, from_bytes(self._r, data, bitorder))
 
     def from_words(self, words: ArrayLike) -> Poly:
         """Return the element in ceil(r/64) uint64 words, lowest first: the inverse of `a.words`."""

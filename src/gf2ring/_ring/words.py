@@ -3,10 +3,8 @@
 Words are fresh C-contiguous uint64 arrays with an element along the last axis.
 """
 
-import functools
 import itertools
 import math
-import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._core.ring import Element
-from gf2ring._util.checks import integer, show
+from gf2ring._util.checks import choice, integer, show
 
 Words = NDArray[np.uint64]
 Shape = tuple[int, ...]
 
 _CHUNK = 1 << 20  # array items that are converted at once
+_FIRST_BIT = {"little": "lowest", "big": "highest"}  # where each bitorder puts x^0 in its byte
 
 
 def word_count(r: int) -> int:
@@ -30,23 +29,19 @@ def byte_count(r: int) -> int:
     return (r + 7) // 8
 
 
-@functools.cache
-def _memory_bytes() -> float:
-    try:
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError, OSError):
-        return math.inf
-
-
 def check_fits(
     shape: Shape, item_bytes: int, what: str = "a batch", advice: str = "work on a part at a time"
 ) -> None:
     """Refuse a result that is larger than memory, which some systems would grant and then kill."""
     size = math.prod(shape) * item_bytes
-    if size > _CHUNK and size > _memory_bytes():
+    if size <= _CHUNK:
+        return
+    from gf2ring._util.machine import memory_bytes  # late, to keep `import gf2ring` quick
+
+    if size > memory_bytes():
         raise MemoryError(
-            f"{what} of shape {show(shape)} needs {show(size >> 30)} GiB, but this machine has "
-            f"{_memory_bytes() / 2**30:.0f} GiB; {advice}"
+            f"{what} of shape {show(shape)} needs {show(-(-size >> 30))} GiB, but this process may "
+            f"use {memory_bytes() / 2**30:.1f} GiB; {advice}"
         )
 
 
@@ -162,13 +157,13 @@ def to_bits(r: int, words: Words) -> NDArray[np.uint8]:
     return bits
 
 
-def _check_padding(name: str, r: int, words: Words) -> Words:
+def _check_padding(name: str, r: int, words: Words, first: str = "lowest") -> Words:
     if r % 64 and (stray := words[..., -1] >> np.uint64(r % 64)).any():
         index = np.argwhere(stray)[0]
         bits = int(stray[tuple(index)])
         raise ValueError(
             f"'{name}'{at(index)} has bit {r + (bits & -bits).bit_length() - 1} set, but an "
-            f"element with r={r} has only bits 0 to {r - 1} (x^0 in the lowest bit)"
+            f"element with r={r} has only bits 0 to {r - 1} (x^0 in the {first} bit)"
         )
     return words
 
@@ -189,7 +184,22 @@ def to_int(words: Words) -> int:
     return int.from_bytes(words.tobytes(), "little")
 
 
-def from_bytes(r: int, data: Any) -> Words:
+def _in_bit_order(words: Words, bitorder: str) -> Words:
+    """Return the words as they are for "little", and with each byte reversed for "big"."""
+    if choice("bitorder", bitorder, _FIRST_BIT) == "big":
+        for distance, pattern in ((1, 0x55), (2, 0x33), (4, 0x0F)):
+            step, low = np.uint64(distance), np.uint64(pattern * 0x0101010101010101)
+            words = (words & low) << step | words >> step & low
+    return words
+
+
+def to_bytes(r: int, words: Words, bitorder: str = "little") -> NDArray[np.uint8]:
+    """Return a row of bytes for each element, which may be a view of the words."""
+    return _in_bit_order(words, bitorder).view(np.uint8)[..., : byte_count(r)]
+
+
+def from_bytes(r: int, data: Any, bitorder: str = "little") -> Words:
+    first = _FIRST_BIT[choice("bitorder", bitorder, _FIRST_BIT)]
     if isinstance(data, np.ndarray):
         array = data
     elif isinstance(data, bytes | bytearray | memoryview):
@@ -205,11 +215,11 @@ def from_bytes(r: int, data: Any) -> Words:
     if array.shape[-1] != byte_count(r):
         raise ValueError(
             f"'data' has {array.shape[-1]} bytes, but an element with r={r} takes "
-            f"{byte_count(r)} (8 coefficients a byte, x^0 in the lowest bit)"
+            f"{byte_count(r)} (8 coefficients a byte, x^0 in the {first} bit)"
         )
     words = zeros(r, array.shape[:-1])
     words.view(np.uint8)[..., : byte_count(r)] = array
-    return _check_padding("data", r, words)
+    return _check_padding("data", r, _in_bit_order(words, bitorder), first)
 
 
 def from_words(r: int, words: Any) -> Words:
