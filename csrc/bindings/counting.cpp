@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "bindings/batch.h"
 #include "kernels/counters/counters.h"
+#include "mdpc/key_statistics_vartime.h"
+#include "mdpc/rules.h"
 #include "ring/algebra/correlation.h"
 #include "ring/product/sparse.h"
 
@@ -58,8 +60,35 @@ py::array count_distances(const Ring& ring, const py::array& words, size_t threa
                     });
 }
 
+// Takes keys of shape (count, blocks, words), and gives a row of three integers for each.
+Array<int64_t> count_overlaps(const Ring& ring, const Array<Word>& keys, size_t threads) {
+  const size_t weight = heaviest_of(ring, Batch(keys, ring));
+  if (keys.ndim() != 3 || keys.shape(1) > mdpc::kMaxBlocks) throw py::value_error("no keys");
+  if (weight > mdpc::kMaxStatisticsWeight) {
+    throw py::value_error("key_statistics takes blocks of weight up to " +
+                          std::to_string(mdpc::kMaxStatisticsWeight) + ", but one has weight " +
+                          std::to_string(weight));
+  }
+  const size_t count = keys.shape(0), blocks = keys.shape(1);
+  Array<int64_t> rows({count, sizeof(mdpc::KeyStatistics) / sizeof(int64_t)});
+  auto* const out = reinterpret_cast<mdpc::KeyStatistics*>(rows.mutable_data());
+  const Word* const h = keys.data();
+  const double item_ns = 0.25 * blocks * blocks * (weight * weight + ring.words());
+  {
+    const NativeWork work(count * item_ns);
+    parallel_for(count, 1, item_ns, threads, [&](size_t begin, size_t end) {
+      const WipeScratch wipe;
+      for (size_t i = begin; i < end; ++i) {
+        out[i] = mdpc::key_statistics_vartime(ring, h + i * blocks * ring.words(), blocks);
+      }
+    });
+  }
+  return rows;
+}
+
 const Submodule counting_module("counting", [](py::module_& m) {
   m.def("counters", count_checks);
+  m.def("key_statistics_vartime", count_overlaps);
   m.def("distance_spectrum_vartime", count_distances);
 });
 

@@ -29,18 +29,23 @@ py::list decoder_table() {
   return rows;
 }
 
-// A level's number, a line's four fields, "model", a function, or None.
+// A level's number, the four fields of each step's line, "model", a function, or None.
 void set_rule(mdpc::Settings& settings, const py::object& rule) {
   if (rule.is_none()) return;
   settings.rule = mdpc::Rule::kLine;
   if (py::isinstance<py::int_>(rule)) {
     const mdpc::Level* level = mdpc::find_level(rule.cast<int>());
     if (!level) throw py::value_error("BIKE has levels 1, 3 and 5");
-    settings.line = level_line(*level, settings.schedule, settings.d);
+    settings.lines[0] = level_line(*level, settings.schedule, settings.d);
   } else if (py::isinstance<py::tuple>(rule)) {
-    mdpc::Line& line = settings.line;
-    std::tie(line.intercept, line.slope, line.minimum, line.rounds_up) =
-        rule.cast<std::tuple<uint64_t, uint64_t, int32_t, bool>>();
+    const size_t count = py::len(rule);
+    if (count < 1 || count > mdpc::kMaxLines) throw py::value_error("too few or too many lines");
+    settings.line_count = 0;
+    for (const py::handle fields : rule) {
+      mdpc::Line& line = settings.lines[settings.line_count++];
+      std::tie(line.intercept, line.slope, line.minimum, line.rounds_up) =
+          fields.cast<std::tuple<uint64_t, uint64_t, int32_t, bool>>();
+    }
   } else {
     settings.rule = py::isinstance<py::str>(rule) ? mdpc::Rule::kModel : mdpc::Rule::kCaller;
   }
@@ -119,12 +124,25 @@ py::tuple decode_syndromes(const mdpc::BoundSettings& bound, std::string_view ba
   return py::make_tuple(estimates, successes, trace, history);
 }
 
+// The slope and intercept of the line through the model threshold at the mean syndrome weight,
+// rounded down, and at the next weight. Nothing if the model breaks down there.
+std::optional<std::pair<double, double>> model_line(uint32_t r, uint32_t d, uint32_t t,
+                                                    uint32_t blocks) {
+  const mdpc::ModelThreshold model({.r = r, .d = d, .t = t, .blocks = blocks}, t);
+  const auto mean = static_cast<uint32_t>(r * model.unsatisfied_chance());
+  const auto here = model.unrounded_vartime(mean), next = model.unrounded_vartime(mean + 1);
+  if (!here || !next) return std::nullopt;
+  return std::pair(*next - *here, *here - mean * (*next - *here));
+}
+
 const Submodule mdpc_module("mdpc", [](py::module_& m) {
   m.attr("max_blocks") = mdpc::kMaxBlocks;
   m.attr("max_threshold") = mdpc::kMaxThreshold;
   m.attr("max_lifetime") = mdpc::kMaxLifetime;
   m.attr("line_bits") = mdpc::kLineBits;
+  m.attr("max_lines") = mdpc::kMaxLines;
   m.def("table", decoder_table);
+  m.def("model_line", model_line);
   using Bound = mdpc::BoundSettings;
   py::class_<Bound>(m, "Settings")
       .def(py::init(&make_mdpc_settings))

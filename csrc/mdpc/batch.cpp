@@ -85,7 +85,7 @@ class BatchDecoder {
     if (settings_.rule == Rule::kCaller) return ask_caller_vartime(step);
     for (Member& trial : trials_) {
       trial.value = settings_.rule == Rule::kLine
-                        ? line_value(settings_.line, trial.decoding.syndrome_weight())
+                        ? line_value(settings_, step, trial.decoding.syndrome_weight())
                         : model_value_vartime(trial.decoding);
     }
   }

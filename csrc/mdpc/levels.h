@@ -72,7 +72,7 @@ static constexpr Settings kem_settings(const Level& level) {
           .schedule = kBgf,
           .steps = kBgf.steps(5),
           .rule = Rule::kLine,
-          .line = level_line(level, kBgf, level.d),
+          .lines = {level_line(level, kBgf, level.d)},
           .gray_margin = 3,
           .masked_threshold = majority(level.d) + 1};
 }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "mdpc/rules.h"
 
@@ -22,28 +23,41 @@ class ModelThreshold {
         least_(settings.model_floor ? majority(d_) : 0),
         wrong_(t),
         right_(settings.positions() - t),
-        errors_per_check_(errors_per_unsatisfied_check(settings.positions(), w_, t)),
+        check_(odd_overlap(settings.positions(), w_, t)),
         log_odds_(std::log(right_ / wrong_)) {}
 
   // At most d, and with the floor at least (d + 1) / 2. It is d where the model breaks down.
   int32_t vartime(uint32_t weight) const {
-    const double d = d_;
     if (weight == 0) return majority(d_);
-    const double p1 = weight * errors_per_check_ / (wrong_ * d);
-    const double p0 = weight * (w_ - errors_per_check_) / (right_ * d);
-    if (!(0 < p0 && p0 < p1 && p1 < 1)) return static_cast<int32_t>(d_);
-    const double q = std::log((1 - p0) / (1 - p1));
-    const double theta = (log_odds_ + d * q) / (std::log(p1 / p0) + q);
-    return static_cast<int32_t>(std::clamp<double>(std::ceil(theta), least_, d));
+    const double theta = unrounded_vartime(weight).value_or(d_);
+    return static_cast<int32_t>(std::clamp<double>(std::ceil(theta), least_, d_));
   }
 
+  // Nothing where the model breaks down.
+  std::optional<double> unrounded_vartime(uint32_t weight) const {
+    const double d = d_;
+    const double p1 = weight * check_.errors / (wrong_ * d);
+    const double p0 = weight * (w_ - check_.errors) / (right_ * d);
+    if (!(0 < p0 && p0 < p1 && p1 < 1)) return std::nullopt;
+    const double q = std::log((1 - p0) / (1 - p1));
+    return (log_odds_ + d * q) / (std::log(p1 / p0) + q);
+  }
+
+  double unsatisfied_chance() const { return check_.chance; }
+
  private:
-  // The mean number l of errors, of t among n, that a check on w positions meets when l is odd.
-  // Zero if l is never odd.
-  static double errors_per_unsatisfied_check(uint32_t n, uint32_t w, uint32_t t) {
+  // A check on w positions meets l of the t errors among n.
+  struct OddOverlap {
+    double chance;  // that l is odd
+    double errors;  // the mean of l when it is odd, or zero if it never is
+  };
+
+  static OddOverlap odd_overlap(uint32_t n, uint32_t w, uint32_t t) {
     constexpr double kHuge = 0x1p500;
-    double term = 1, total = 0, moment = 0;  // hypergeometric probabilities, up to a factor
+    double term = 1, all = 0, total = 0,
+           moment = 0;  // hypergeometric probabilities, up to a factor
     for (uint32_t l = w + t > n ? w + t - n : 0; l <= std::min(w, t); ++l) {
+      all += term;
       if (l % 2 == 1) {
         total += term;
         moment += l * term;
@@ -51,17 +65,18 @@ class ModelThreshold {
       term *= double(w - l) * double(t - l) / (double(l + 1) * double(n + l + 1 - w - t));
       if (term > kHuge) {
         term /= kHuge;
+        all /= kHuge;
         total /= kHuge;
         moment /= kHuge;
       }
     }
-    return total > 0 ? moment / total : 0;
+    return {total / all, total > 0 ? moment / total : 0};
   }
 
   uint32_t d_, w_;
   int32_t least_;
   double wrong_, right_;
-  double errors_per_check_;
+  OddOverlap check_;
   double log_odds_;
 };
 

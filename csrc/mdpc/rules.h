@@ -4,6 +4,8 @@
 // Freestanding. Nothing here branches on a syndrome weight, or divides one.
 #pragma once
 
+#include <array>
+
 #include "base/ct.h"
 #include "mdpc/table.h"
 
@@ -11,6 +13,7 @@ namespace gf2ring::mdpc {
 
 inline constexpr uint32_t kMaxBlocks = 16;
 inline constexpr int kMaxLifetime = 5;
+inline constexpr uint32_t kMaxLines = 16;
 
 // A rule's values lie within this of zero. That is far beyond any counter.
 inline constexpr int32_t kMaxThreshold = 1 << 28;
@@ -39,7 +42,8 @@ struct Settings {
   Schedule schedule{};
   uint32_t steps = 0;
   Rule rule = Rule::kNone;
-  Line line{};
+  std::array<Line, kMaxLines> lines{};  // one for each step; the last in use serves the later steps
+  uint32_t line_count = 1;
   int32_t gray_margin = 0;
   int32_t masked_threshold = 0;
   int32_t delta = 0;
@@ -88,7 +92,8 @@ static constexpr int32_t ceil_third(int32_t x) {
 
 static constexpr int32_t majority(uint32_t d) { return static_cast<int32_t>((d + 1) / 2); }
 
-static inline RuleValue line_value(const Line& line, uint32_t weight) {
+static inline RuleValue line_value(const Settings& settings, uint32_t step, uint32_t weight) {
+  const Line& line = settings.lines[step < settings.line_count ? step : settings.line_count - 1];
   constexpr int64_t kHalf = int64_t{1} << (kLineBits - 1);
   const auto f = static_cast<int64_t>(line.intercept + line.slope * weight);
   const int64_t halves = line.rounds_up ? (f + kHalf - 1) >> (kLineBits - 1) : 2 * (f >> kLineBits);

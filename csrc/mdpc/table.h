@@ -33,7 +33,10 @@ struct StepTraits {
 };
 
 static constexpr StepTraits traits(Step kind) {
-  switch (kind) {
+  switch (kind) {  // with no default, so that the compiler asks about a new kind
+    case Step::kPlain:
+    case Step::kSinking:
+      return {"plain", true, true};
     case Step::kMark:
       return {"mark", true, true};
     case Step::kBlack:
@@ -53,9 +56,8 @@ static constexpr StepTraits traits(Step kind) {
     case Step::kSumProduct:
     case Step::kMinSum:
       return {"beliefs", false, false};
-    default:
-      return {"plain", true, true};
   }
+  return {"unknown", false, false};
 }
 
 // An opening that is run once, and then a cycle for each further iteration.

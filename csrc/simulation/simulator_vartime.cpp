@@ -106,7 +106,7 @@ class Stepper {
       Run& trial = *active_[i];
       account();
       if (traits(kind).asks_rule) {
-        const RuleValue value = rule_value(i);
+        const RuleValue value = rule_value(i, step);
         if (step == 0) trial.first_value = value;
         trial.threshold = step_threshold(settings_, step, value, trial.first_value);
       }
@@ -181,9 +181,9 @@ class Stepper {
     rule_(step, active_.size(), weights_.data(), initial_weights_.data(), answers_.data());
   }
 
-  RuleValue rule_value(size_t index) {
+  RuleValue rule_value(size_t index, uint32_t step) {
     const Run& trial = *active_[index];
-    if (settings_.rule == Rule::kLine) return line_value(settings_.line, trial.weight());
+    if (settings_.rule == Rule::kLine) return line_value(settings_, step, trial.weight());
     if (settings_.rule == Rule::kCaller) return whole_value(answers_[index]);
     const auto standing = static_cast<uint32_t>(trial.standing.size());
     const uint32_t errors =

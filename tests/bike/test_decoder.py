@@ -219,7 +219,7 @@ def test_a_huge_threshold_flips_nothing():
         ({"algorithm": "backflip", "iterations": 5, "lifetime": 2}, TypeError, "pair"),
         ({"algorithm": "backflip", "iterations": 5, "lifetime": (1, -1)}, ValueError, "c1 >= 0"),
         ({"delta": 3}, ValueError, "does not use 'delta'"),
-        ({"algorithm": "classic", "iterations": 5, "gray_margin": 2}, ValueError, "does not use"),
+        ({"algorithm": "classic", "iterations": 5, "gray_margin": 3}, ValueError, "does not use"),
         ({"backend": "gpu"}, ValueError, "portable"),
     ],
 )

@@ -15,7 +15,7 @@ mdpc::Settings small_settings(const mdpc::Schedule& schedule) {
           .schedule = schedule,
           .steps = 4,
           .rule = schedule.has(mdpc::Step::kLargest) ? mdpc::Rule::kNone : mdpc::Rule::kLine,
-          .line = level_line(level, schedule, level.d),
+          .lines = {level_line(level, schedule, level.d)},
           .gray_margin = 3,
           .masked_threshold = 37,
           .delta = 3,
@@ -70,16 +70,17 @@ void add_decoder_cases(Cases& cases, Backend backend) {
     if (has_constant_time_steps(settings)) add_decoder(cases, backend, row.name, settings);
   }
 
-  // Falling, and raised to its minimum at some of the weights that occur.
+  // The second line is falling, and raised to its minimum at some of the weights that occur.
   mdpc::Settings affine = small_settings({mdpc::Step::kSinking});
-  affine.line = {uint64_t{90} << mdpc::kLineBits, 0 - (uint64_t{1} << (mdpc::kLineBits - 4)), 38,
-                 true};
+  affine.line_count = 2;
+  affine.lines[1] = {uint64_t{90} << mdpc::kLineBits, 0 - (uint64_t{1} << (mdpc::kLineBits - 4)),
+                     38, true};
   affine.chooses_smaller = true;
   affine.steps = 2;
   add_decoder(cases, backend, "with an affine rule", affine);
 
   mdpc::Settings escaping = small_settings({mdpc::Step::kPlain});
-  escaping.line.minimum = 60;
+  escaping.lines[0].minimum = 60;
   escaping.blocks = 3;
   escaping.near_codewords = true;
   escaping.steps = 1;

@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gf2ring import Ring, bike, mdpc
+from gf2ring import Ring, bike, experiments, mdpc
 from gf2ring.mdpc import Decoder, Threshold
+from gf2ring.mdpc._threshold_text import parse_threshold, threshold_text
 
 
 def first_thresholds(r, d, t, weights, blocks=2, **options):
@@ -67,6 +68,9 @@ def test_an_affine_rule_is_constant_time_and_pickles():
     [
         ((math.nan, 1, 1), ValueError, "'a' must be finite"),
         ((1, "2", 1), TypeError, "'b' must be a number"),
+        (([0, 0], [1, 2, 3], 1), ValueError, "'a' has 2 and 'b' has 3"),
+        ((0, range(17), 1), ValueError, "from 1 to 16 steps"),
+        ((0, [], 1), ValueError, "'b' has 0"),
         ((1, 2, 1.5), TypeError, "'minimum'"),
         ((13.53, 0.0069722, 36), ValueError, "Check a and b"),
     ],
@@ -74,6 +78,98 @@ def test_an_affine_rule_is_constant_time_and_pickles():
 def test_bad_lines(arguments, error, message):
     with pytest.raises(error, match=message):
         Decoder(12323, 71, 134, threshold=Threshold.affine(*arguments))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"algorithm": "bgf"},
+        {"algorithm": "classic", "iterations": 6},
+        {"algorithm": "backflip", "iterations": 6, "lifetime": (1.1, 0.45)},
+        {"algorithm": "bike_flip", "delta": -1},
+    ],
+)
+def test_a_line_for_each_step(options):
+    def by_hand(state):
+        step = min(state.step, 3)
+        return np.maximum(state.weight * (3, 2, 2, 1)[step] // 100 + (7, 9, 5, 6)[step], 9)
+
+    rule = Threshold.affine([0.03, 0.02, 0.02, 0.01], np.array([7, 9, 5, 6]), 9)
+    ours, theirs = (
+        Decoder(587, 15, 22, threshold=threshold, **options)
+        for threshold in (rule, Threshold(by_hand, name="by hand"))
+    )
+    assert ours.constant_time and pickle.loads(pickle.dumps(ours)) == ours
+    h = Ring(587).random((40, 2), weight=15, seed=1)
+    syndromes = (h * mdpc.random_error(h.ring, 22, shape=40, seed=2)).sum(-1)
+    found, expected = (decoder.decode(h, syndromes, trace=True) for decoder in (ours, theirs))
+    assert found.trace.tolist() == expected.trace.tolist()
+    rules = [rule, theirs.threshold]
+    counts = experiments.dfr(587, 15, 22, threshold=rules, trials=300, seed=1, **options).failures
+    assert 0 < counts[0] == counts[1] < 300
+
+
+def test_an_integer_is_a_threshold():
+    decoder = Decoder(97, 5, 3, threshold=np.int64(4))
+    assert decoder.constant_time and decoder.threshold.name == "4"
+    assert first_thresholds(97, 5, 3, [1, 50, 97], threshold=4) == [4, 4, 4]
+    assert pickle.loads(pickle.dumps(decoder)) == decoder
+    for bad in (True, 4.0, [4, 3]):
+        with pytest.raises(TypeError, match="'threshold' must be"):
+            Decoder(97, 5, 3, threshold=bad)
+
+
+def test_coefficients_and_values():
+    rule = Threshold.affine([0.5, Fraction(1, 3)], 2, [4, None], rounding="up")
+    assert (rule.a, rule.b, rule.minimum) == ((0.5, Fraction(1, 3)), (2, 2), (4, None))
+    assert (rule(1), rule(9), rule(1, step=1), rule(9, step=99)) == (4, 7, 3, 5)
+    assert rule([[1], [9]]).tolist() == [[4], [7]] and rule([]).shape == (0,)
+    assert Threshold.affine([0.5, 0.5], 2, 4) == Threshold.affine(0.5, 2, 4)
+    own = Threshold(lambda state: state.initial_weight - state.weight + state.d, name="own")
+    assert own.a is None and own([5, 6], d=3, initial_weight=10).tolist() == [8, 7]
+    with pytest.raises(AttributeError, match=r"rule\(weights, d=...\)"):
+        own(5)
+    with pytest.raises(TypeError, match="integers"):
+        rule(1.5)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "a", "b"),
+    [
+        ((12323, 71, 134), 0.006254868353074983, 11.101432337243956),
+        ((24659, 103, 199), 0.004533882596007288, 13.282669604666431),
+        ((40973, 137, 264), 0.0036083738659016262, 15.430866686308178),
+    ],
+)
+def test_fitted_lines_are_those_of_bike_5_2(sizes, a, b):
+    rule = Threshold.fitted(*sizes)
+    assert (rule.a, rule.b) == (pytest.approx(a, rel=1e-9), pytest.approx(b, rel=1e-9))
+
+
+def test_a_line_cannot_be_fitted_where_every_position_is_wrong():
+    with pytest.raises(ValueError, match="no threshold to fit"):
+        Threshold.fitted(11, 3, 22)
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("model", "model"),
+        ("36", Threshold.affine(0, 36, None)),
+        ("0.007,13.5,36", Threshold.affine(0.007, 13.5, 36)),
+        ("affine:7e-3:13.5:36", Threshold.affine(0.007, 13.5, 36)),
+        ("affine:1/3:2,-1:none:up", Threshold.affine(Fraction(1, 3), [2, -1], None, rounding="up")),
+        ("fitted:1019:17:18:3", Threshold.fitted(1019, 17, 18, blocks=3)),
+    ],
+)
+def test_rules_as_text(text, rule):
+    assert parse_threshold(text) == rule == parse_threshold(threshold_text(rule))
+
+
+@pytest.mark.parametrize("text", ["", "level2", "3.5", "1,2", "affine:1:2", "affine:1/0:1:1"])
+def test_text_that_is_no_rule(text):
+    with pytest.raises(ValueError, match="is no threshold. Expected level1"):
+        parse_threshold(text)
 
 
 def test_the_model_at_worked_values():

@@ -20,6 +20,7 @@ from inspect import Parameter
 
 import gf2ring
 from gf2ring import _cli
+from gf2ring.mdpc._table import OPTIONS
 
 # Python calls these itself. A class may do their work in any way.
 _PLUMBING = {
@@ -82,6 +83,11 @@ def of_instances():
         key = kem.load_secret_key(kem.keygen().secret_key)
         names = [name for name in dir(key) if not name.startswith("_")]
         yield from ((f"{scheme.__name__}.SecretKey.{name}", []) for name in names)
+    for package in (gf2ring.bike, gf2ring.mdpc):  # a decoder's options are keywords and attributes
+        names = [name for name in dir(package.Decoder(7, 3, 1, threshold=2)) if name[0] != "_"]
+        yield from ((f"{package.__name__}.Decoder.{name}", []) for name in names)
+    keywords = [word for word in parameters(gf2ring.mdpc.Decoder) if word != "blocks="]
+    yield "gf2ring.bike.Decoder()", [*keywords, *(f"{name}=" for name in OPTIONS)]
     for slot in ("mul", "ksquare", "inverse"):
         yield f"gf2ring.methods:{slot}", list(gf2ring.methods(slot))
 

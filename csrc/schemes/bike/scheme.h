@@ -218,7 +218,7 @@ class Scheme {
     decoding.start();
     for (uint32_t step = 0; step < settings.steps; ++step) {
       if (step > 0) decoding.update();
-      decoding.flip(step, line_value(settings.line, decoding.syndrome_weight()));
+      decoding.flip(step, line_value(settings, step, decoding.syndrome_weight()));
     }
     for (int block = 0; block < 2; ++block) {
       engine_.leave(decoding.estimate(block));

@@ -9,6 +9,7 @@ max_blocks: int
 max_threshold: int
 max_lifetime: int
 line_bits: int
+max_lines: int
 
 class Settings:
     def __init__(
@@ -22,3 +23,4 @@ class Settings:
     ) -> tuple[_Words, NDArray[np.bool_], NDArray[np.int32], _Words]: ...
 
 def table() -> list[tuple[str, str, bool]]: ...
+def model_line(r: int, d: int, t: int, blocks: int, /) -> tuple[float, float] | None: ...

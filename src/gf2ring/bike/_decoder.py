@@ -8,11 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._ring.poly import Poly
-from gf2ring.mdpc import Algorithm, Threshold
 from gf2ring.mdpc._base import DecoderBase
 from gf2ring.mdpc._decoder import describe
 from gf2ring.mdpc._elements import check_weight, common_shape, element, join
-from gf2ring.mdpc._settings import resolve
 
 
 class Decoded(NamedTuple):
@@ -37,8 +35,9 @@ Decoded.__module__ = "gf2ring.bike"
 class Decoder(DecoderBase):
     """`mdpc.Decoder` for two blocks: it looks for sparse (e0, e1) with e0 h0 + e1 h1 = syndrome.
 
-    It has the same arguments and attributes, but takes no ``blocks``. Its `decode` takes and
-    returns the blocks apart.
+    It has the same attributes and keywords (``algorithm``, ``threshold``, ``iterations``,
+    ``backend`` and the options), but takes no ``blocks``. Its `decode` takes and returns the
+    blocks apart.
 
     Examples:
         >>> from gf2ring import Ring
@@ -53,32 +52,10 @@ class Decoder(DecoderBase):
     __module__ = "gf2ring.bike"
     __slots__ = ()
 
-    def __init__(
-        self,
-        r: int,
-        d: int,
-        t: int,
-        *,
-        threshold: str | Threshold | None = None,
-        algorithm: str | Algorithm = "bgf",
-        iterations: int | None = None,
-        gray_margin: int | None = 3,
-        masked_threshold: int | None = None,
-        delta: int | None = None,
-        lifetime: tuple[float, float] | None = None,
-        backend: str | None = None,
-        **options: Any,
-    ) -> None:
+    def __init__(self, r: int, d: int, t: int, **options: Any) -> None:
         if "blocks" in options:
             raise TypeError("bike.Decoder has two blocks: for 'blocks', use mdpc.Decoder")
-        options.update(
-            gray_margin=gray_margin,
-            masked_threshold=masked_threshold,
-            delta=delta,
-            lifetime=lifetime,
-        )
-        self._settings = resolve((r, d, t, 2), threshold, algorithm, iterations, options)
-        self._use_backend(backend)
+        super().__init__(r, d, t, **options)
 
     def decode(self, h0: Poly, h1: Poly, syndrome: Poly, trace: bool | str = False) -> Decoded:
         """Estimate the error behind a syndrome. The three arguments broadcast.

@@ -6,7 +6,7 @@ import copy
 import dataclasses
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ from gf2ring.mdpc._elements import common_shape, rows
 from gf2ring.mdpc._fingerprint import fingerprint
 from gf2ring.mdpc._settings import Settings, resolve
 from gf2ring.mdpc._table import ALGORITHMS, COMMON_DEFAULTS, MODEL_DEFAULTS, OPTIONS
-from gf2ring.mdpc._threshold import DIGEST_STEPS, LEVEL_RULES, Threshold
+from gf2ring.mdpc._threshold import DIGEST_STEPS, Threshold
 
 _PICKLE_FORMAT = 2
 
@@ -39,6 +39,22 @@ class DecoderBase:
 
     __slots__ = ("_backend", "_requested_backend", "_settings")
     _settings: Settings
+
+    def __init__(
+        self,
+        r: int,
+        d: int,
+        t: int,
+        *,
+        blocks: int = 2,
+        algorithm: str | Algorithm = "bgf",
+        threshold: str | int | Threshold | None = None,
+        iterations: int | None = None,
+        backend: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._settings = resolve((r, d, t, blocks), threshold, algorithm, iterations, options)
+        self._use_backend(backend)
 
     def _use_backend(self, requested: str | None) -> None:
         self._backend = resolve_backend(requested)
@@ -89,26 +105,6 @@ class DecoderBase:
         return None if self.iterations is None else self._native.steps()
 
     @property
-    def gray_margin(self) -> int | None:
-        """How far short of the threshold a gray position's counter may be."""
-        return cast("int | None", self._option("gray_margin"))
-
-    @property
-    def masked_threshold(self) -> int | None:
-        """The threshold of the steps on black and gray positions."""
-        return cast("int | None", self._option("masked_threshold"))
-
-    @property
-    def delta(self) -> int | None:
-        """BIKE-Flip's margin."""
-        return cast("int | None", self._option("delta"))
-
-    @property
-    def lifetime(self) -> tuple[float, float] | None:
-        """Backflip's (c0, c1)."""
-        return cast("tuple[float, float] | None", self._option("lifetime"))
-
-    @property
     def backend(self) -> str:
         """The backend that decodes."""
         return self._backend
@@ -117,17 +113,12 @@ class DecoderBase:
     def constant_time(self) -> bool:
         """Whether the native part of ``decode`` reveals only shapes and settings."""
         rule = self.threshold
-        fixed = (
-            rule._line is not None if isinstance(rule, Threshold) else rule in (None, *LEVEL_RULES)
-        )
+        fixed = bool(rule._lines) if isinstance(rule, Threshold) else rule != "model"
         return fixed and isinstance(self.algorithm, str) and self._native.has_constant_time_steps()
-
-    def _option(self, name: str) -> Any:
-        return dict(self._settings.options).get(name)
 
     def __getattr__(self, name: str) -> Any:
         if name in OPTIONS:
-            return self._option(name)
+            return dict(self._settings.options).get(name)
         raise AttributeError(f"'Decoder' object has no attribute {name!r}", name=name, obj=self)
 
     def __dir__(self) -> list[str]:

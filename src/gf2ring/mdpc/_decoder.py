@@ -9,11 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._ring.poly import Poly
-from gf2ring.mdpc._algorithm import Algorithm
 from gf2ring.mdpc._base import DecoderBase
 from gf2ring.mdpc._elements import blocks_of, check_weight, element
-from gf2ring.mdpc._settings import resolve
-from gf2ring.mdpc._threshold import Threshold
+from gf2ring.mdpc._table import describe_options
 
 
 def describe(r: int, success: bool | NDArray[np.bool_]) -> str:
@@ -46,7 +44,7 @@ class Decoder(DecoderBase):
 
     The counter of a position is the number of unsatisfied checks that it takes part in. Most
     algorithms flip, at each step, the positions whose counter reaches a threshold.
-    docs/decoders.md defines them all, and ``constant_time`` says whether this one is.
+    ``constant_time`` says whether this decoder is.
 
     Args:
         r: The block size.
@@ -56,16 +54,14 @@ class Decoder(DecoderBase):
         algorithm: ``"bgf"``, ``"bg"``, ``"classic"``, ``"backflip"``, ``"bike_flip"``,
             ``"bf_max"``, ``"step_by_step"``, ``"pickyfix"``, ``"sum_product"``, ``"min_sum"``, or
             an `Algorithm`.
-        threshold: ``"level1"``, ``"level3"``, ``"level5"``, ``"model"`` or a `Threshold`. The
-            algorithms that use one need it.
+        threshold: ``"level1"``, ``"level3"``, ``"level5"``, ``"model"``, an integer or a
+            `Threshold`. The algorithms that use one need it.
         iterations: As the literature counts them: a black-gray iteration is three steps. None
             means the usual number, if there is one.
         backend: As for `Ring`. Every backend gives the same results.
-        **options: ``gray_margin`` and ``masked_threshold`` for ``"bgf"`` and ``"bg"``; ``lifetime``
-            for ``"backflip"``; ``delta`` and ``choose`` for ``"bike_flip"``; ``fix_flips`` for
-            ``"pickyfix"``; ``ties`` for that and ``"bf_max"``; ``draw_seed`` for a decoder that
-            draws; ``alpha`` and ``decision`` for belief propagation; ``model_floor`` and
-            ``model_errors`` for ``"model"``; and ``near_codewords`` for any.
+        **options: Those of the list below that go with the algorithm.
+
+    {options}
 
     The arguments are also attributes, resolved. Those that the algorithm does not use are None.
 
@@ -81,22 +77,6 @@ class Decoder(DecoderBase):
 
     __module__ = "gf2ring.mdpc"
     __slots__ = ()
-
-    def __init__(
-        self,
-        r: int,
-        d: int,
-        t: int,
-        *,
-        blocks: int = 2,
-        algorithm: str | Algorithm = "bgf",
-        threshold: str | Threshold | None = None,
-        iterations: int | None = None,
-        backend: str | None = None,
-        **options: Any,
-    ) -> None:
-        self._settings = resolve((r, d, t, blocks), threshold, algorithm, iterations, options)
-        self._use_backend(backend)
 
     def decode(
         self, h: Poly | Sequence[Poly], syndrome: Poly, trace: bool | str = False
@@ -117,3 +97,6 @@ class Decoder(DecoderBase):
         key = blocks_of("h", h, self.r, self.blocks)
         check_weight("h", key, self.d)
         return Decoded(*self._decode(key, element("syndrome", syndrome, self.r), trace))
+
+
+Decoder.__doc__ = Decoder.__doc__ and describe_options(Decoder.__doc__)

@@ -10,12 +10,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gf2ring._core import mdpc as _native
-from gf2ring._util.checks import show
+from gf2ring._util.checks import choice, integer, show
 
-_LIMIT = 2**14 - 1  # on the size of a line's values
+LINE_LIMIT = 2**14 - 1  # on the size of a line's values
 
 
 def exact(name: str, value: Any) -> Fraction:
@@ -28,10 +28,13 @@ def exact(name: str, value: Any) -> Fraction:
         raise ValueError(f"'{name}' must be finite, but is {show(value)}") from None
 
 
-def _written(value: Fraction) -> str:
-    if value.denominator != 1 and abs(value) < _LIMIT and Fraction(str(float(value))) == value:
-        return str(float(value))
-    return str(value)
+def plain(value: Fraction) -> int | float | Fraction:
+    """Return the int or the float that means this fraction, if there is one."""
+    if value.denominator == 1:
+        return int(value)
+    return (
+        float(value) if abs(value) < LINE_LIMIT and Fraction(str(float(value))) == value else value
+    )
 
 
 class Line(NamedTuple):
@@ -39,18 +42,25 @@ class Line(NamedTuple):
 
     a: Fraction
     b: Fraction
-    minimum: int
+    minimum: int | None
     rounding: str
 
     def __str__(self) -> str:
+        """Results record this name, so it never changes."""
+        if self.minimum is None and self.a == 0 and self.b.denominator == 1:
+            return str(self.b)
         rounded = "floor" if self.rounding == "down" else "ceil"
-        b = f"{'-' if self.b < 0 else '+'} {_written(abs(self.b))}"
-        return f"max({rounded}({_written(self.a)} S {b}), {self.minimum})"
+        line = f"{rounded}({plain(self.a)} S {'-' if self.b < 0 else '+'} {plain(abs(self.b))})"
+        return line if self.minimum is None else f"max({line}, {self.minimum})"
 
-    def values(self, state: Any) -> NDArray[np.int64]:
-        """The rule, as a function of a decoder's state."""
-        values = self._rounded(np.asarray(state.weight).astype(object), 1)
-        return np.maximum(np.asarray(values, np.int64), self.minimum)
+    @property
+    def _least(self) -> int:
+        return -_native.max_threshold if self.minimum is None else self.minimum
+
+    def values(self, weights: ArrayLike) -> NDArray[np.int64]:
+        """Return the thresholds for these syndrome weights."""
+        values = self._rounded(np.asarray(weights).astype(object), 1)
+        return np.maximum(np.asarray(values, np.int64), self._least)
 
     def _rounded(self, weights: NDArray[np.object_], scale: int) -> Any:
         """Return scale * (a S + b), rounded, in Python's integers."""
@@ -65,9 +75,9 @@ class Line(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def _fixed_point(line: Line, r: int) -> tuple[int, int, int, bool]:
-    if max(abs(line.b), abs(line.a * r + line.b)) >= _LIMIT:
+    if max(abs(line.b), abs(line.a * r + line.b)) >= LINE_LIMIT:
         raise ValueError(
-            f"the rule {line} must stay within {_LIMIT} of zero for weights S up to r={r}. "
+            f"the rule {line} must stay within {LINE_LIMIT} of zero for weights S up to r={r}. "
             "Check a and b, or write it as Threshold(function, name=...)"
         )
     up = line.rounding == "up"  # then the native line counts in halves
@@ -80,4 +90,33 @@ def _fixed_point(line: Line, r: int) -> tuple[int, int, int, bool]:
     gaps = {slope: wanted - slope * weights for slope in (math.floor(scaled), math.ceil(scaled))}
     slope = min(gaps, key=lambda slope: gaps[slope].max() - gaps[slope].min())
     intercept = gaps[slope].max() - up * (unit - 1)
-    return intercept % 2**64, slope % 2**64, line.minimum, up
+    return intercept % 2**64, slope % 2**64, line._least, up
+
+
+def lines_of(a: Any, b: Any, minimum: Any, rounding: str) -> tuple[Line, ...]:
+    """Return a line for each step, from arguments that are one number or a list of them."""
+    given = {"a": a, "b": b, "minimum": minimum}
+    lists = {
+        name: list(value)
+        for name, value in given.items()
+        if np.iterable(value) and not isinstance(value, str | bytes)
+    }
+    lengths = {len(values) for values in lists.values()} or {1}
+    if len(lengths) > 1 or not 1 <= max(lengths) <= _native.max_lines:
+        listed = " and ".join(f"'{name}' has {len(values)}" for name, values in lists.items())
+        raise ValueError(
+            f"the lists must have one length, from 1 to {_native.max_lines} steps, but {listed}"
+        )
+    columns = (lists.get(name, [value] * max(lengths)) for name, value in given.items())
+    lines = [
+        Line(
+            exact("a", slope),
+            exact("b", intercept),
+            None if least is None else integer("minimum", least, -(2**22), 2**22),
+            choice("rounding", rounding, ("down", "up")),
+        )
+        for slope, intercept, least in zip(*columns, strict=True)
+    ]
+    while len(lines) > 1 and lines[-1] == lines[-2]:  # the last repeats anyway
+        lines.pop()
+    return tuple(lines)

@@ -17,6 +17,7 @@ from gf2ring._ring.words import check_fits
 from gf2ring._util.checks import choice, integer, show
 from gf2ring.mdpc._algorithm import Algorithm
 from gf2ring.mdpc._elements import code_sizes
+from gf2ring.mdpc._line import LINE_LIMIT
 from gf2ring.mdpc._table import ALGORITHMS, COMMON_DEFAULTS, MODEL_DEFAULTS, OPTIONS, Row
 from gf2ring.mdpc._threshold import BUILT_IN_RULES, LEVEL_RULES, Threshold
 
@@ -55,8 +56,8 @@ class Settings:
 
     def _rule(self) -> object:
         if isinstance(self.threshold, Threshold):
-            line = self.threshold._line
-            return self._ask_rule if line is None else line.fixed_point(self.r)
+            lines = tuple(line.fixed_point(self.r) for line in self.threshold._lines)
+            return lines or self._ask_rule
         return LEVEL_RULES.get(self.threshold or "", self.threshold)
 
     def _ask_rule(
@@ -109,7 +110,7 @@ def resolve(
 def _row(algorithm: Any) -> Row:
     if isinstance(algorithm, Algorithm):
         return Row({}, uses_threshold=False)
-    if callable(algorithm):
+    if callable(algorithm) and not isinstance(algorithm, Threshold):
         raise TypeError("'algorithm' is a bare function: pass mdpc.Algorithm(function, name=...)")
     return ALGORITHMS[choice("algorithm", algorithm, ALGORITHMS)]
 
@@ -123,9 +124,11 @@ def _rule(threshold: Any, algorithm: str | Algorithm, row: Row) -> str | Thresho
         return threshold
     if isinstance(threshold, str) and threshold in BUILT_IN_RULES:
         return str(threshold)
+    if isinstance(threshold, numbers.Integral):
+        return Threshold.affine(0, integer("threshold", threshold, 0, LINE_LIMIT - 1), None)
     rules = (
-        f"{', '.join(map(repr, BUILT_IN_RULES))}, Threshold.affine(a, b, minimum) or "
-        "Threshold(function, name=...)"
+        f"{', '.join(map(repr, BUILT_IN_RULES))}, an integer, Threshold.fitted(r, d, t), "
+        "Threshold.affine(a, b, minimum) or Threshold(function, name=...)"
     )
     if threshold is None:
         raise TypeError(f"algorithm {algorithm!r} needs 'threshold': {rules}")
@@ -157,10 +160,7 @@ def _refuse(name: str, value: Any, algorithm: str | Algorithm) -> None:
         near = [other for other in difflib.get_close_matches(name, known, 1) if other != name]
         hint = f"did you mean '{near[0]}'?" if near else f"the options are {', '.join(OPTIONS)}"
         raise TypeError(f"Decoder got an unexpected keyword argument '{name}': {hint}")
-    usual_margin = ALGORITHMS["bgf"].defaults["gray_margin"]  # which every decoder has accepted
-    if value is None or (
-        name == "gray_margin" and isinstance(value, numbers.Integral) and value == usual_margin
-    ):
+    if value is None:
         return
     users = [other for other, row in ALGORITHMS.items() if name in row.defaults]
     if name in MODEL_DEFAULTS:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import hashlib
+import inspect
 import json
 import math
 import numbers
@@ -135,3 +136,14 @@ OPTIONS = {
         True,
     ),
 }
+
+
+def describe_options(docstring: str) -> str:
+    """Return the docstring with a list of the options in place of its line ``{options}``."""
+    items = []
+    for name, option in OPTIONS.items():
+        users = ", ".join(repr(user) for user, row in ALGORITHMS.items() if name in row.defaults)
+        scope = users or ("threshold='model'" if name in MODEL_DEFAULTS else "any algorithm")
+        choices = f": {' or '.join(map(repr, option.choices))}" * bool(option.choices)
+        items.append(f"- ``{name}``, for {scope}: {option.help}{choices}.")
+    return inspect.cleandoc(docstring).replace("{options}", "\n".join(items))

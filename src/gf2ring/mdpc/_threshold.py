@@ -7,13 +7,16 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gf2ring._util.checks import choice, integer
-from gf2ring.mdpc._line import Line, exact
+from gf2ring._core import mdpc as _native
+from gf2ring._util.checks import integer
+from gf2ring.mdpc._elements import code_sizes
+from gf2ring.mdpc._line import Line, lines_of, plain
 
 LEVEL_RULES = {"level1": 1, "level3": 3, "level5": 5}
 BUILT_IN_RULES = (*LEVEL_RULES, "model")
@@ -25,6 +28,7 @@ _FIRST_VERSION_WEIGHTS = 1024
 _CROSSINGS = 8
 
 _Weights = NDArray[np.int64]
+_Coefficient = float | Fraction
 
 
 class Sizes(Protocol):
@@ -72,6 +76,18 @@ class State:
         )
 
 
+class _PartialState(SimpleNamespace):
+    """The state of a rule that is called outside a decoder."""
+
+    def __getattr__(self, name: str) -> Any:
+        advice = f": pass it, as in rule(weights, {name}=...)" * (name in State.__annotations__)
+        raise AttributeError(f"the rule reads state.{name}, which is not there{advice}")
+
+
+def _affine(lines: tuple[Line, ...], state: State) -> _Weights:
+    return lines[min(state.step, len(lines) - 1)].values(state.weight)
+
+
 class Threshold:
     """A threshold rule of your own, for `Decoder` and for failure-rate experiments.
 
@@ -98,41 +114,115 @@ class Threshold:
     """
 
     __module__ = "gf2ring.mdpc"
-    __slots__ = ("_line", "_name", "_rule")
+    __slots__ = ("_lines", "_name", "_rule")
 
     def __init__(self, rule: Callable[[Any], ArrayLike], *, name: str) -> None:
         if not callable(rule):
             raise TypeError(
                 f"'rule' must be a function of the decoder's state, not {type(rule).__name__}. "
-                "For a fixed threshold, pass lambda state: 36."
+                "For a fixed threshold, give the decoder the integer itself: threshold=36."
             )
         self._rule = rule
         self._name = checked_name(name, BUILT_IN_RULES, "rule")
-        self._line: Line | None = None
+        self._lines: tuple[Line, ...] = ()  # of an affine rule
 
     @classmethod
     def affine(
-        cls, a: float | Fraction, b: float | Fraction, minimum: int, *, rounding: str = "down"
+        cls,
+        a: _Coefficient | Sequence[_Coefficient],
+        b: _Coefficient | Sequence[_Coefficient],
+        minimum: int | Sequence[int | None] | None,
+        *,
+        rounding: str = "down",
     ) -> Threshold:
         """Return the rule max(floor(a S + b), minimum) of the syndrome weight S.
 
         It runs natively and in constant time. It is exact: a float means the decimal that it prints
-        as. With ``rounding="up"`` it takes the ceiling, and ``"bike_flip"`` rounds only at the end,
-        as it does with a level's rule.
+        as.
+
+        Args:
+            a: The slope. A list gives one for each of up to 16 steps, the last one repeating.
+                Steps count as in a trace, so the black and gray steps skip their entries.
+            b: The intercept, or a list.
+            minimum: The least threshold, or a list. None is no minimum.
+            rounding: ``"down"`` or ``"up"``. With ``"up"``, the decoder ``"bike_flip"`` rounds
+                only at the end, as it does with a level's rule.
 
         Examples:
             >>> Threshold.affine(0.0069722, 13.53, 36)
             Threshold(name='max(floor(0.0069722 S + 13.53), 36)')
+            >>> rule = Threshold.affine(0.007, [15, 13.5], 36)
+            >>> rule([3000, 4900]).tolist(), rule([3000, 4900], step=5).tolist()
+            ([36, 49], [36, 47])
         """
-        line = Line(
-            exact("a", a),
-            exact("b", b),
-            integer("minimum", minimum, -(2**22), 2**22),
-            choice("rounding", rounding, ("down", "up")),
-        )
-        threshold = cls(line.values, name=str(line))
-        threshold._line = line
+        lines = lines_of(a, b, minimum, rounding)
+        threshold = cls(functools.partial(_affine, lines), name=" then ".join(map(str, lines)))
+        threshold._lines = lines
         return threshold
+
+    @classmethod
+    def fitted(cls, r: int, d: int, t: int, blocks: int = 2) -> Threshold:
+        """Return the affine rule that the method of BIKE 5.2 gives for these sizes.
+
+        The line passes through the unrounded ``"model"`` threshold at the mean syndrome weight,
+        rounded down, and at the next weight. Its coefficients have ten digits. It rounds up, and
+        its minimum is (d + 1) // 2.
+
+        Examples:
+            >>> rule = Threshold.fitted(12323, 71, 134)
+            >>> round(rule.a, 9), round(rule.b, 5), rule.minimum
+            (0.006254868, 11.10143, 36)
+        """
+        r, d, t, blocks = code_sizes(r, d, t, blocks)
+        line = _native.model_line(r, d, t, blocks)
+        if line is None:
+            raise ValueError(
+                f"at r={r}, d={d}, t={t} the model has no threshold to fit: the counters of wrong "
+                "positions are not between those of right ones and d. Use Threshold.affine"
+            )
+        a, b = (float(f"{coefficient:.10g}") for coefficient in line)
+        return cls.affine(a, b, (d + 1) // 2, rounding="up")
+
+    def __call__(self, weights: ArrayLike, step: int = 0, **state: Any) -> Any:
+        """Return the rule's threshold for a syndrome weight, or an array for several.
+
+        Args:
+            weights: Integers.
+            step: The decoder's step, from 0.
+            **state: What else a function of yours reads: ``r``, ``d``, ``t``, ``blocks``, and
+                ``initial_weight``, which is ``weights`` by default.
+        """
+        given = np.asarray(weights)
+        if given.size and given.dtype.kind not in "iu":
+            raise TypeError(f"'weights' must be integers, not {given.dtype}")
+        weight = given.astype(np.int64).ravel()
+        initial = np.broadcast_to(state.pop("initial_weight", given), given.shape)
+        state |= {"weight": weight, "initial_weight": initial.astype(np.int64).ravel()}
+        values = self._ask(_PartialState(step=integer("step", step, 0), **state))
+        return values.reshape(given.shape) if given.shape else int(values[0])
+
+    def _per_step(self, values: list[Any]) -> Any:
+        return tuple(values) if len(values) > 1 else values[0] if values else None
+
+    @property
+    def a(self) -> Any:
+        """An affine rule's slope, or a tuple if the steps differ. None for a function."""
+        return self._per_step([plain(line.a) for line in self._lines])
+
+    @property
+    def b(self) -> Any:
+        """The intercept, in the same way."""
+        return self._per_step([plain(line.b) for line in self._lines])
+
+    @property
+    def minimum(self) -> Any:
+        """The least threshold, in the same way."""
+        return self._per_step([line.minimum for line in self._lines])
+
+    @property
+    def rounding(self) -> str | None:
+        """``"down"`` or ``"up"``. None for a function."""
+        return self._lines[0].rounding if self._lines else None
 
     @property
     def rule(self) -> Callable[[Any], ArrayLike]:
@@ -150,14 +240,15 @@ class Threshold:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Threshold):
             return NotImplemented
-        return (self._line or self._rule, self._name) == (other._line or other._rule, other._name)
+        return (self._lines or self._rule, self._name) == (other._lines or other._rule, other._name)
 
     def __hash__(self) -> int:
         return hash(self._name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._line is not None:
-            return functools.partial(Threshold.affine, rounding=self._line.rounding), self._line[:3]
+        if self._lines:
+            affine = functools.partial(Threshold.affine, rounding=self._lines[0].rounding)
+            return affine, (self.a, self.b, self.minimum)
         return functools.partial(Threshold, name=self._name), (self._rule,)
 
     def _values(
@@ -165,7 +256,10 @@ class Threshold:
     ) -> NDArray[np.integer[Any]]:
         """Ask the rule, and return its checked answer in the shape of ``weight``."""
         state = State(weight, initial_weight, step, sizes.r, sizes.d, sizes.t, sizes.blocks)
-        answer = self._rule(state)
+        return self._ask(state)
+
+    def _ask(self, state: Any) -> NDArray[np.integer[Any]]:
+        weight, answer = state.weight, self._rule(state)
         if answer is None:
             raise TypeError(
                 f"The rule {self._name!r} returned None, not integers: does it lack a 'return'?"
@@ -192,7 +286,7 @@ class Threshold:
         ``steps`` are those at which the decoder asks the rule, which need know no others.
         """
         digest = hashlib.sha256()
-        if self._line is not None:
+        if self._lines:
             digest.update(self._name.encode())
             return digest.hexdigest()[:16]
         questions = _first_questions if version == 1 else _questions
