@@ -103,4 +103,4 @@ def test_bad_requests():
     with pytest.raises(ValueError, match="block_circulant"):
         R.random(2, seed=1).circulant(sparse=True)
     with pytest.raises(ValueError, match="two axes"):
-        R.random((2, 2, 2), seed=1).block_circulant()
+        R.random((2, 2, 2), seed=1).block_circulant(sparse=True)

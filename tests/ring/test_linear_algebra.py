@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.linalg import LinAlgError, det, inv, matrix_power, matrix_rank, solve
 
-from gf2ring import Ring, stack
 import integers
+from gf2ring import Ring, stack
 
 # Primes with 2 primitive and without, odd and even composites and powers of 2, about word edges.
 SIZES = [2, 3, 4, 6, 7, 8, 9, 12, 13, 15, 31, 32, 33, 62, 63, 64, 65, 67, 96, 127, 128, 129]
@@ -230,6 +230,11 @@ def test_block_circulants_of_a_batch():
     assert np.array_equal(A.block_circulant("column"), expected)
     with pytest.raises(ValueError, match="a sparse matrix has two axes"):
         A.block_circulant(sparse=True)
+
+
+def test_advice_for_a_binary_matrix():
+    R, M = Ring(7), np.array([[1, 0], [1, 1]])
+    assert (np.kron(np.where(M, R.one, 0), R.x).degree == 2 * M - 1).all()
 
 
 R7 = Ring(7)

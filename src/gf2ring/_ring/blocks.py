@@ -86,15 +86,18 @@ def circulant(native: NativeRing, r: int, words: Words, first: str, sparse: bool
 def block_circulant(native: NativeRing, r: int, words: Words, first: str, sparse: bool) -> Any:
     """Put each element's circulant in its place. A vector counts as one row of blocks."""
     choice("first", first, FIRST)
-    if len(shape := words.shape[:-1]) > 2:
-        raise ValueError(f"a block matrix has at most two axes, but the shape is {shape}")
-    rows, columns = (1, 1, *shape)[-2:]
-    blocks = words.reshape(rows, columns, words.shape[-1])
+    stack, (rows, columns) = words.shape[:-3], (1, 1, *words.shape)[-3:-1]
+    blocks = words.reshape(*stack, rows, columns, words.shape[-1])
+    if sparse and stack:
+        raise ValueError(
+            f"a sparse matrix has two axes, but the shape is {words.shape[:-1]}; "
+            "expand one matrix at a time"
+        )
     if sparse:
         return _sparse_matrix(native, r, blocks if first == "row" else native.conjugate(blocks, 1))
     _check_dense_fits(r, blocks)
     view = circulant_view(to_bits(r, blocks), first)
-    return _filled(view.swapaxes(1, 2)).reshape(rows * r, columns * r)
+    return _filled(view.swapaxes(-3, -2)).reshape(*stack, rows * r, columns * r)
 
 
 def _sparse_matrix(native: NativeRing, r: int, blocks: Words) -> Any:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._core.ring_algebra import divide_modulus, substitute
-from gf2ring._ring.words import Words, from_bits, from_int, to_bits, to_int
+from gf2ring._ring.words import Words, from_bits, from_int, to_bits, to_int, zeros
 
 MAX_FACTORED_R = 2**18  # at 2^18 - 1, the factors take 480 MB as elements
 _MAX_RECURRENCE = 1024  # a longer one is found sooner by the ring's gcd
@@ -27,7 +27,7 @@ def factors(r: int, backend: str) -> list[tuple[int, int]]:
     """Return each factor, as an integer whose bit i is x^i, with its multiplicity."""
     if r > MAX_FACTORED_R:
         raise ValueError(
-            f"factors() works up to r = 2^18 = {MAX_FACTORED_R}, but r={r}; "
+            f"factors() and idempotents() work up to r = 2^18 = {MAX_FACTORED_R}, but r={r}; "
             "a.gcd() and a.cofactor() find divisors of x^r - 1 up to r = 2^22"
         )
     multiplicity = r & -r
@@ -37,6 +37,27 @@ def factors(r: int, backend: str) -> list[tuple[int, int]]:
     for d in divisors:
         found += _cyclotomic_factors(d, [e for e in divisors if e < d and d % e == 0], backend)
     return [(factor, multiplicity) for factor in sorted(found)]
+
+
+def idempotents(r: int, backend: str, threads: int) -> Words:
+    """Return the primitive idempotents, in the order of the factors.
+
+    If f h = x^n - 1 with n odd, the derivative gives x f' h + x f h' = 1 modulo x^n - 1. So x f' h
+    is the idempotent of f there, and its power 2^v is that modulo x^r - 1.
+    """
+    found = factors(r, backend)
+    multiplicity = found[0][1]
+    odd, words = r // multiplicity, zeros(r, (len(found),))
+    if odd == 1:
+        words[0, 0] = 1
+        return words
+    ring, odd_terms = NativeRing(odd, backend, 0, 0), np.uint64(0xAAAA_AAAA_AAAA_AAAA)
+    for row, (factor, _) in zip(words, found, strict=True):
+        f = from_int(odd, factor)
+        row[: len(f)] = ring.mul(f & odd_terms, divide_modulus(ring, f, 1), threads)
+    if multiplicity == 1:
+        return words
+    return NativeRing(r, backend, 0, 0).square(words, multiplicity.bit_length() - 1, threads)
 
 
 def _coset_leaders(d: int, order: int) -> NDArray[np.int64]:

@@ -1,7 +1,8 @@
-"""numpy's functions for shape and selection, on the batch axes.
+"""numpy's functions on the batch axes of a Poly.
 
-Such a function only moves the items of an array. So it is given arrays whose items are whole
-elements, as opaque bytes, and zero bytes are the element 0.
+A function for shape or selection only moves the items of an array. So it is given arrays whose
+items are whole elements, as opaque bytes, and zero bytes are the element 0. A function of linear
+algebra is replaced by the ring's own.
 """
 
 from collections.abc import Callable, Container, Sequence
@@ -10,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._ring.linalg import LinearAlgebra
 from gf2ring._ring.words import Shape, Words, check_fits, holds_element
 
 _OF_ONE_BATCH = """
@@ -54,6 +56,19 @@ _INSTEAD = {
     "take": "a.coefficient(i) reads coefficients, ",
 }
 
+# Each function's replacement, and the parameters that hold elements.
+_BOTH: Container[int | str] = {0, 1, "a", "b"}
+_LINEAR_ALGEBRA: dict[Any, tuple[Callable[..., Any], Container[int | str]]] = {
+    np.linalg.matrix_rank: (LinearAlgebra.matrix_rank, _FIRST),
+    np.linalg.det: (LinearAlgebra.det, _FIRST),
+    np.linalg.inv: (LinearAlgebra.inv, _FIRST),
+    np.linalg.solve: (LinearAlgebra.solve, _BOTH),
+    np.linalg.matrix_power: (LinearAlgebra.matrix_power, _FIRST),
+    np.kron: (LinearAlgebra.kron, _BOTH),
+    np.trace: (LinearAlgebra.trace, _FIRST),
+    getattr(np.linalg, "trace", None): (LinearAlgebra.trace_of_last_axes, _FIRST),  # numpy 2
+}
+
 
 class Operand(Protocol):
     """What this module needs of a Poly."""
@@ -62,6 +77,8 @@ class Operand(Protocol):
     def r(self) -> int: ...
     @property
     def shape(self) -> Shape: ...
+    @property
+    def _linalg(self) -> LinearAlgebra: ...
     def _argument(self, other: object) -> Words: ...
     def _like(self, words: Words) -> Any: ...
 
@@ -85,10 +102,35 @@ def _lists_elements(value: Sequence[Any], r: int) -> bool:
     return 0 < len(value) != r and all(isinstance(n, int) and n in (0, 1) for n in value)
 
 
+def _linear_algebra(first: Operand, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    replacement, places = _LINEAR_ALGEBRA[function]
+
+    def convert(place: int | str, value: Any) -> Any:
+        if place not in places:
+            return value
+        if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
+            raise TypeError(
+                f"numpy's {function.__name__} needs a Poly, not a {type(value).__name__}: R.eye(n) "
+                "is the identity, and np.where(M, R.one, 0) makes a Poly of zeros and ones"
+            )
+        return first._argument(value)
+
+    converted = {key: convert(key, value) for key, value in kwargs.items()}
+    result = replacement(first._linalg, *map(convert, range(len(args)), args), **converted)
+    return result if function is np.linalg.matrix_rank else first._like(result)
+
+
 def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     """Call a numpy function, whose first Poly is `first`, on elements in place of numbers."""
+    if function in _LINEAR_ALGEBRA:
+        return _linear_algebra(first, function, args, kwargs)
     name = function.__name__
     places = _ARRAYS.get(name) or _LISTS.get(name)
+    if function is getattr(np.linalg, name, None):
+        raise TypeError(
+            f"numpy.linalg.{name} does not take a Poly. Over the ring there are @, A.T, "
+            "A.null_space(), and np.linalg's inv, solve, det, matrix_rank and matrix_power"
+        )
     if not places or function is not getattr(np, name, None):
         raise TypeError(
             f"numpy.{name} would mistake coefficients for elements. In the ring there are a.sum, "

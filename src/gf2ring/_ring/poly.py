@@ -16,6 +16,7 @@ from gf2ring._core.counting import distance_spectrum_vartime
 from gf2ring._core.ring import Element
 from gf2ring._core.ring_algebra import divide, divide_modulus, shift_each, substitute
 from gf2ring._ring import blocks, display, interop
+from gf2ring._ring.linalg import LinearAlgebra
 from gf2ring._ring.methods import method_index
 from gf2ring._ring.numpy_functions import apply_to_elements
 from gf2ring._ring.positions import (
@@ -64,6 +65,10 @@ class Poly(Element):
     product of batches. They are constant-time: only r, shapes, exponents and whether a divisor is
     a unit show in their timing. `&` keeps the common terms. `divmod`, `//` and `%` divide plain
     polynomials, in variable time. numpy's functions for shape and selection act on the batch axes.
+
+    A batch is also a matrix over the ring, in its last two axes. `np.linalg.inv`, `solve`, `det`,
+    `matrix_rank` (over GF(2)) and `matrix_power`, `np.kron`, `np.trace` and `null_space` work at
+    any r. Those that eliminate are variable-time.
 
     Most elements are made by a `Ring`; this constructor takes either the positions of the ones or
     all r coefficients. What is computed from an instance of a subclass is of that subclass.
@@ -390,7 +395,7 @@ class Poly(Element):
         return self._like(self._native.conjugate(self._words, self._ring._threads))
 
     def inverse(self, method: str = "auto") -> Self:
-        """Return the b with `a * b == 1`.
+        """Return the b with `a * b == 1`, for each element. `np.linalg.inv` inverts a matrix.
 
         With "auto", a batch shares inversions by Montgomery's trick. Timing reveals only r and
         which elements are units, except with "euclid", "brunner", "kobayashi" and "blinded",
@@ -440,6 +445,38 @@ class Poly(Element):
         operands = broadcast(self._words, *map(self._argument, others))
         rows = np.ascontiguousarray(np.stack(np.broadcast_arrays(*operands), axis=-2))
         return self._like(self._native.gcd(rows, self._ring._threads))
+
+    def xgcd(self, other: Poly) -> tuple[Self, Self, Self]:
+        """Return (g, u, v) with `u * a + v * other == g == a.gcd(other)`, in **variable time**.
+
+        Examples:
+            >>> a, b = Poly(7, support=[0, 2]), Poly(7, support=[0, 3])
+            >>> g, u, v = a.xgcd(b)
+            >>> g, u * a + v * b == g
+            (Poly(7, support=[0, 1]), True)
+        """
+        g, u, v = map(self._like, self._linalg.xgcd(self._words, self._argument(other)))
+        return g, u, v
+
+    @property
+    def _linalg(self) -> LinearAlgebra:
+        return LinearAlgebra(self._native, self._ring._r, self._ring._threads)
+
+    def null_space(self) -> Self:
+        """Return rows that generate, over the ring, all v with `A @ v == 0`, in **variable time**.
+
+        There are at most as many as A has columns. Their shifts span the null space over GF(2),
+        whose dimension is `np.linalg.matrix_rank` of them. A vector counts as one row. In a batch
+        of matrices, rows of zeros bring all the results to one shape.
+
+        Examples:
+            >>> from gf2ring import Ring
+            >>> H = Ring(7).from_shifts([[0, 1, 3], [0, 2, 6]])
+            >>> G = H.null_space()
+            >>> bool((H @ G.T == 0).all()), np.linalg.matrix_rank(G)
+            (True, 8)
+        """
+        return self._like(self._linalg.null_space(self._words))
 
     def cofactor(self) -> Self:
         """Return (x^r - 1) / a.gcd(). As in `gcd`, zero stands for x^r - 1 itself.
@@ -613,7 +650,11 @@ class Poly(Element):
         return blocks.circulant(self._native, self.r, self._words, first, sparse)
 
     def block_circulant(self, first: str = "row", sparse: bool = False) -> Any:
-        """Return the binary matrix that has each element's circulant in the element's place."""
+        """Return the binary matrix that has each element's circulant in the element's place.
+
+        The last two axes are the matrix, and a vector is one row. `first` and `sparse` are as for
+        `circulant`. With first="column" it maps the bits of v to those of `A @ v`.
+        """
         return blocks.block_circulant(self._native, self.r, self._words, first, sparse)
 
     def format(

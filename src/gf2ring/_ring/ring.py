@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
-from gf2ring._ring.factors import factors
+from gf2ring._ring.factors import factors, idempotents
 from gf2ring._ring.interop import from_circulant, from_foreign
+from gf2ring._ring.linalg import identity
 from gf2ring._ring.methods import method_index, product_levels
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
@@ -155,6 +156,10 @@ class Ring:
         """Return a batch of zeros."""
         return Poly._wrap(self, zeros(self._r, batch_shape(shape)))
 
+    def eye(self, n: int) -> Poly:
+        """Return the n by n identity matrix over the ring."""
+        return Poly._wrap(self, identity(self._r, integer("n", n, 0)))
+
     def from_bits(self, bits: ArrayLike) -> Poly:
         """Return the element with these r coefficients, x^0 first. Leading axes make a batch."""
         return Poly._wrap(self, from_bits(self._r, bits))
@@ -199,6 +204,17 @@ class Ring:
             [(Poly(12, support=[0, 1]), 4), (Poly(12, support=[0, 1, 2]), 4)]
         """
         return [(self.from_int(factor), times) for factor, times in factors(self._r, self._backend)]
+
+    def idempotents(self) -> Poly:
+        """Return the primitive idempotents as a batch, in the order of `factors()`.
+
+        Each is 1 modulo its factor's power in x^r - 1, and 0 modulo the others. They add up to 1.
+
+        Examples:
+            >>> [e.format("algebraic") for e in Ring(3).idempotents()]
+            ['x^2 + x + 1', 'x^2 + x']
+        """
+        return Poly._wrap(self, idempotents(self._r, self._backend, self._threads))
 
     def random(
         self,
