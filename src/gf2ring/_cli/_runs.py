@@ -18,6 +18,7 @@ from gf2ring import mdpc
 from gf2ring._cli._tables import add_sizes, integers, sizes
 from gf2ring._util.extras import require
 from gf2ring.mdpc._table import ALGORITHMS, OPTIONS
+from gf2ring.mdpc._threshold_text import THRESHOLD_SYNTAX, parse_threshold
 
 _CONNECT_SECONDS = 15
 _OWN = "FILE.py:NAME"
@@ -64,8 +65,7 @@ def add_decoder(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the decoder (see mdpc.Decoder)")
     names = ", ".join(ALGORITHMS)
     group.add_argument("--algorithm", nargs="+", help=f"{names} or {_OWN} (default: bgf)")
-    rules = "level1, level3, level5, model, affine:A:B:MINIMUM"
-    group.add_argument("--threshold", nargs="+", help=f"{rules} or {_OWN}")
+    group.add_argument("--threshold", nargs="+", help=f"{_OWN}, {THRESHOLD_SYNTAX}")
     group.add_argument("--iterations", type=integers, nargs="+", metavar="N")
     for name, option in OPTIONS.items():
         kinds: dict[str, dict[str, Any]] = {
@@ -121,19 +121,12 @@ def _values(name: str, kind: str, given: list[Any]) -> list[Any]:
 
 
 def _named(argument: str, text: str) -> Any:
-    """Return what ``FILE.py:NAME`` or ``affine:...`` stands for, and any other name as it is."""
+    """Return what ``FILE.py:NAME`` or a threshold stands for, and any other name as it is."""
     file, _, name = text.rpartition(":")
-    if argument == "threshold" and text.startswith("affine:"):
-        try:
-            _, a, b, minimum = text.split(":")
-            numbers = float(a), float(b), int(minimum)
-        except ValueError:
-            raise ValueError(f"Expected affine:A:B:MINIMUM, not {text!r}.") from None
-        return mdpc.Threshold.affine(*numbers)
     if text.endswith(".py"):
         raise ValueError(f"Say what to take from {text}, as in --{argument} {text}:NAME.")
     if not file.endswith(".py"):
-        return text
+        return parse_threshold(text) if argument == "threshold" else text
     if name not in (defined := _run_file(file)):
         raise ValueError(f"{file} does not define '{name}', which --{argument} asks for.")
     kind = {"algorithm": mdpc.Algorithm, "threshold": mdpc.Threshold}.get(argument, mdpc.Sampler)

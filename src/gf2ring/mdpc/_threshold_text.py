@@ -7,7 +7,7 @@ from typing import Any
 from gf2ring._util.checks import show
 from gf2ring.mdpc._threshold import BUILT_IN_RULES, Threshold
 
-SYNTAX = (
+THRESHOLD_SYNTAX = (
     f"{', '.join(BUILT_IN_RULES)}, an integer, fitted:R:D:T[:BLOCKS], or affine:A:B:MINIMUM[:up] "
     "for max(floor(A S + B), MINIMUM), which may also be written A,B,MINIMUM. After affine:, each "
     "of the three may list a value for each step, as in 15,13.5"
@@ -15,7 +15,7 @@ SYNTAX = (
 
 
 def parse_threshold(text: str) -> str | Threshold:
-    """Return the rule that a text in `SYNTAX` stands for."""
+    """Return the rule that a text in `THRESHOLD_SYNTAX` stands for."""
     if text in BUILT_IN_RULES:
         return text
     make: Callable[..., Threshold]
@@ -32,7 +32,7 @@ def parse_threshold(text: str) -> str | Threshold:
             case _:
                 raise ValueError
     except (ValueError, ZeroDivisionError):
-        raise ValueError(f"{show(text)} is no threshold. Expected {SYNTAX}") from None
+        raise ValueError(f"{show(text)} is no threshold. Expected {THRESHOLD_SYNTAX}") from None
     return make(*arguments)
 
 
