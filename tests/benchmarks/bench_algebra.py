@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+import sympy
 
 from gf2ring import Ring
 
@@ -31,9 +32,11 @@ def test_division(bench, r):
 @pytest.mark.parametrize("n", [10**6, 10**8])
 @pytest.mark.parametrize("name", ["toeplitz", "modified_toeplitz", "circulant", "randextract"])
 def test_extractors(bench, name, n):
-    """The circulant extractor is timed at r = n + 1, prime or not."""
+    """The circulant extractor takes the next n that suits it."""
     if name == "randextract" and n > 10**6:
         pytest.skip("it takes 260 bytes for each bit of input")
+    while name == "circulant" and not (sympy.isprime(n + 1) and sympy.is_primitive_root(2, n + 1)):
+        n += 1
     m = n // 2
     seed_bits, statement = {
         "toeplitz": (n + m - 1, "toeplitz(data, seed)"),
@@ -44,7 +47,7 @@ def test_extractors(bench, name, n):
     setup = re.search(r"```python\n(.*?)```", GUIDE.read_text("utf-8"), re.DOTALL)[1]
     setup += "from randextract import ToeplitzHashing\n" * (name == "randextract")
     setup += f"data, seed = (Ring(k).random(seed=k).bits() for k in ({n}, {seed_bits}))"
-    usage = in_new_process(setup, f"out = {statement}", "len(out)", runs=3 if n == 10**6 else 1)
+    usage = in_new_process(setup, f"out = {statement}", "len(out)", runs=3 if n < 10**7 else 1)
     assert usage.value == m
     what, case = "extractors: time and peak memory", f"{name}, n = {n}"
     bench.record(what, case, usage.peak_bytes / MB, "MB", seconds=usage.seconds)
