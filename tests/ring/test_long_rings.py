@@ -41,7 +41,7 @@ def test_dense_elements():
     bits = a.bits()
     assert np.packbits(bits, bitorder="little").tobytes() == a.to_bytes()
     assert R.from_bits(bits) == R.from_bytes(a.to_bytes()) == pickle.loads(pickle.dumps(a)) == a
-    assert f"x^{x.bit_length() - 1} + " in repr(a)
+    assert f"x^{x.bit_length() - 1} + " in repr(a.picture())
     bits[-2] = 2
     with pytest.raises(ValueError, match=rf"x\^{r - 2}"):
         R.from_bits(bits)

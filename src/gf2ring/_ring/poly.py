@@ -688,6 +688,18 @@ class Poly(Element):
 
         save(self.words, self.r, path, format, word_bits, address)
 
+    def picture(self) -> display.Picture:
+        """Return a display of the terms, and in a notebook a strip that shows where the ones are.
+
+        Above r = 512, an element with more than ten terms displays only its weight by itself,
+        since it could be a key. The pictures of h0 and h1 are enough to recover a BIKE key.
+
+        Examples:
+            >>> Ring(1019).from_support(range(0, 1000, 50)).picture()
+            x^950 + x^900 + x^850 + ... + x^100 + x^50 + 1
+        """
+        return display.Picture(self._native, self.r, self._words)
+
     def __repr__(self) -> str:
         return display.describe(self._native, self.r, self._words)
 
