@@ -4,3 +4,12 @@ docs: $(VENV)/.extra-docs
 	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs/_site $(DOCS) \
 	  --doctree-dir build/site-cache/doctrees . build/site
 	@echo "The manual is in build/site/index.html"
+
+# The built site in Chromium, on a phone and in windows of common widths.
+.PHONY: check-site
+check-release: check-site
+
+check-site: docs $(TEST_ENV)
+	tools/need.sh chromium
+	$(PIP_INSTALL) playwright
+	$(PY) -m pytest -q tests/targets/site_in_browser.py

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from docutils import nodes
 from latex2mathml.converter import convert
+from sphinx import addnodes
 from sphinx.errors import ConfigError
 
 import gf2ring
@@ -31,7 +32,7 @@ external_toc_path = str(HERE / "navigation.yml")
 
 myst_heading_anchors = 4
 myst_enable_extensions = ["dollarmath"]
-default_role = "code"
+default_role = "py:obj"  # a link where the name is ours, and otherwise code
 highlight_language = "none"
 
 autodoc_default_options = {"members": True}
@@ -64,7 +65,34 @@ def write_mathml(translator, node):
     raise nodes.SkipNode
 
 
+def skip_tuple_fields(app, what, name, member, skip, options):
+    """The docstring of a named tuple describes its fields."""
+    return True if type(member).__name__ == "_tuplegetter" else None
+
+
+def name_the_package(app, doctree):
+    """Let `Poly.save` or `mdpc.Decoder` link from the page of any module."""
+    for reference in doctree.findall(addnodes.pending_xref):
+        first = reference["reftarget"].partition(".")[0]
+        if reference.get("refdomain") == "py" and first in gf2ring.__all__:
+            reference["reftarget"] = f"gf2ring.{reference['reftarget']}"
+
+
+def repeat_headings(app, doctree, page):
+    """Put its column's heading in each cell of a table, for the phone's layout in site.css."""
+    for table in doctree.findall(nodes.tgroup):
+        head, body = table.next_node(nodes.thead), table.next_node(nodes.tbody)
+        for row in body if head and body else ():
+            for heading, cell in zip(head[0], row, strict=True):
+                if cell.astext():
+                    label = heading.astext()
+                    cell.insert(0, nodes.inline("", label, classes=["column-heading"]))
+
+
 def setup(app):
+    app.connect("doctree-resolved", repeat_headings)
+    app.connect("autodoc-skip-member", skip_tuple_fields)
+    app.connect("doctree-read", name_the_package)
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
     for name in gf2ring.__all__:
         is_module = isinstance(getattr(gf2ring, name), type(gf2ring))

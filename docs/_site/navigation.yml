@@ -34,6 +34,7 @@ subtrees:
       - file: docs/performance
       - file: docs/security
       - file: docs/platforms
+      - file: CHANGELOG
   - caption: API
     entries:
       - file: docs/api/ring
