@@ -104,7 +104,7 @@ def native_imports(package):
     [
         ("_util", {"backend"}),
         ("_formats", set()),
-        ("_ring", {"backend", "counting", "matrices", "plans", "ring", "ring_algebra"}),
+        ("_ring", {"backend", "chains", "counting", "matrices", "plans", "ring", "ring_algebra"}),
         ("mdpc", {"backend", "counting", "ring", "mdpc", "simulator"}),
     ],
 )

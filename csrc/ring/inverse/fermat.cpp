@@ -17,35 +17,49 @@ namespace {
 enum class Chain { kDgk, kBp };
 
 Word invert_by_chain(const Ring& ring, Word* out, const Word* a, Chain chain) {
-  const size_t n = ring.words(), exponent = ring.order() - 1;
-  Scratch scratch;
-  Word *power = scratch.words(n), *result = scratch.words(n), *moved = scratch.words(n);
-  // sum = u(j + k), from low = u(j) and high = u(k).
-  const auto join = [&](Word* sum, const Word* low, size_t j, const Word* high) {
-    ring.ksquare(moved, high, j);
-    ring.mul(sum, low, moved);
-    poll_interrupt();
-  };
-  std::copy_n(a, n, power);
-  for (size_t k = 1; k <= exponent; k *= 2) {
-    if (k > 1) join(power, power, k / 2, power);
-    if (!(exponent & k)) continue;
-    const size_t gathered = exponent & (k - 1);
-    if (gathered == 0) {
-      std::copy_n(power, n, result);
-    } else if (chain == Chain::kDgk) {
-      join(result, result, gathered, power);
-    } else {
-      join(result, power, k, result);
+  const auto exponent = static_cast<uint32_t>(ring.order() - 1);
+  ChainStep steps[64];
+  size_t count = 0;
+  uint32_t power = 0, result = 0;  // the registers of u(k) and of u(gathered)
+  for (uint32_t k = 1; k <= exponent; k *= 2) {
+    if (k > 1) {
+      const uint32_t next = result == 1 ? 2 : 1;
+      steps[count++] = {next, power, power, k / 2};
+      power = next;
     }
+    if (!(exponent & k)) continue;
+    const uint32_t gathered = exponent & (k - 1), next = result ? result : 2;
+    if (gathered) {
+      steps[count++] = chain == Chain::kDgk ? ChainStep{next, result, power, gathered}
+                                            : ChainStep{next, power, result, k};
+    }
+    result = gathered ? next : power;
   }
-  ring.square(result, result);
-  const Word unit = ring.is_inverse(a, result);
-  std::copy_n(result, n, out);
-  return unit;
+  return invert_by_steps(ring, out, a, {steps, count});
 }
 
 }  // namespace
+
+Word invert_by_steps(const Ring& ring, Word* out, const Word* a, std::span<const ChainStep> steps) {
+  size_t last = 0;
+  for (const ChainStep& step : steps)
+    last = std::max<size_t>({last, step.total, step.low, step.high});
+  const size_t stride = round_up(ring.words(), kMaxVecWords);
+  Scratch scratch;
+  Word *const registers = scratch.words((last + 1) * stride), *const moved = scratch.words(stride);
+  std::copy_n(a, ring.words(), registers);
+  Word* result = registers;
+  for (const ChainStep& step : steps) {
+    ring.ksquare(moved, registers + step.high * stride, step.k);
+    result = registers + step.total * stride;
+    ring.mul(result, registers + step.low * stride, moved);
+    poll_interrupt();
+  }
+  ring.square(result, result);
+  const Word unit = ring.is_inverse(a, result);
+  std::copy_n(result, ring.words(), out);
+  return unit;
+}
 
 const char* fermat_objection(size_t r) {
   return r % 2 ? nullptr : "needs an odd r, since x^r - 1 has repeated factors otherwise";

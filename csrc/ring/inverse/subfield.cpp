@@ -77,17 +77,22 @@ Way cheapest_way(Backend backend, size_t r, size_t order, bool with_networks) {
   return best;
 }
 
+bool uses_networks(const Ring& ring) {
+  return ring.ksquare_method() == 0 && prefers_networks(ring.backend(), ring.r());
+}
+
 class Plan {
  public:
-  Plan(const Ring& ring, bool with_networks)
+  Plan(const Ring& ring, const SubfieldChain& chain)
       : kernels_(&subfield_kernels_for(ring.backend())),
         n_(ring.r() / 2),
-        s_(cheapest_way(ring.backend(), ring.r(), ring.order(), with_networks).s),
+        s_(chain.s),
         words_(round_up(words_for(n_), kSubfieldBlock * kMaxVecWords)),
-        product_(ring.backend(), words_for(n_), ring.mul_method()) {
+        product_(ring.backend(), words_for(n_), ring.mul_method()),
+        addends_(chain.addends) {
     if (s_ > 1) small_field_.emplace(ring.backend(), ring.r(), s_);
     if (small_field_ && s_ == n_) return;
-    addends_ = addition_chain(chain_target(ring.order(), s_));
+    const bool with_networks = uses_networks(ring);
     const auto route = [&](uint32_t k) {
       if (with_networks && !networks_.contains(k)) {
         networks_.try_emplace(k, ring.backend(), half_permutation(ring.r(), k * s_));
@@ -177,12 +182,16 @@ const char* subfield_objection(size_t r) {
   return "needs an odd r modulo which -1 is a power of 2";
 }
 
+SubfieldChain subfield_chain(const Ring& ring) {
+  const size_t s = cheapest_way(ring.backend(), ring.r(), ring.order(), uses_networks(ring)).s;
+  if (s > 1 && s == ring.r() / 2) return {s, {}};
+  return {s, addition_chain(chain_target(ring.order(), s))};
+}
+
 Word invert_subfield(const Ring& ring, Word* out, const Word* a) {
   const PlanParameters parameters{static_cast<size_t>(ring.backend()), ring.r(), ring.mul_method(),
                                   ring.ksquare_method() == 0};
-  const auto plan = cached<Plan>(parameters, [&] {
-    return Plan(ring, ring.ksquare_method() == 0 && prefers_networks(ring.backend(), ring.r()));
-  });
+  const auto plan = cached<Plan>(parameters, [&] { return Plan(ring, subfield_chain(ring)); });
   Scratch scratch;
   Word *conjugate = scratch.words(ring.words()), *result = scratch.words(ring.words());
   ring.conjugate(conjugate, a);
