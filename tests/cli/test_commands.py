@@ -60,7 +60,7 @@ def test_sizes(run):
     assert run("sizes 14 18") == "(no rows)\n"
     table = pd.read_csv(io.StringIO(run("sizes 12000 --method fermat --format csv")))
     assert set(table.method) == {"fermat"}
-    assert list(table.columns[-3:]) == ["predicted_microseconds", "reason", "factors"]
+    assert list(table.columns[7:10]) == ["predicted_microseconds", "reason", "factors"]
 
 
 def test_an_abbreviation_that_a_newer_flag_shares(run):

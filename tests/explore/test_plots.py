@@ -22,12 +22,28 @@ def legend(ax):
     return [text.get_text() for text in ax.get_legend().get_texts()]
 
 
+@pytest.mark.parametrize(("method", "column"), [("fermat", "wt"), ("subfield", "method_products")])
 @pytest.mark.parametrize(("low", "high"), [(11700, 12700), (12323, 12323)])
-def test_cost(ax, low, high):
-    sizes = explore.block_sizes(low, high)
+def test_cost(ax, low, high, method, column):
+    sizes = explore.block_sizes(low, high, method=method)
     assert explore.plot_cost(sizes, ax) is ax
-    assert ax.collections[0].get_array().tolist() == sizes.wt.tolist()
-    assert list(ax.lines[0].get_xdata()) == explore.recommend(low, high).r.tolist()
+    assert ax.collections[0].get_array().tolist() == sizes[column].tolist()
+    assert list(ax.lines[0].get_xdata()) == explore.recommend(low, high, method=method).r.tolist()
+    assert legend(ax)[0] == method
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_two_methods_overlay(ax, joined):
+    methods = ["fermat", "subfield"]
+    tables = [explore.block_sizes(12000, 13000, method=method) for method in methods]
+    for table in [pd.concat(tables)] if joined else tables:
+        explore.plot_cost(table, ax)
+    best = [explore.recommend(12000, 13000, method=method).r.tolist() for method in methods]
+    assert [list(line.get_xdata()) for line in ax.lines] == best
+    assert sorted(int(label.get_text()) for label in ax.texts) == sorted(best[0] + best[1])
+    assert legend(ax)[:2] == methods
+    times = pd.concat(tables).predicted_microseconds
+    assert ax.get_ylim()[0] < times.min() and times.max() < ax.get_ylim()[1]
 
 
 @pytest.mark.parametrize("method", ["auto", "fermat"])

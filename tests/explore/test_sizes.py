@@ -1,7 +1,10 @@
+import itertools
+import re
+
 import pytest
 import sympy
 
-from gf2ring import Ring, explore
+from gf2ring import explore
 
 # From Table 5 of DGK.
 WEIGHTS = {12323: 4, 11779: 5, 12157: 11, 25603: 4, 24821: 8, 24509: 12, 40973: 5, 40829: 12}
@@ -71,31 +74,62 @@ def test_recommend_needs_a_prime_in_its_range():
         explore.recommend(14, 18)
 
 
-@pytest.mark.parametrize("r", [3, 5, 11, 13, 101, 947, 11779, 12323])
-def test_the_schedule_replays_to_the_inverse(r):
-    a = Ring(r).random(unit=True, seed=1)
-    steps, value, exponent = explore.schedule(r), {"a": a}, {"a": 1}
-    for row in steps.itertuples():
-        if row.op == "mul":
-            value[row.dst] = value[row.src1] * value[row.src2]
-            exponent[row.dst] = exponent[row.src1] + exponent[row.src2]
-        else:
-            value[row.dst] = value[row.src1].ksquare(row.k)
-            exponent[row.dst] = exponent[row.src1] << int(row.k)
-    assert value["res"] * a == 1 and exponent["res"] == 2 ** (r - 1) - 2
-    size = explore.block_sizes(r, r).iloc[0]
-    assert (steps.op == "mul").sum() == size.multiplications
-    assert (steps.op == "ksquare").sum() == size.ksquarings + 1
+def test_the_shortest_star_chains():
+    known = {11779: 16, 12157: 17, 24677: 17, 25603: 17, 40973: 18}
+    assert {r: explore.block_sizes(r, r).shortest_chain[0] for r in known} == known
 
 
-def test_the_schedule_of_the_papers_example():
-    steps = explore.schedule(11779)
-    into_res = steps.shift(-1).dst.eq("res") & steps.op.eq("ksquare")
-    assert steps.k[into_res].tolist() == [1, 513, 1537, 3585]
-    assert steps.plain_squarings.iloc[-1] and not steps.plain_squarings[steps.k.idxmax()]
+def test_recommend_by_products():
+    best = explore.recommend(24659, cost="multiplications")
+    assert best.r.tolist()[:2] == [24659, 25603]
+    assert best.reason[1].endswith("multiplications is 17, against 18 at 24659, for 118 more bytes")
+    best = explore.recommend(12157, 13000, cost="shortest_chain")
+    sizes = explore.block_sizes(12157, 13000)
+    assert best.r.tolist() == [12157, sizes.r[sizes.shortest_chain.idxmin()]]
 
 
-@pytest.mark.parametrize("r", [2, 7, 15, 12322])
-def test_no_schedule_unless_2_is_primitive(r):
-    with pytest.raises(ValueError, match="2 is primitive"):
-        explore.schedule(r)
+def test_recommend_by_a_function():
+    def cycles(sizes):
+        return sizes.shortest_chain * ((sizes.r + 63) // 64) ** 2
+
+    best, sizes = explore.recommend(12100, 13000, cost=cycles), explore.block_sizes(12100, 13000)
+    assert (best.r.iloc[-1], best.cost.iloc[-1]) == (
+        sizes.r[cycles(sizes).idxmin()],
+        min(cycles(sizes)),
+    )
+    # A Series is read by its index, and NaN rules a size out.
+    backwards = explore.recommend(12100, 13000, cost=lambda sizes: cycles(sizes)[::-1])
+    assert backwards.equals(best)
+    light = explore.recommend(12100, 13000, cost=lambda sizes: sizes.r.where(sizes.wt == 4))
+    assert light.r.tolist() == [12323]
+
+
+@pytest.mark.parametrize(
+    ("cost", "message"),
+    [
+        ("time", "'shortest_chain'"),
+        ("factors", "'shortest_chain'"),
+        (lambda sizes: 3, "a number for each of the"),
+        (lambda sizes: sizes.factors, "a number for each of the"),
+        (lambda sizes: sizes.r * float("nan"), "rules out every size"),
+    ],
+)
+def test_bad_costs(cost, message):
+    with pytest.raises(ValueError, match=message):
+        explore.recommend(12000, 12400, cost=cost)
+
+
+@pytest.mark.parametrize("method", ["auto", "fermat", "subfield"])
+def test_a_reason_names_something_that_got_cheaper(method):
+    compared = 0
+    for low in [3, 100, *range(10000, 26000, 800)]:
+        best = explore.recommend(low, low + 700, method=method)
+        for before, this in itertools.pairwise(best.itertuples()):
+            if found := re.search(r"(\d+) (?:half-size )?products?, against (\d+)", this.reason):
+                assert (
+                    int(found[1]) == this.method_products < before.method_products == int(found[2])
+                )
+                compared += 1
+            elif this.method == before.method:
+                assert this.method_products >= before.method_products
+    assert compared > 5

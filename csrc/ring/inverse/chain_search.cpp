@@ -25,7 +25,7 @@ class Search {
 
  private:
   bool extend(int done) {
-    if (done == start_) return reach(n_, length_ - start_);
+    if (done >= std::min(start_, kMaxStart)) return reach(n_, length_ - start_);
     for (int j = done; j >= 0; --j) {
       values_[done + 1] = values_[done] + values_[j];
       if (values_[done + 1] << (length_ - done - 1) < n_) break;

@@ -56,7 +56,9 @@ def checked(chain: object, r: int, n: int, names: Sequence[str] = NAMES) -> Chai
     if not values or values[0] != 1 or values[-1] != n:
         end = "r - 2" if n == r - 2 else "one less than the order of 2"
         found = f"runs from {show(values[0])} to {show(values[-1])}" if values else "is empty"
-        raise ValueError(f"at r={r}, 'chain' must run from 1 to {n}, which is {end}, but it {found}")
+        raise ValueError(
+            f"at r={r}, 'chain' must run from 1 to {n}, which is {end}, but it {found}"
+        )
     for before, value in itertools.pairwise(values):
         if value <= before:
             raise ValueError(f"'chain' must rise, but {show(value)} follows {show(before)}")

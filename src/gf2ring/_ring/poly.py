@@ -15,7 +15,7 @@ import numpy as np
 from gf2ring._core.counting import distance_spectrum_vartime
 from gf2ring._core.ring import Element
 from gf2ring._core.ring_algebra import divide, divide_modulus, shift_each, substitute
-from gf2ring._ring import blocks, display, interop
+from gf2ring._ring import blocks, chains, display, interop
 from gf2ring._ring.linalg import LinearAlgebra
 from gf2ring._ring.methods import method_index
 from gf2ring._ring.numpy_functions import apply_to_elements
@@ -394,7 +394,7 @@ class Poly(Element):
         """Return a(1/x), whose circulant is the transpose of a's."""
         return self._like(self._native.conjugate(self._words, self._ring._threads))
 
-    def inverse(self, method: str = "auto") -> Self:
+    def inverse(self, method: str = "auto", chain: str | Sequence[int] | None = None) -> Self:
         """Return the b with `a * b == 1`, for each element. `np.linalg.inv` inverts a matrix.
 
         With "auto", a batch shares inversions by Montgomery's trick. Timing reveals only r and
@@ -403,6 +403,9 @@ class Poly(Element):
 
         Args:
             method: One of `methods("inverse")`.
+            chain: The addition chain for "fermat", which it implies: "dgk" (its usual one), "bp",
+                "shortest", or a list such as [1, 2, 3, 6, 9]. A list ends at one less than the
+                order of 2 modulo r, which is r - 2 where 2 is primitive.
 
         Raises:
             NotInvertibleError: If an element has no inverse. For a batch it says which.
@@ -412,8 +415,12 @@ class Poly(Element):
             Poly(9, support=[0, 3, 4, 5, 7])
         """
         small_ring("an inverse", self._ring._r)
-        row = method_index("inverse", method, self._ring._r) - 1
-        words = self._native.invert(self._words, row, self._ring._threads)
+        if chain is None:
+            row = method_index("inverse", method, self._ring._r) - 1
+            words = self._native.invert(self._words, row, self._ring._threads)
+        else:
+            threads = self._ring._threads
+            words = chains.invert(self._native, self.r, self._words, method, chain, threads)
         if words is not None:
             return self._like(words)
         culprits = np.argwhere(~np.asarray(self.is_unit()))

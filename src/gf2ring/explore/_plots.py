@@ -15,8 +15,16 @@ from gf2ring.explore._sizes import worth_choosing
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+    from numpy.typing import NDArray
 
 _LABEL_POINTS = 11  # the height of a line of small text
+_FRONT = "worth choosing"  # marks the circles and their labels
+# For each inverse: its marker, the column that decides its time, a name for that, and its colours.
+_LOOKS = {
+    "fermat": ("s", "wt", r"$\mathrm{wt}(r - 2)$", "copper"),
+    "subfield": ("o", "method_products", "half-size products", "viridis"),
+    "bernstein_yang": ("^", "", "", ""),
+}
 
 
 def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> None:
@@ -28,61 +36,89 @@ def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> No
 
 
 def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Plot the predicted time of an inverse against r, coloured by wt(r - 2).
+    """Plot the predicted time of an inverse against r, coloured by what decides that time.
 
-    The sizes worth choosing, as `recommend` means it, are circled, and a line leads from each to
-    its r.
+    That is wt(r - 2) for the method "fermat", and the number of products for "subfield". The sizes
+    worth choosing, as `recommend` means it, are circled, and a line leads from each to its r.
 
     Args:
-        sizes: A table from `block_sizes`.
+        sizes: A table from `block_sizes`. To overlay two methods, join their tables with
+            ``pd.concat``, or draw the second on the axes of the first.
         ax: The axes to draw on; by default, new ones.
     """
-    _check_table(sizes, ["r", "wt", "predicted_microseconds"], "explore.block_sizes")
+    columns = ["r", "wt", "method", "method_products", "predicted_microseconds"]
+    _check_table(sizes, columns, "explore.block_sizes")
     ax = new_axes(ax, R_LABEL, "predicted time of an inverse (µs)")
-    from matplotlib import colormaps
-    from matplotlib.ticker import MaxNLocator
+    sizes = sizes.reset_index(drop=True)
+    # Rows of one method compete. So do all those of a table that has each r once, as "auto" gives.
+    tables = [part for _, part in sizes.groupby("method", sort=False)]
+    for rows in tables:
+        _scatter_costs(ax, rows)
+    for table in [sizes] if sizes["r"].is_unique else tables:
+        best = worth_choosing(table)
+        style: dict[str, Any] = {"ms": 10, "mfc": "none", "color": "crimson", "gid": _FRONT}
+        ax.plot(best["r"], best["predicted_microseconds"], "o", **style)
+    fronts = [line for line in ax.lines if line.get_gid() == _FRONT]
+    _name_points(ax, np.concatenate([np.asarray(line.get_xydata()) for line in fronts]))
+    from matplotlib.lines import Line2D
 
-    least, most = sizes["wt"].min(), sizes["wt"].max()
-    points = ax.scatter(
-        sizes["r"],
-        sizes["predicted_microseconds"],
-        c=sizes["wt"],
-        s=np.clip(6000 / len(sizes), 3, 28),
-        cmap=colormaps["viridis"].resampled(most - least + 1),
-        vmin=least - 0.5,
-        vmax=most + 0.5,
-        linewidths=0,
-    )
-    ticks = MaxNLocator(integer=True, min_n_ticks=1)
-    ax.figure.colorbar(points, ax=ax, label=r"$\mathrm{wt}(r - 2)$", ticks=ticks)
-    best = worth_choosing(sizes)
-    r, cost = best["r"], best["predicted_microseconds"]
-    ax.plot(r, cost, "o", ms=10, mfc="none", color="crimson", label="none is smaller and faster")
-    _name_points(ax, r.tolist(), cost.tolist())
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderaxespad=0)
+    methods = dict.fromkeys(points.get_gid() or "" for points in ax.collections)
+    keys = {
+        method: Line2D([], [], ls="", marker=_LOOKS[method][0], ms=5, color="0.3")
+        for method in methods
+        if method in _LOOKS
+    } | {"none is smaller and faster": fronts[0]}
+    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
+    place |= {"ncols": 3, "columnspacing": 0.8, "handletextpad": 0.1, "fontsize": "small"}
+    ax.legend(keys.values(), keys, frameon=False, **place)
     return ax
 
 
-def _name_points(ax: Axes, sizes: list[int], costs: list[float]) -> None:
-    """List the sizes of a falling front at its left, with a line from each to its point.
+def _scatter_costs(ax: Axes, rows: pd.DataFrame) -> None:
+    from matplotlib import colormaps
+    from matplotlib.ticker import MaxNLocator
 
-    A label stands level with its point, or below the label before it. So no lines cross, and all
-    run under the front, where there is no data.
+    method = rows["method"].iloc[0]
+    marker, column, label, colours = _LOOKS[method]
+    style: dict[str, Any] = {"color": "0.4"}
+    if column:
+        least, most = rows[column].min(), rows[column].max()
+        style = {"c": rows[column], "vmin": least - 0.5, "vmax": most + 0.5}
+        style["cmap"] = colormaps[colours].resampled(most - least + 1)
+    style |= {"s": np.clip(6000 / len(rows), 3, 28), "marker": marker, "gid": method}
+    points = ax.scatter(rows["r"], rows["predicted_microseconds"], linewidths=0, **style)
+    if column:
+        ticks = MaxNLocator(integer=True, min_n_ticks=1)
+        ax.figure.colorbar(points, ax=ax, label=f"{method}: {label}", ticks=ticks, pad=0.02)
+
+
+def _name_points(ax: Axes, points: NDArray[np.float64]) -> None:
+    """List the sizes of falling fronts at their left, with a line from each to its point.
+
+    A label stands level with its point, or below the label before it. So the lines of a front do
+    not cross, and run under it, where its method has no data. Earlier labels are replaced.
     """
+    for text in [text for text in ax.texts if text.get_gid() == _FRONT]:
+        text.remove()
+    sizes, costs = points[np.argsort(-points[:, 1], kind="stable")].T
+    ax.autoscale()
     ax.margins(x=0.05, y=0.08)
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     height = ax.get_window_extent().height * 72 / ax.figure.dpi
     step = min(_LABEL_POINTS / height, 0.8 / len(sizes))  # as a share of the height
     room = step * np.arange(len(sizes), 0, -1)  # what the labels need below each point
-    bottom = min(bottom, *(np.array(costs) - room * top) / (1 - room))
+    bottom = min(bottom, *(costs - room * top) / (1 - room))
     ax.set(xlim=(left - 0.22 * (right - left), right), ylim=(bottom, top))
+    ax.locator_params("x", nbins=6)
+    for axis in (ax.xaxis, ax.yaxis):  # the room for the labels may reach below zero
+        axis.set_major_formatter(lambda value, _: f"{value:.8g}" if value >= 0 else "")
     line = {"arrowstyle": "-", "color": "crimson", "lw": 0.6, "relpos": (1, 0.5), "shrinkB": 5}
     style: dict[str, Any] = {"ha": "right", "va": "center", "size": "small", "color": "crimson"}
     level = np.inf
     for r, cost in zip(sizes, costs, strict=True):
         level = min(cost, level - step * (top - bottom))
-        place = left - 0.07 * (right - left), level
-        ax.annotate(str(r), (r, cost), place, arrowprops=line, **style)
+        place = left - 0.05 * (right - left), level
+        ax.annotate(str(int(r)), (r, cost), place, arrowprops=line, gid=_FRONT, **style)
 
 
 def plot_timing(timings: pd.DataFrame, ax: Axes | None = None) -> Axes:
