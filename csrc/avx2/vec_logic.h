@@ -23,6 +23,14 @@ GF2RING_INLINE Vec load(const void* p) {
 }
 GF2RING_INLINE void store(void* p, Vec a) { _mm256_storeu_si256(static_cast<__m256i*>(p), a.v); }
 
+// Hides from the compiler how a was made.
+GF2RING_INLINE Vec hidden(Vec a) {
+#if defined(__GNUC__) || defined(__clang__)
+  __asm__("" : "+x"(a.v));
+#endif
+  return a;
+}
+
 // Not by masked moves: they are slow on AMD CPUs, and some emulators fault on the masked words.
 GF2RING_INLINE Vec load_partial(const Word* p, size_t n) {
   if (n == kVecWords) return load(p);

@@ -37,6 +37,17 @@ def test_wide_objects_share_no_symbol(build, backend):
     assert {path.name: found for path in objects if (found := escapes(path, backend))} == {}
 
 
+@pytest.mark.parametrize("backend", WIDE)
+def test_secrets_meet_only_the_byte_forms_of_blends_and_masks(build, backend):
+    """Intel promises data-independent timing for VPBLENDVB and VPMOVMSKB, but not for these."""
+    unlisted = {"vblendvpd", "vblendvps", "vmovmskpd", "vmovmskps", "vtestpd", "vtestps"}
+    objects = (build.objects / f"gf2ring_{backend}.dir").rglob("*.o")
+    # The compiler's blends in `permutation` choose between public indices.
+    secret = [p for p in objects if "vartime" not in p.name and p.parent.name != "permutation"]
+    assert secret
+    assert {p: found for p in secret if (found := wide_instructions(p) & unlisted)} == {}
+
+
 @pytest.mark.parametrize("target", ["gf2ring_native", "gf2ring_portable", "_core"])
 def test_other_objects_have_baseline_instructions(build, target):
     objects = list((build.objects / f"{target}.dir").rglob("*.o"))

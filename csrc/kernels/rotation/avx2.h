@@ -27,10 +27,15 @@ constexpr walk::Pace kPace = {.vec_words = kVecWords,
 GF2RING_INLINE Vec word_numbers() { return {_mm256_setr_epi64x(0, 1, 2, 3)}; }
 GF2RING_INLINE Vec minus(Vec a, Vec b) { return {_mm256_sub_epi64(a.v, b.v)}; }
 
-// b in the words whose top bit is set in `which`, and a in the others.
+// All ones in the words that have this bit. Compilers must not see that whole words agree, or they
+// blend by VBLENDVPD. Intel promises data-independent timing for the byte form alone.
+GF2RING_INLINE Vec words_with(Vec a, Word bit) {
+  return hidden(equal_words(a & broadcast(bit), broadcast(bit)));
+}
+
+// b where `which` is all ones, and a where it is zero.
 GF2RING_INLINE Vec blend(Vec which, Vec a, Vec b) {
-  return {_mm256_castpd_si256(_mm256_blendv_pd(_mm256_castsi256_pd(a.v), _mm256_castsi256_pd(b.v),
-                                               _mm256_castsi256_pd(which.v)))};
+  return {_mm256_blendv_epi8(a.v, b.v, which.v)};
 }
 
 // Moves an interleaved string toward x^0 by a secret stride. It is given the vectors from the
@@ -88,7 +93,7 @@ class Walker {
     const Vec stride = broadcast(move.stride);
     // For each word, the c that the shifter will take from it.
     const Vec place = add_words(stride, minus(word_numbers(), stride) & broadcast(3));
-    const Vec one = shl(place, 55), two = shl(place, 54);
+    const Vec one = words_with(place, 256), two = words_with(place, 512);
     Shifter shifter(stride, 63);
     Vec here = blend(two, from[0], from[2]);
     const auto next = [&](size_t v) {

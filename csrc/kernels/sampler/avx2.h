@@ -13,8 +13,10 @@ GF2RING_INLINE Vec equal_bytes(Vec a, Vec b) { return {_mm256_cmpeq_epi8(a.v, b.
 GF2RING_INLINE Vec look_up(Vec table, Vec indices) {
   return {_mm256_shuffle_epi8(table.v, indices.v)};
 }
-GF2RING_INLINE uint32_t top_bits_of_dwords(Vec a) {
-  return static_cast<uint32_t>(_mm256_movemask_ps(_mm256_castsi256_ps(a.v)));
+// Of a comparison, a nibble for each dword. Intel promises data-independent timing for VPMOVMSKB,
+// but not for VMOVMSKPS.
+GF2RING_INLINE uint32_t nibbles(Vec a) {
+  return static_cast<uint32_t>(_mm256_movemask_epi8(hidden(a).v));
 }
 GF2RING_INLINE Vec dwords_from(size_t start) {
   return {_mm256_add_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), dwords(start).v)};
@@ -24,7 +26,7 @@ uint32_t contains(const uint32_t* p, size_t count, uint32_t value) {
   if (count < 8) return sampler::plain_contains(p, count, value);
   Vec found = equal_dwords(load(p), dwords(value));
   for (; count > 8; count -= 8) found = found | equal_dwords(load(p + count - 8), dwords(value));
-  return (0 - top_bits_of_dwords(found)) >> 31;
+  return static_cast<uint32_t>((0 - uint64_t{nibbles(found)}) >> 63);
 }
 
 // Eight entries at a time. One is replaced if it is among the finished entries above, or among the
@@ -41,17 +43,18 @@ void make_distinct(uint32_t* p, size_t count) {
       for (size_t k = 0; k < 8; ++k)
         found[k % 2] = found[k % 2] | equal_dwords(block, dwords(p[j + k]));
     }
-    uint32_t replaced = top_bits_of_dwords(found[0] | found[1]);
+    uint32_t replaced = nibbles(found[0] | found[1]);
     GF2RING_UNROLL
     for (size_t k = 1; k < 8; ++k) {
-      replaced |= top_bits_of_dwords(equal_dwords(block, dwords(p[start + k]))) & ((1u << k) - 1);
+      replaced |= nibbles(equal_dwords(block, dwords(p[start + k]))) & ((1u << 4 * k) - 1);
     }
     GF2RING_UNROLL
     for (size_t k = 7; k > 0; --k) {
-      const uint32_t point_here = top_bits_of_dwords(equal_dwords(block, dwords(start + k)));
-      replaced |= point_here & ct::bit_mask(replaced >> k);
+      const uint32_t point_here = nibbles(equal_dwords(block, dwords(start + k)));
+      replaced |= point_here & ct::bit_mask(replaced >> 4 * k);
     }
-    const Vec bits = {_mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128)};
+    const Vec bits = {
+        _mm256_setr_epi32(1, 1 << 4, 1 << 8, 1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)};
     store(p + start, select(equal_dwords(dwords(replaced) & bits, bits), indices, block));
   }
   while (end-- > 0) sampler::replace_if_repeated<contains>(p, count, end);
