@@ -11,6 +11,7 @@
 #include "base/interrupt.h"
 #include "simulation/bounds_vartime.h"
 #include "simulation/propagation_vartime.h"
+#include "simulation/shortlist_vartime.h"
 
 namespace gf2ring::mdpc {
 namespace {
@@ -36,8 +37,8 @@ struct Run : Trial {
   std::vector<Standing> standing;
   std::optional<Generator> generator;
   CounterBounds bounds;
-  uint32_t bounds_at = 0;  // the flip_count() that the bounds hold for, if `bounded`
-  bool bounded = false;
+  Shortlist shortlist;
+  std::optional<uint32_t> bounds_at, shortlist_at;  // the flip_count() that each holds for
   Propagation<double> sum_product;
   Propagation<float> min_sum;
 };
@@ -86,7 +87,9 @@ class Stepper {
     trial.steps = 0;
     trial.initial_weight = trial.weight();
     trial.threshold = static_cast<int32_t>(settings_.d);
-    trial.stuck = trial.bounded = false;
+    trial.stuck = false;
+    trial.bounds_at = trial.shortlist_at = std::nullopt;
+    trial.shortlist.forget_key();
     trial.standing.clear();
     const Schedule& schedule = settings_.schedule;
     if (settings_.random_ties || schedule.has(Step::kDrawn)) seed(trial);
@@ -270,8 +273,7 @@ class Stepper {
 
   // Leaves the positions that reach `least` in selected_, and their counters in excess_.
   size_t select_by_bounds(Run& trial, uint32_t least) {
-    if (!trial.bounded || trial.bounds_at != trial.flip_count()) trial.bounds.reset(trial);
-    trial.bounded = true;
+    if (trial.bounds_at != trial.flip_count()) trial.bounds.reset(trial);
     trial.bounds_at = trial.flip_count();
     return trial.bounds.select(trial, least, selected_.get(), excess_.get());
   }
@@ -289,7 +291,20 @@ class Stepper {
     return *(tied_.end() - n);
   }
 
+  void largest_step(Run& trial) {
+    if (trial.shortlist_at != trial.flip_count()) trial.shortlist.forget_counters();
+    uint32_t counter;
+    const size_t tied = trial.shortlist.largest(trial, selected_.get(), excess_.get(), counter);
+    trial.threshold = static_cast<int32_t>(counter);
+    if (settings_.random_ties) ones_.draw(*trial.generator, 1, static_cast<uint32_t>(tied));
+    const uint32_t choice = settings_.random_ties ? ones_.positions()[0] : 0;
+    trial.flip({&selected_[choice], 1});
+    if (trial.weight() != 0) trial.shortlist.follow(trial, choice);
+    trial.shortlist_at = trial.flip_count();
+  }
+
   void ranked_step(Run& trial, uint32_t count) {
+    if (count == 1 && Shortlist::suits(trial.checks())) return largest_step(trial);
     // The search starts from the last step's counter, which is seldom far off.
     uint32_t least = std::min(at_least_zero(trial.threshold), settings_.d);
     size_t found;

@@ -106,11 +106,11 @@ void Trial::leave_near_codeword() {
   }
 }
 
-void Trial::count_all(void* counters, size_t width) const {
+void Trial::count_all(void* counters, size_t width, const Word* syndrome) const {
   const size_t r = checks_.r, bits = bit_length(checks_.d), words = bits * padded_words(r);
   Scratch scratch;
   Word* const planes = scratch.words(checks_.blocks * words);
-  kernels_.count_all(planes, syndrome(), checks_);
+  kernels_.count_all(planes, syndrome, checks_);
   for (size_t block = 0; block < checks_.blocks; ++block) {
     planes_to_integers(backend_, r, static_cast<char*>(counters) + block * r * width, width,
                        planes + block * words, bits);

@@ -35,7 +35,9 @@ class Trial {
   uint32_t flip_count() const { return flip_count_; }  // since begin(), modulo 2^32
 
   // A counter of `width` bytes for each position.
-  void count_all(void* counters, size_t width) const;
+  void count_all(void* counters, size_t width) const { count_all(counters, width, syndrome()); }
+  // The same, on another doubled syndrome.
+  void count_all(void* counters, size_t width, const Word* syndrome) const;
   // The estimate as a bitmap of all positions.
   void estimate_bits(Word* bits) const;
   // The syndrome, or each block of the estimate, in words_for(r) words.

@@ -124,6 +124,21 @@ def test_long_blocks_and_wide_counters(r, d, algorithm):
     check(*problems(r, d, 3, [2, 30]), 9, algorithm=algorithm, iterations=4, **options)
 
 
+@pytest.mark.parametrize(
+    ("r", "d", "blocks", "weights", "options"),
+    [
+        (1201, 33, 2, [1, 12, 28, 36, 60], {}),
+        (1024, 32, 4, [9, 30], {"ties": "random"}),
+        (701, 35, 2, [8, 20], {"near_codewords": True}),
+        (67, 33, 3, [1, 5, 100], {}),
+        (263, 255, 2, [2, 3], {}),
+    ],
+)
+def test_bf_max_with_heavy_columns_over_many_flips(r, d, blocks, weights, options):
+    """These keep a short list of counters, which has to be renewed, and which fails to shorten."""
+    check(*problems(r, d, blocks, weights), 9, algorithm="bf_max", iterations=45, **options)
+
+
 @given(data=st.data(), r=st.integers(2, 70), blocks=st.integers(2, 16))
 def test_any_small_sizes(data, r, blocks):
     d, t = data.draw(st.integers(1, r)), data.draw(st.integers(1, blocks * r))

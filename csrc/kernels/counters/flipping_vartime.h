@@ -39,6 +39,9 @@ struct FlippingKernels {
   // Adds the columns at these positions to a doubled syndrome. Returns its new weight.
   uint32_t (*add_columns)(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
                           size_t count);
+  // The same, but sets their checks.
+  uint32_t (*set_columns)(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
+                          size_t count);
   // Lists the positions, of all blocks, whose counter is at least `least` <= d, and returns how
   // many. Unless `excess` is null, it gets each of those counters less `least`. The syndrome's
   // `weight` only chooses the method.

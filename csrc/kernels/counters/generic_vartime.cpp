@@ -1,5 +1,7 @@
 #include "kernels/counters/flipping_vartime.h"
 
+#include <utility>
+
 #include "base/ct.h"
 #include "base/interrupt.h"
 #include "kernels/common/periodic.h"
@@ -127,18 +129,36 @@ size_t add_by_horner(Word* syndrome, const ParityChecks& h, const uint32_t* posi
   return word;
 }
 
+// Doubles a syndrome, and returns its weight.
+GF2RING_INLINE uint32_t finish(Word* syndrome, const ParityChecks& h) {
+  Vec weights = zero();
+  for (size_t w = 0, words = words_for(h.r); w < words; w += kVecWords) {
+    weights = add_words(weights, popcount_words(load(syndrome + w) & load(h.ones + w)));
+  }
+  double_up(syndrome, h.r);
+  return static_cast<uint32_t>(sum_of_words(weights));
+}
+
+uint32_t set_columns(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
+                     size_t count) {
+  for (size_t i = 0; i < count; i += 4) {
+    const auto at = [&](size_t k) { return column(h, positions[smaller(i + k, count - 1)], 0); };
+    Window a = at(0), b = at(1), c = at(2), d = at(3);
+    for (size_t w = 0, words = words_for(h.r); w < words; w += kVecWords) {
+      store(syndrome + w, load(syndrome + w) | a.next() | b.next() | c.next() | d.next());
+    }
+    if (i % kLongLoop == kLongLoop - 4) poll_interrupt();
+  }
+  return finish(syndrome, h);
+}
+
 uint32_t add_columns(Word* syndrome, const ParityChecks& h, const uint32_t* positions,
                      size_t count) {
   const size_t words = words_for(h.r);
   const bool many = count >= kHornerColumns && words > kHornerWords / 2;
   const size_t done = many ? add_by_horner(syndrome, h, positions, count) : 0;
   add_tiles<kVecWords == 8 ? 16 : 8>(syndrome, done, h, positions, count);
-  Vec weights = zero();
-  for (size_t w = 0; w < words; w += kVecWords) {
-    weights = add_words(weights, popcount_words(load(syndrome + w) & load(h.ones + w)));
-  }
-  double_up(syndrome, h.r);
-  return static_cast<uint32_t>(sum_of_words(weights));
+  return finish(syndrome, h);
 }
 
 // The counters of one vector of positions, a plane for each bit. They start at 2^bits - least, so
@@ -318,35 +338,45 @@ void count_all(Word* planes, const Word* syndrome, const ParityChecks& h) {
 
 constexpr size_t kGroup = 4;
 
-// The counters of some coefficients of a block, as the weights of rotations' overlaps with the key.
-GF2RING_INLINE void count_by_overlap(uint32_t* counters, const uint32_t* js, size_t block,
+// The counters of n positions, as the weights of rotations' overlaps with the key.
+template <size_t n, size_t... k>
+GF2RING_INLINE void count_by_overlap(uint32_t* counters, const uint32_t* given,
+                                     const Word* syndrome, const ParityChecks& h,
+                                     std::index_sequence<k...>) {
+  const uint32_t blocks[] = {block_of(given[k], h.reciprocal)...};
+  const Word* const keys[] = {h.block[blocks[k]]...};
+  Window windows[] = {{syndrome, given[k] - blocks[k] * h.r}...};
+  Vec sums[n + 1] = {};
+  const auto add = [&](size_t w, auto within) GF2RING_INLINE_LAMBDA {
+    ((sums[k] = add_words(sums[k], popcount_words(within(windows[k].next() & load(keys[k] + w))))),
+     ...);
+  };
+  const size_t last = (h.r - 1) / kVecBits * kVecWords;
+  for (size_t w = 0; w < last; w += kVecWords) add(w, [](Vec checks) { return checks; });
+  add(last, [&](Vec checks) { return checks & load(h.ones + last); });
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; i += 2) {
+    const Word both = sum_of_words(sums[i] | shl(sums[i + 1], 32));
+    counters[i] = static_cast<uint32_t>(both);
+    if (i + 1 < n) counters[i + 1] = static_cast<uint32_t>(both >> 32);
+  }
+}
+
+// In groups of n, and then in a smaller one.
+template <size_t n>
+GF2RING_INLINE void count_by_overlap(uint32_t* counters, const uint32_t* given, size_t count,
                                      const Word* syndrome, const ParityChecks& h) {
-  Window windows[kGroup] = {
-      {syndrome, js[0]}, {syndrome, js[1]}, {syndrome, js[2]}, {syndrome, js[3]}};
-  Vec sums[kGroup] = {};
-  const Word *const key = h.block[block], *const ones = h.ones;
-  for (size_t w = 0, words = words_for(h.r); w < words; w += kVecWords) {
-    const Vec checks = load(key + w) & load(ones + w);
-    GF2RING_UNROLL
-    for (size_t k = 0; k < kGroup; ++k) {
-      sums[k] = add_words(sums[k], popcount_words(windows[k].next() & checks));
-    }
+  for (; count >= n; count -= n, counters += n, given += n) {
+    count_by_overlap<n>(counters, given, syndrome, h, std::make_index_sequence<n>());
+    if (count % kLongLoop < n && count >= kLongLoop) poll_interrupt();
   }
-  for (size_t k = 0; k < kGroup; k += 2) {
-    const Word both = sum_of_words(sums[k] | shl(sums[k + 1], 32));
-    counters[k] = static_cast<uint32_t>(both);
-    counters[k + 1] = static_cast<uint32_t>(both >> 32);
-  }
+  if constexpr (n > 1) count_by_overlap<n - 1>(counters, given, count, syndrome, h);
 }
 
 // The counters of some coefficients of one block. Coefficient j reads from byte j / 8 on, and sums
 // its checks where they lie, at bit j % 8. So the group shares all other arithmetic.
 GF2RING_INLINE void count_group(uint32_t* counters, const uint32_t* js, size_t block,
                                 const Word* syndrome, const ParityChecks& h) {
-  // Only the widest vectors have an instruction that counts bits.
-  if (kVecWords == 8 && h.r < h.d * kVecBits) {
-    return count_by_overlap(counters, js, block, syndrome, h);
-  }
   const char* bytes = reinterpret_cast<const char*>(syndrome);
   uint32_t sums[kGroup] = {};
   for (const uint32_t *p = h.support[block], *end = p + h.d; p != end; ++p) {
@@ -378,6 +408,10 @@ size_t select_among_all(uint32_t* positions, const uint32_t* given, size_t count
 
 void count_among(uint32_t* counters, const uint32_t* given, size_t count, const Word* syndrome,
                  const ParityChecks& h) {
+  // Only the widest vectors have an instruction that counts bits.
+  if (kVecWords == 8 && h.r < h.d * kVecBits) {
+    return count_by_overlap<kGroup>(counters, given, count, syndrome, h);
+  }
   for (size_t i = 0, groups = 0; i < count;) {
     const uint32_t block = block_of(given[i], h.reciprocal), first = block * h.r;
     uint32_t js[kGroup] = {}, group[kGroup];
@@ -508,7 +542,7 @@ size_t list_at_least(uint32_t* indices, const void* integers, size_t count, size
 
 }  // namespace
 
-const FlippingKernels flipping_kernels = {double_up,   add_columns, select_all,   select_among,
-                                          count_among, count_all,   list_at_least};
+const FlippingKernels flipping_kernels = {double_up,    add_columns, set_columns, select_all,
+                                          select_among, count_among, count_all,   list_at_least};
 
 }  // namespace gf2ring::GF2RING_ISA
