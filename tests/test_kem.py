@@ -17,7 +17,8 @@ from gf2ring import bike, hqc
 from gf2ring._core import backend as native
 
 SCHEMES = {
-    "bike": (bike.KEM, "5.1"),
+    "bike-5.2": (bike.KEM, "5.2"),
+    "bike-5.1": (bike.KEM, "5.1"),
     "hqc-5.1": (hqc.KEM, "5.1"),
     "hqc-5.0": (hqc.KEM, "5.0"),
     "hqc-2026-02": (hqc.KEM, "2026-02"),
@@ -91,6 +92,39 @@ def test_forms_of_input(kem):
         assert np.array_equal(kem.decaps_many(form(sks), form(cts)), secrets)
     assert np.array_equal(kem.decaps_many([kem.load_secret_key(sk) for sk in sks], cts), secrets)
     assert kem.encaps_many(pks[:1], 4).ciphertext.shape == (4, kem.sizes.ciphertext)
+
+
+def test_what_was_loaded_stands_for_its_bytes(make, kem):
+    pks, sks, cts, secrets = batch(kem, 3)
+    keys, texts = list(map(kem.load_public_key, pks)), list(map(kem.load_ciphertext, cts))
+    random = noise(3, kem.sizes.encaps_randomness)
+    assert kem.encaps(keys[1], random[1]) == (bytes(cts[1]), bytes(secrets[1]))
+    assert np.array_equal(kem.encaps_many(keys, randomness=random).ciphertext, cts)
+    assert np.array_equal(kem.encaps_many(keys[2], 3, random).ciphertext[2], cts[2])
+    assert kem.decaps(sks[1], texts[1]) == bytes(secrets[1])
+    assert np.array_equal(kem.decaps_many(sks, texts), secrets)
+    with pytest.raises(ValueError, match=f"r={kem.ring.r}"):
+        kem.encaps(make(3).load_public_key(make(3).keygen().public_key))
+    with pytest.raises(TypeError, match="not Ciphertext$"):
+        kem.encaps(texts[0])
+
+
+def test_a_batch_of_secret_keys(make):
+    kem = make(threads=2)
+    _, sks, cts, secrets = batch(kem, 70)
+    keys = kem.load_secret_key(sks)
+    names = ("h0", "h1") if isinstance(kem, bike.KEM) else ("h", "s", "x", "y")
+    for i in (0, 9, -1):
+        one = kem.load_secret_key(sks[i])
+        assert all(getattr(keys, name)[i] == getattr(one, name) for name in names)
+        assert (bytes(keys.sigma[i]), bytes(keys[i])) == (one.sigma, bytes(one))
+    assert (len(keys), keys[5:8].shape, one.shape, bool(one)) == (70, (3,), (), True)
+    sks[:] = 0  # the batch has its own copy
+    assert np.array_equal(kem.decaps_many(pickle.loads(pickle.dumps(keys)), cts), secrets)
+    assert repr(keys).startswith("<batch of 70 secret keys of ")
+    assert kem.load_secret_key([one, one]).shape == (2,) and len(kem.load_secret_key([])) == 0
+    with pytest.raises(ValueError, match="call decaps_many"):
+        kem.decaps(keys, cts[0])
 
 
 def test_empty_batches(kem):
@@ -180,9 +214,9 @@ def test_bad_parameters(make):
         make(128)
     with pytest.raises(TypeError, match="'level' must be an integer, not bool"):
         make(True)
-    with pytest.raises(ValueError, match="'version' must be one of '5.1'.* but is 5.1$"):
+    with pytest.raises(ValueError, match="'version' must be one of .*'5.1'.* but is 5.1$"):
         make(version=5.1)
-    with pytest.raises(TypeError, match="version"):
+    with pytest.raises(TypeError, match="'version' has no default.* add version=.*'5.1'"):
         type(make())(1)
     with pytest.raises(ValueError, match="no backend 'sse'.*'portable'"):
         make(backend="sse")

@@ -103,9 +103,11 @@ CpuFeatures read_cpu_features() {
 #endif
 #elif defined(__aarch64__) && defined(__linux__)
   cpu.pmull = getauxval(AT_HWCAP) & HWCAP_PMULL;
+  cpu.dit = getauxval(AT_HWCAP) & bits(24);  // HWCAP_DIT, which old headers lack
 #elif defined(__aarch64__) && defined(__APPLE__)
   // Every Apple CPU has PMULL, but old systems do not have this name for it.
   cpu.pmull = sysctl_flag("hw.optional.arm.FEAT_PMULL", true);
+  cpu.dit = sysctl_flag("hw.optional.arm.FEAT_DIT", false);
 #endif
   return cpu;
 }

@@ -25,6 +25,7 @@ struct CpuFeatures {
   uint64_t xcr0 = 0;  // the registers that the operating system saves
   bool pmull = false;
   uint32_t darwin = 0;  // on an Intel Mac, darwin_version() of its kernel
+  bool dit = false;     // Arm's data-independent timing
 };
 
 // 2103 for the kernel release "21.3.0". Text of another form counts as the oldest release, 1.

@@ -1,4 +1,4 @@
-// gf2ring._core.hqc: HQC's Kem, the parts of its keys, and its code alone.
+// gf2ring._core.hqc: HQC's levels, its Kem, and its code alone.
 #include "schemes/hqc/kem.h"
 
 #include <cstring>
@@ -10,65 +10,44 @@ namespace {
 
 using hqc::Hqc;
 
-const Hqc& as_hqc(const Kem& kem) { return dynamic_cast<const Hqc&>(kem); }
-
-std::unique_ptr<Kem> create(int level, std::string_view version, std::string_view backend) {
+// For each level: n, w, wr, k, n1 and n2.
+py::dict hqc_levels(std::string_view name) {
+  const hqc::Version& version = named(hqc::kVersions, name);
+  py::dict levels;
   for (size_t i = 0; i < std::size(hqc::kLevels); ++i) {
-    for (size_t j = 0; j < std::size(hqc::kVersions); ++j) {
-      if (hqc::kLevels[i].number != level || hqc::kVersions[j].name != version) continue;
-      return std::make_unique<Hqc>(i, j, usable_backend(backend));
-    }
+    const hqc::Level& level = hqc::kLevels[i];
+    levels[py::int_(level.number)] =
+        py::make_tuple(level.n, version.w[i], version.wr[i], level.k, level.n1, 128 * level.copies);
   }
-  throw py::value_error("there is no such level and version of HQC");
+  return levels;
 }
 
-py::tuple versions() {
-  py::list names;
-  for (const hqc::Version& version : hqc::kVersions) names.append(version.name);
-  return names;
+hqc::Level own_level(size_t n, size_t k, size_t n1, size_t n2) {
+  const size_t copies = n2 / 128;
+  require_sizes(1 <= k && k <= n1 && n1 <= hqc::kMaxN1 && 1 <= copies && copies <= hqc::kMaxCopies);
+  return {0, n, k, n1, copies};
 }
 
-py::tuple parameters(const Kem& any_kem) {
-  const Hqc& kem = as_hqc(any_kem);
-  const hqc::Level& level = kem.level();
-  return py::make_tuple(level.n, kem.w(), kem.wr(), level.k, level.n1, 128 * level.copies,
-                        level.delta());
-}
-
-py::bytes element(const Hqc& kem, const Word* words) {
-  return to_bytes({reinterpret_cast<const uint8_t*>(words), bytes_for(kem.level().n)});
+std::unique_ptr<Kem> create_hqc(size_t n, size_t w, size_t wr, size_t k, size_t n1, size_t n2,
+                                std::string_view version, std::string_view backend) {
+  require_sizes(n1 * n2 <= n && n <= size_t{1} << 22 && smaller(w, wr) >= 1 &&
+                larger(w, wr) <= smaller(n, Kem::kMaxWeight));
+  return std::make_unique<Hqc>(own_level(n, k, n1, n2), w, wr, named(hqc::kVersions, version),
+                               usable_backend(backend));
 }
 
 py::bytes expand_public_key(const Kem& any_kem, const py::bytes& public_key) {
-  const Hqc& kem = as_hqc(any_kem);
+  const auto& kem = dynamic_cast<const Hqc&>(any_kem);
   require_sizes(view(public_key).size == kem.sizes().public_key);
   std::vector<Word> h(words_for(kem.level().n));
   kem.expand_public_key(h.data(), view(public_key).data);
-  return element(kem, h.data());
+  return {reinterpret_cast<const char*>(h.data()), bytes_for(kem.level().n)};
 }
 
-py::tuple key_parts(const PreparedKey& prepared) {
-  const Hqc& kem = as_hqc(*prepared.kem);
-  const hqc::Key& key = static_cast<const Hqc::Prepared&>(*prepared.key).key;
-  const WipeScratch wipe;
-  Scratch scratch;
-  Word* const x = scratch.words(words_for(kem.level().n));
-  kem.recover_x(x, key);
-  return py::make_tuple(to_bytes({key.seed_h, hqc::kSeedBytes}), element(kem, key.h),
-                        element(kem, key.s), element(kem, x), element(kem, key.y),
-                        to_bytes({key.sigma, kem.level().k}));
-}
-
-std::unique_ptr<hqc::Code> create_code(size_t k, size_t n1, size_t copies, std::string_view name,
+std::unique_ptr<hqc::Code> create_code(size_t k, size_t n1, size_t n2, std::string_view version,
                                        std::string_view backend) {
-  const bool fits =
-      1 <= k && k <= n1 && n1 <= hqc::kMaxN1 && 1 <= copies && copies <= hqc::kMaxCopies;
-  for (const hqc::Version& version : hqc::kVersions) {
-    if (!fits || version.name != name) continue;
-    return std::make_unique<hqc::Code>(hqc::Level{0, 0, k, n1, copies}, version,
-                                       usable_backend(backend));
-  }
-  throw py::value_error("there is no such code");
+  return std::make_unique<hqc::Code>(own_level(0, k, n1, n2), named(hqc::kVersions, version),
+                                     usable_backend(backend));
 }
 
 // Fills each row of a new array by convert(row out, row in, room for a codeword).
@@ -82,7 +61,7 @@ Array<uint8_t> map_rows(const hqc::Code& code, const Array<uint8_t>& in, size_t 
   uint8_t* const target = out.mutable_data();
   {
     const NativeWork native(3e3 * static_cast<double>(count));
-    const WipeScratch wipe;
+    const SecretWork work;
     Scratch scratch;
     Word* const words = scratch.words(code.level().code_words());
     for (size_t i = 0; i < count; ++i, poll_interrupt()) {
@@ -112,11 +91,10 @@ Array<uint8_t> decode_words(const hqc::Code& code, const Array<uint8_t>& receive
 }
 
 const Submodule hqc_module("hqc", [](py::module_& m) {
-  m.def("create", create);
-  m.def("versions", versions);
-  m.def("parameters", parameters);
+  m.def("create", create_hqc);
+  m.def("versions", [] { return names_of(hqc::kVersions); });
+  m.def("levels", hqc_levels);
   m.def("expand_public_key", expand_public_key);
-  m.def("key_parts", key_parts);
   py::class_<hqc::Code>(m, "Code")
       .def(py::init(&create_code))
       .def("encode", encode_messages)

@@ -190,7 +190,17 @@ Array<uint8_t> decaps_many_prepared(const Kem& kem, size_t count, const Prepared
   return secrets.object;
 }
 
+Array<uint8_t> open_many(const Kem& kem, size_t count, const Array<uint8_t>& secret_key_rows,
+                         size_t threads) {
+  const Rows keys = secret_keys(kem, rows(secret_key_rows, count));
+  const NewRows parts(count, kem.sizes().key_parts);
+  in_pieces(kem, count, threads, true,
+            [&](size_t i, size_t n) { kem.open(n, keys.from(i), parts[i]); });
+  return parts.object;
+}
+
 const Submodule kem_module("kem", [](py::module_& m) {
+  m.attr("max_weight") = Kem::kMaxWeight;
   py::class_<PreparedKey>(m, "PreparedKey");
   py::class_<Kem>(m, "Kem")
       .def("sizes", sizes)
@@ -200,6 +210,7 @@ const Submodule kem_module("kem", [](py::module_& m) {
       .def("decaps", decaps)
       .def("prepare", prepare, py::keep_alive<0, 1>())
       .def("decaps_prepared", decaps_prepared)
+      .def("open_many", open_many)
       .def("keygen_many", keygen_many)
       .def("encaps_many", encaps_many)
       .def("decaps_many", decaps_many)

@@ -1,7 +1,7 @@
 // gf2ring._core.key_blocks: the papers' key generation, in one call.
 #include "schemes/key_blocks.h"
 
-#include "base/scratch.h"
+#include "base/secret_work.h"
 #include "bindings/kem.h"
 #include "kernels/keccak/keccak.h"
 
@@ -37,7 +37,7 @@ py::list make_key_blocks(const Ring& ring, const py::tuple& requests, const py::
   Word* const quotients = divisor < 0 ? nullptr : new_batch(draws[0].count - 1);
   {
     const NativeWork work(20 * ring.mul_cost());
-    const WipeScratch wipe;
+    const SecretWork secret;
     Scratch scratch;
     for (size_t i = 0; i < count; ++i)
       jobs[i].out = static_cast<uint8_t*>(scratch.bytes(kDrawSeedBytes));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/interrupt.h"
+#include "base/secret_work.h"
 #include "kernels/counters/counters.h"
 #include "kernels/rotation/rotation.h"
 #include "mdpc/decoder.h"
@@ -223,7 +224,7 @@ bool has_constant_time_steps(const Settings& settings) {
 void decode_batch(const Ring& ring, const Settings& settings, const CallerRule& rule,
                   const Batch& batch) {
   if (batch.count == 0) return;
-  const WipeScratch wipe;
+  const SecretWork work;
   Scratch scratch;
   BatchDecoder(scratch, ring, settings, rule, batch).run();
 }

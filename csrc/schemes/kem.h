@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/ct.h"
+#include "base/secret_work.h"
 
 namespace gf2ring {
 
@@ -20,16 +21,19 @@ struct BadRow : std::invalid_argument {
 // Throws BadRow if the element at `offset` in a row has a padding bit set. That is public.
 void refuse_padding(size_t count, Rows rows, size_t offset, size_t r, const char* what);
 
-// One level and version of a scheme, on one backend. Immutable, so safe from several threads.
+// One parameter set and version of a scheme, on one backend. Immutable, so safe from several
+// threads.
 //
 // Each operation handles 1 <= count <= kMaxCount rows, whose sizes the caller has checked, and
 // writes its results one after another. It may throw BadRow.
 class Kem {
  public:
   static constexpr size_t kMaxCount = 64;
+  static constexpr size_t kMaxWeight = 65535;  // sampling takes time quadratic in a weight
 
   struct Sizes {  // in bytes
     size_t public_key, secret_key, ciphertext, shared_secret, keygen_randomness, encaps_randomness;
+    size_t key_parts;  // what open() writes
   };
 
   // A checked secret key, with the work done that no ciphertext changes. It wipes itself.
@@ -44,7 +48,7 @@ class Kem {
 
   virtual Sizes sizes() const = 0;
   // A rough time for one operation, in nanoseconds, by which batches are shared among threads.
-  virtual double cost() const { return 50e3; }
+  virtual double cost() const = 0;
   // For a scheme that reads more layouts than it writes.
   virtual bool is_secret_key_size(size_t size) const { return size == sizes().secret_key; }
 
@@ -54,6 +58,9 @@ class Kem {
                       uint8_t* shared_secrets) const = 0;
   virtual void decaps(size_t count, Rows secret_keys, Rows ciphertexts,
                       uint8_t* shared_secrets) const = 0;
+
+  // Checks secret keys, and writes the elements and seeds that each stands for.
+  virtual void open(size_t count, Rows secret_keys, uint8_t* parts) const = 0;
 
   virtual std::unique_ptr<PreparedKey> prepare(Bytes secret_key) const = 0;
   // `key` comes from prepare() of this very object.

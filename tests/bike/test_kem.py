@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from bike import model
-from gf2ring._core import bike_kem
 from gf2ring.bike import KEM, Decoder
 
 
@@ -68,13 +67,12 @@ def test_a_key_is_written_in_either_layout(kem, backend):
         long.to_bytes("nist")
 
 
-def test_the_version_reaches_the_native_code():
-    class Later(KEM):
-        _versions = ("5.1", "5.2")
-
-    with pytest.raises(ValueError, match="no such level and version of BIKE"):
-        Later(1, version="5.2")
-    assert bike_kem.versions() == ("5.1",)
+def test_a_batch_of_keys_is_written_in_either_layout():
+    kem = KEM(1, version="5.1")
+    sks = kem.keygen_many(3).secret_key
+    short = kem.load_secret_key(sks).to_bytes("short")
+    assert list(map(bytes, short)) == [short_layout(kem, bytes(sk)) for sk in sks]
+    assert kem.load_secret_key(sks[:0]).to_bytes("short").shape == (0, 3114)
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7])

@@ -63,12 +63,6 @@ def test_sizes(run):
     assert list(table.columns[7:10]) == ["predicted_microseconds", "reason", "factors"]
 
 
-def test_an_abbreviation_that_a_newer_flag_shares(run):
-    assert "measured_microseconds" in run("sizes 100 120 --me")
-    dfr = "dfr -r 587 -d 15 -t 18 --threshold model --trials 9 --seed 1 --al bg --it 3 --f=csv"
-    assert pd.read_csv(io.StringIO(run(dfr))).algorithm.tolist() == ["bg"]
-
-
 def test_dfr_for_scripts(run):
     rows = json.loads(run(f"{DFR} -r 401:421:10 443,467 --masked-threshold 8 --format json"))
     expected = toy(r=[401, 411, 421, 443, 467], trials=2000, masked_threshold=8)

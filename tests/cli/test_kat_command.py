@@ -43,7 +43,7 @@ def test_errors_take_one_line(tmp_path, capsys):
     for arguments, cause in [
         (["check", str(tmp_path / "bad.rsp")], "line 2, column 9"),
         (["check", str(tmp_path / "absent.rsp")], "absent.rsp"),
-        (["write", "bike", "--level", "1", "--version", "5.0"], "'version' must be one of '5.1'"),
+        (["write", "bike", "--level", "1", "--version", "5.0"], "'version' must be one of '5.2'"),
     ]:
         assert main(["kat", *arguments]) == 1
         (line,) = capsys.readouterr().err.splitlines()
@@ -108,6 +108,26 @@ def test_memory_files_of_a_small_bike(tmp_path, capsys):
     assert int.from_bytes(record.pk, "little") == memory("keygen/pk")
     assert main(["kat", "check", str(tmp_path / "answers.rsp"), "--scheme", "bike", *own]) == 0
     assert "1 record matches BIKE with r=1019, d=15, t=18" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "bike --version 5.2 -r 1019 -d 15 -t 10 --threshold fitted:1019:15:10 "
+        "--algorithm bike_flip --delta 1 --near-codewords yes",
+        "bike --version 4.2 -r 1000 -d 15 -t 10 --threshold affine:1/100:9,8:none "
+        "--algorithm backflip --iterations 9 --lifetime 1.1,0.45",
+        "bike --version 5.1 -r 1019 -d 15 -t 10 --threshold 0.01,8,9 --short-keys",
+        "hqc --version 5.0 --level 1 -w 60",
+    ],
+)
+def test_a_file_records_its_own_parameters(tmp_path, capsys, options):
+    path = tmp_path / "own.rsp"
+    assert main(["kat", "write", *options.split(), "--count", "2", "-o", str(path)]) == 0
+    assert main(["kat", "check", str(path)]) == 0
+    assert "2 records match" in capsys.readouterr().out
+    version = options.split()[2]
+    assert main(["kat", "check", str(path), "--version", "5.1"]) == (version != "5.1")
 
 
 def test_records_that_fail_to_decode_are_reported(capsys):

@@ -1,4 +1,4 @@
-// BIKE and HQC at every level and version.
+// BIKE and HQC at every level and version, and at sizes of no standard.
 #include "cases.h"
 #include "schemes/bike/kem.h"
 #include "schemes/bike/layout.h"
@@ -116,28 +116,49 @@ void add_one_key(Cases& cases, std::string name, std::shared_ptr<const Kem> kem,
 // The short layout is h0, h1 and sigma. It has no indices, so loading must find them. The
 // case also writes the key in the long layout.
 void add_short_key(Cases& cases, Backend backend) {
-  const bike::Level& level = *bike::find_level(1);
+  const bike::Parameters level = bike::version_5_1(*mdpc::find_level(1));
   const std::shared_ptr<const Kem> kem = bike::make_kem(level, backend);
-  cases.push_back({"BIKE level 1, decaps with a short key", [=](Inputs& inputs) {
-                     const bike::Layout layout(level);
-                     Exchange exchange(*kem, 1, inputs);
-                     exchange.keygen();
-                     exchange.encaps();
-                     Data key(layout.short_key.size);
-                     bike::store_prepared_key(
-                         key.data(), layout.short_key,
-                         *kem->prepare({exchange.secret_keys.data(), layout.long_key.size}));
-                     mark(key);
-                     kem->decaps(1, rows(key, key.size()),
-                                 rows(exchange.ciphertexts, layout.ciphertext),
-                                 exchange.shared_secrets.data());
-                     Data again(layout.long_key.size);
-                     bike::store_prepared_key(again.data(), layout.long_key,
-                                              *kem->prepare({key.data(), key.size()}));
-                     again.insert(again.begin(), exchange.shared_secrets.begin(),
-                                  exchange.shared_secrets.end());
-                     return again;
-                   }});
+  cases.push_back(
+      {"BIKE level 1, decaps with a short key", [=](Inputs& inputs) {
+         const bike::Layout layout(level);
+         Exchange exchange(*kem, 1, inputs);
+         exchange.keygen();
+         exchange.encaps();
+         Data key(layout.short_key.size);
+         bike::store_prepared_key(key.data(), layout.short_key,
+                                  *kem->prepare({exchange.secret_keys.data(), layout.key.size}));
+         mark(key);
+         kem->decaps(1, rows(key, key.size()), rows(exchange.ciphertexts, layout.ciphertext),
+                     exchange.shared_secrets.data());
+         Data again(layout.key.size);
+         bike::store_prepared_key(again.data(), layout.key,
+                                  *kem->prepare({key.data(), key.size()}));
+         again.insert(again.begin(), exchange.shared_secrets.begin(),
+                      exchange.shared_secrets.end());
+         return again;
+       }});
+}
+
+bike::Parameters version_5_2(const mdpc::Level& level) {
+  bike::Parameters set{kem_settings(level), bike::kVersion52};
+  set.schedule = {mdpc::Step::kSinking};
+  set.lines[0] = level_line(level, set.schedule, level.d);
+  set.delta = 3;
+  return set;
+}
+
+void add_odd_sets(Cases& cases, Backend backend) {
+  bike::Parameters set = version_5_2(*mdpc::find_level(1));
+  set.r = 1019, set.d = 15, set.t = 18;
+  set.lines[0].minimum = 9, set.line_count = 2;
+  set.lines[1] = {uint64_t{8} << mdpc::kLineBits, 0};
+  add_kem(cases, "BIKE at r = 1019", bike::make_kem(set, backend), 1);
+  set.near_codewords = true;  // which takes the general decoder
+  add_kem(cases, "BIKE at r = 1019, with near-codewords", bike::make_kem(set, backend), 1);
+  // The message and the weight are longer than those of any level.
+  const hqc::Level sizes{0, 5147, 33, 40, 1};
+  add_kem(cases, "HQC at n = 5147",
+          std::make_shared<hqc::Hqc>(sizes, 5, 151, hqc::kVersions[1], backend), 1);
 }
 
 }  // namespace
@@ -150,7 +171,8 @@ void add_scheme_cases(Cases& cases, Backend backend) {
     if (level == 1) add_kem(cases, name, kem, kBatch);
   };
   for (const int level : {1, 3, 5}) {
-    add("BIKE", level, bike::make_kem(*bike::find_level(level), backend));
+    add("BIKE 5.2", level, bike::make_kem(version_5_2(*mdpc::find_level(level)), backend));
+    add("BIKE", level, bike::make_kem(bike::version_5_1(*mdpc::find_level(level)), backend));
   }
   for (size_t i = 0; i < std::size(hqc::kLevels); ++i) {
     for (size_t j = 0; j < std::size(hqc::kVersions); ++j) {
@@ -159,9 +181,11 @@ void add_scheme_cases(Cases& cases, Backend backend) {
     }
   }
   if (backend != Backend::m4_ref) {
-    add_one_key(cases, "BIKE", bike::make_kem(*bike::find_level(1), backend), false);
+    add_one_key(cases, "BIKE", bike::make_kem(bike::version_5_1(*mdpc::find_level(1)), backend),
+                false);
     add_one_key(cases, "HQC", std::make_shared<hqc::Hqc>(0, 0, backend), true);
   }
+  add_odd_sets(cases, backend);
   add_short_key(cases, backend);
   add_decoder_cases(cases, backend);
 }

@@ -69,7 +69,7 @@ def test_elements_pickles_and_repr():
     code = hqc.Code(version="5.0", k=2, n1=4, n2=128)
     word = Ring(521).from_bytes(code.encode(b"ab") + b"\xff\x01")
     assert code.decode(word) == b"ab"
-    with pytest.raises(ValueError, match="r=511, but HQC's code with k=2.* has 512 bits"):
+    with pytest.raises(ValueError, match="r=511, but HQC code with k=2.* has 512 bits"):
         code.decode(Ring(511).one)
     assert pickle.loads(pickle.dumps(code)) == code != hqc.Code(1, version="5.0")
     assert repr(code) == "hqc.Code(version='5.0', k=2, n1=4, n2=128)"

@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from gf2ring import hqc
+from gf2ring import hqc, reference
 
 VERSIONS = ("5.1", "5.0", "2026-02")
 # Public key, long secret key and ciphertext bytes; n; w and wr before 5.1; w and wr of 5.1.
@@ -102,12 +102,28 @@ def test_versions_do_not_mix():
             other.load_secret_key(sk)
 
 
-def test_a_damaged_secret_key_does_not_load():
-    kem = hqc.KEM(1, version="5.0")
-    sk = kem.keygen(bytes(32)).secret_key
-    for byte in (0, 100, 2241):  # in seed_h, s and seed_y
-        with pytest.raises(ValueError, match="fields of this secret key disagree"):
-            kem.load_secret_key(flip(sk, 8 * byte))
+@pytest.mark.parametrize("version", ["5.0", "2026-02"])
+def test_a_damaged_secret_key_gives_no_wrong_secret(version):
+    kem = hqc.KEM(1, version=version)
+    _, sk, _, ct, _ = exchange(kem)
+    other = hqc.KEM(1, version="5.0" if version != "5.0" else "2026-02").keygen().secret_key
+    # Each bit is in seed_h, s or seed_y. The rest of the key plays no part in an acceptance.
+    damaged = [flip(sk, bit) for bit in (*range(0, 17900, 499), *range(8 * 2241, 8 * 2273, 50))]
+    for key in (*damaged, other):
+        for use in kem.decaps, reference.HQC(1, version=version).decaps:
+            with pytest.raises(ValueError, match="fields of this secret key disagree"):
+                use(key, ct)
+    with pytest.raises(ValueError, match="^the fields of this secret key disagree"):
+        kem.decaps_many(other, [ct] * 3)
+    for use in kem.decaps_many, lambda keys, _: kem.load_secret_key(keys):
+        with pytest.raises(ValueError, match="^row 10: the fields"):
+            use([sk] * 10 + [other] * 2, [ct] * 12)
+
+
+def test_a_loaded_public_key_keeps_to_its_version():
+    old, new = (hqc.KEM(1, version=version) for version in ("5.0", "5.1"))
+    with pytest.raises(ValueError, match="h is not what its seed gives"):
+        new.encaps(old.load_public_key(old.keygen().public_key))
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,38 @@ def test_what_cannot_be_checked():
         kat.check(KEMS[1], "HQC_3.rsp")
     with pytest.raises(TypeError, match="bike.KEM or an hqc.KEM"):
         kat.generate("hqc")
+
+
+OWN_DECODER = bike.Decoder(
+    1019, 15, 10, threshold=bike.Threshold.affine(0.01, [9, 8], 9, rounding="up"), gray_margin=2
+)
+
+
+@pytest.mark.parametrize(
+    "kem", [bike.KEM(decoder=OWN_DECODER, version="5.2"), hqc.KEM(1, version="5.0", w=60)]
+)
+def test_parameters_of_ones_own_travel_in_a_comment(kem):
+    records = kat.generate(kem, 2)
+    text = kat.format(records)
+    for saved in text, text.replace("\n", ",,\r\n"), text.encode("utf-16"):
+        assert kat.identify(kat.parse(saved)) == kem
+    bare = kat.parse(text.partition("\n")[2])
+    assert bare == records and kat.digest(bare) == kat.digest(records)
+    with pytest.raises(ValueError, match="no comment records them"):
+        kat.identify(bare)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("d=15", "d=13", "comment names BIKE with r=1019, d=13"),
+        ("d=15", "d=many", "damaged: -d: 'many' is no integer"),
+        ("scheme=bike", "scheme=car", "damaged: 'scheme' must be"),
+        ("algorithm=bgf", "algorithm=mine.py:f", "damaged: 'algorithm' must be"),
+        ("gray_margin", "backend", "damaged: --backend is no option of bike"),
+    ],
+)
+def test_a_damaged_comment(old, new, message):
+    text = kat.format(kat.generate(bike.KEM(decoder=OWN_DECODER, version="5.1"), 1))
+    with pytest.raises(ValueError, match=message):
+        kat.identify(kat.parse(text.replace(old, new)))

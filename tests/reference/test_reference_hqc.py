@@ -64,8 +64,8 @@ def test_the_native_kem_agrees_on_random_and_damaged_input(level, version, backe
         *(toggled(ct, b) for b in (0, n, n + 8, 8 * len(ct) - 1)),
     ):
         assert native.decaps(sk, text) == plain.decaps(sk, text)
-    for key in (
-        toggled(sk, 8 * len(sk) - back) for back in (1, 256, 300, 700) if back <= 8 * len(sk)
+    for key in (  # in the seed or in sigma, which no check covers
+        toggled(sk, 8 * len(sk) - back) for back in (1, 256, 300) if back <= 8 * len(sk)
     ):
         assert native.decaps(key, ct) == plain.decaps(key, ct)
     for kem in (native, plain):

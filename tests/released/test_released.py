@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from gf2ring._cli import _ABBREVIATIONS
 from released.surface import surface
 
 RELEASES = sorted(Path(__file__).parent.glob("*.txt"))
@@ -59,22 +58,6 @@ def breaks(released, current):
 @pytest.mark.parametrize("path", RELEASES, ids=lambda path: path.stem)
 def test_release(path):
     assert list(breaks(read(path), surface())) == []
-
-
-def abbreviations(names):
-    """Each start of a flag that argparse takes, with its command, and the flag that it means."""
-    flags = [name.partition(" --")[::2] for name in names if name[0] == "$" and " --" in name]
-    for command, flag in flags:
-        for start in (flag[:length] for length in range(1, len(flag) + 1)):
-            if start == flag or sum(c == command and f.startswith(start) for c, f in flags) == 1:
-                yield (command[2:], f"--{start}"), f"--{flag}"
-
-
-@pytest.mark.parametrize("path", RELEASES, ids=lambda path: path.stem)
-def test_abbreviated_flags(path):
-    kept = {(c, start): flag for c, row in _ABBREVIATIONS.items() for start, flag in row.items()}
-    now = dict(abbreviations(surface())) | kept
-    assert [key for key, flag in abbreviations(read(path)) if now.get(key) != flag] == []
 
 
 def test_the_first_release_is_listed():

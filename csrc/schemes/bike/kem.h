@@ -7,11 +7,7 @@
 
 namespace gf2ring::bike {
 
-using mdpc::find_level, mdpc::Level;
-
-constexpr char kVersion[] = "5.1";  // the one that scheme.h implements
-
-std::unique_ptr<Kem> make_kem(const Level& level, Backend backend);
+std::unique_ptr<Kem> make_kem(const Parameters& set, Backend backend);
 
 // For a key that such a Kem prepared, while that Kem lives: its layouts, and its bytes in one.
 Layout layout_of(const Kem::PreparedKey& key);

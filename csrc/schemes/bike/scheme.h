@@ -1,4 +1,4 @@
-// BIKE, version 5.1: key generation, encapsulation and decapsulation. Freestanding.
+// BIKE, at any parameters: key generation, encapsulation and decapsulation. Freestanding.
 //
 // The Engine is that of mdpc/decoder.h, with three more members, on elements of words_for(r) words:
 //
@@ -13,6 +13,7 @@
 
 #include "kernels/sampler/fixed_weight.h"
 #include "mdpc/decoder.h"
+#include "schemes/bike/key_sampler.h"
 #include "schemes/bike/layout.h"
 #include "schemes/hashes.h"
 
@@ -24,50 +25,56 @@ template <class Engine, size_t kGroup = 1>
 class Scheme {
  public:
   // The workspace that each operation needs for `count` rows, in words.
-  static constexpr size_t keygen_words(const Level& level, size_t count) {
-    const Layout layout(level);
-    return 2 * (count + 1) * padded(level) + (kGroup + 1) * Workspace::words_of(2 * layout.support);
+  static constexpr size_t keygen_words(const Parameters& set, size_t count) {
+    const Layout layout(set);
+    return 2 * (count + 1) * padded(set) + (kGroup + 1) * Workspace::words_of(2 * layout.support);
   }
 
-  static constexpr size_t encaps_words(const Level& level, size_t count) {
-    return 4 * smaller(count, kGroup) * padded(level) + hashing_words(level);
+  static constexpr size_t encaps_words(const Parameters& set, size_t count) {
+    return 4 * smaller(count, kGroup) * padded(set) + hashing_words(set);
   }
 
-  static constexpr size_t decaps_words(const Level& level, size_t count, size_t engine_words) {
-    return 2 * smaller(count, kGroup) * padded(level) + hashing_words(level) +
-           round_up(decoding_elements(kem_settings(level)) * engine_words, kMaxVecWords);
+  static constexpr size_t decaps_words(const Parameters& set, size_t count, size_t engine_words) {
+    return 2 * smaller(count, kGroup) * padded(set) + hashing_words(set) +
+           round_up(decoding_elements(set) * engine_words, kMaxVecWords);
   }
 
-  Scheme(const Level& level, Engine& engine, const keccak::Kernels& keccak,
+  Scheme(const Parameters& set, Engine& engine, const keccak::Kernels& keccak,
          const sampler::Kernels& sampler)
-      : level_(level),
-        layout_(level),
-        words_(words_for(level.r)),
+      : set_(set),
+        layout_(set),
+        words_(words_for(set.r)),
         engine_(engine),
         keccak_(keccak),
         sampler_(sampler) {}
 
   void keygen(Workspace memory, size_t count, Rows randomness, uint8_t* public_keys,
               uint8_t* secret_keys) const {
-    const KeyLayout& at = layout_.long_key;
+    const KeyLayout& at = layout_.key;
     const Table<Word> h0(memory, count, words_), inverses(memory, count, words_);
     Word* const h1 = memory.array<Word>(words_);
     Word* const h = memory.array<Word>(words_);
-    uint32_t* const support = memory.array<uint32_t>(level_.d);
+    uint32_t* const support = memory.array<uint32_t>(set_.d);
     const Table<uint8_t> streams(memory, kGroup, 2 * layout_.support);
 
     for (size_t i = 0; i < count; ++i) {
       if (i % kGroup == 0) {
         expand(streams, 2 * layout_.support, smaller(count - i, kGroup), randomness.from(i));
       }
+      UnbiasedSampler unbiased(keccak_.permute, {randomness[i], kSeedBytes},
+                               {streams[i % kGroup], 2 * layout_.support});
       uint8_t* const key = secret_keys + i * at.size;
       for (size_t block = 0; block < 2; ++block) {
         const uint8_t* const stream = streams[i % kGroup] + block * layout_.support;
         Word* const secret = block == 0 ? h0[i] : h1;
-        sample(support, stream, level_.d, level_.r);
+        if (kAllVersions && set_.version.unbiased_keys) {
+          unbiased.draw_vartime(sampler_, support, set_.d, set_.r);
+        } else {
+          sample(support, stream, set_.d, set_.r);
+        }
         std::memset(secret, 0, words_ * sizeof(Word));
-        sampler_.add_support(secret, words_, support, level_.d, 0);
-        std::memcpy(key + at.support[block], support, layout_.support);
+        sampler_.add_support(secret, words_, support, set_.d, 0);
+        if (at.has_supports) std::memcpy(key + at.support[block], support, layout_.support);
         std::memcpy(key + at.h[block], secret, layout_.element);
       }
       std::memcpy(key + at.sigma, randomness[i] + kSeedBytes, kSeedBytes);
@@ -77,10 +84,10 @@ class Scheme {
 
     for (size_t i = 0; i < count; ++i) {
       uint8_t* const key = secret_keys + i * at.size;
-      decode_element(h1, key + at.h[1], level_.r);
+      decode_element(h1, key + at.h[1], set_.r);
       engine_.mul(h, h1, inverses[i]);
       ct::declassify(h, layout_.element);  // the public key
-      std::memcpy(key + at.public_key, h, layout_.element);
+      std::memcpy(key + at.public_key, h, at.public_bytes);
       std::memcpy(public_keys + i * layout_.element, h, layout_.element);
     }
   }
@@ -93,35 +100,69 @@ class Scheme {
     }
   }
 
-  // key_of(i) is called once for each row in turn, and its result is used until the next call.
-  template <class KeyOf>
-  void decaps(Workspace memory, size_t count, KeyOf key_of, Rows ciphertexts,
+  // decode_row(i, memory, error) is called for each row in turn. It writes (e0, e1), as decode()
+  // does, and returns the row's key, which is used until the next call.
+  template <class Decode>
+  void decaps(Workspace memory, size_t count, Decode decode_row, Rows ciphertexts,
               uint8_t* shared_secrets) const {
     for (size_t i = 0; i < count; i += kGroup) {
-      decaps_group(
-          memory, smaller(count - i, kGroup),
-          [&](size_t j) -> const SecretKey& { return key_of(i + j); }, ciphertexts.from(i),
-          shared_secrets + i * kSeedBytes);
+      const auto in_group = [&](size_t j, Workspace rest, Word* error) -> const SecretKey& {
+        return decode_row(i + j, rest, error);
+      };
+      decaps_group(memory, smaller(count - i, kGroup), in_group, ciphertexts.from(i),
+                   shared_secrets + i * kSeedBytes);
+    }
+  }
+
+  // The decoder's estimate after its last step, whether or not that explains the syndrome.
+  // It skips the last update, so the decoder must need none, and must flip by thresholds alone.
+  void decode(Workspace memory, Word* error, const SecretKey& key, const uint8_t* c0) const {
+    Engine* const engines[] = {&engine_};
+    mdpc::Decoding<Engine> decoding(set_, engines,
+                                    memory.array<Word>(decoding_elements(set_) * engine_.words()));
+    engine_.load_key(key.h, key.support);
+
+    Word* const borrowed = decoding.estimate(0);
+    decode_element(borrowed, c0, set_.r);
+    engine_.enter(borrowed);
+    engine_.add_syndrome(decoding.syndrome(), borrowed, nullptr);
+    std::memset(borrowed, 0, engine_.words() * sizeof(Word));
+
+    decoding.start();
+    for (uint32_t step = 0; step < set_.steps; ++step) {
+      if (step > 0) decoding.update();
+      decoding.flip(step, line_value(set_, step, decoding.syndrome_weight()));
+    }
+    for (int block = 0; block < 2; ++block) {
+      engine_.leave(decoding.estimate(block));
+      std::memcpy(error + block * words_, decoding.estimate(block), words_ * sizeof(Word));
     }
   }
 
  private:
-  static constexpr size_t padded(const Level& level) {
-    return Workspace::words_of(bytes_for(level.r));
+  // Firmware has version 5.1 alone, and is spared the other sampler.
+  static constexpr bool kAllVersions = __STDC_HOSTED__;
+
+  static constexpr size_t padded(const Parameters& set) {
+    return Workspace::words_of(bytes_for(set.r));
   }
 
   // For a group's streams and seeds, and one error's support.
-  static constexpr size_t hashing_words(const Level& level) {
-    return (kGroup + 1) * Workspace::words_of(sizeof(uint32_t) * level.t) +
-           2 * Workspace::words_of(kGroup * kSeedBytes);
+  static constexpr size_t hashing_words(const Parameters& set) {
+    return (kGroup + 1) * Workspace::words_of(sizeof(uint32_t) * set.t) +
+           2 * Workspace::words_of(kGroup * 2 * kSeedBytes);
   }
 
-  size_t error_stream_bytes() const { return sizeof(uint32_t) * level_.t; }
+  size_t error_stream_bytes() const { return sizeof(uint32_t) * set_.t; }
 
-  // The first `size` bytes of the stream of each seed.
-  void expand(Table<uint8_t> streams, size_t size, size_t count, Rows seeds) const {
+  // The first `size` bytes of the stream of each seed, followed by its suffix.
+  void expand(Table<uint8_t> streams, size_t size, size_t count, Rows seeds,
+              Rows suffixes = {}) const {
     Hashes<kGroup>(keccak_, count).run([&](size_t i) {
-      return keccak::Job{keccak::kShake256, {{seeds[i], kSeedBytes}}, streams[i], size};
+      return keccak::Job{keccak::kShake256,
+                         {{seeds[i], kSeedBytes}, {suffixes[i], suffixes.size}},
+                         streams[i],
+                         size};
     });
   }
 
@@ -144,11 +185,11 @@ class Scheme {
 
   // (e0, e1) += H(m), given the stream of m.
   void add_error(Workspace memory, Word* error, const uint8_t* stream) const {
-    uint32_t* const support = memory.array<uint32_t>(level_.t);
-    sample(support, stream, level_.t, 2 * level_.r);
-    sampler_.add_support(error, words_, support, level_.t, 0);
-    error[words_ - 1] &= top_word_mask(level_.r);
-    sampler_.add_support(error + words_, words_, support, level_.t, level_.r);
+    uint32_t* const support = memory.array<uint32_t>(set_.t);
+    sample(support, stream, set_.t, 2 * set_.r);
+    sampler_.add_support(error, words_, support, set_.t, 0);
+    error[words_ - 1] &= top_word_mask(set_.r);
+    sampler_.add_support(error + words_, words_, support, set_.t, set_.r);
   }
 
   static void add_seed(uint8_t* seed, const uint8_t* other) {
@@ -165,10 +206,11 @@ class Scheme {
     const auto ciphertext = [&](size_t i) { return ciphertexts + i * layout_.ciphertext; };
     const auto c1 = [&](size_t i) { return ciphertext(i) + layout_.element; };
 
-    expand(streams, error_stream_bytes(), count, m);
+    expand(streams, error_stream_bytes(), count, m,
+           {public_keys.data, layout_.mu, public_keys.stride});
     std::memset(errors[0], 0, count * 2 * words_ * sizeof(Word));
     for (size_t i = 0; i < count; ++i) add_error(memory, errors[i], streams[i]);
-    for (size_t i = 0; i < keys; ++i) decode_element(h[i], public_keys[i], level_.r);
+    for (size_t i = 0; i < keys; ++i) decode_element(h[i], public_keys[i], set_.r);
     engine_.mul_many(products[0], count, errors[0] + words_, 2 * words_, h[0],
                      one_key ? 0 : words_);
     for (size_t i = 0; i < count; ++i) {
@@ -201,48 +243,25 @@ class Scheme {
     ct::declassify(ciphertexts, count * layout_.ciphertext);  // they are sent in the clear
   }
 
-  // The decoder's estimate after its last step, whether or not that explains the syndrome.
-  void decode(Workspace memory, Word* error, const SecretKey& key, const uint8_t* c0) const {
-    const mdpc::Settings settings = kem_settings(level_);
-    Engine* const engines[] = {&engine_};
-    mdpc::Decoding<Engine> decoding(
-        settings, engines, memory.array<Word>(decoding_elements(settings) * engine_.words()));
-    engine_.load_key(key.h, key.support);
-
-    Word* const borrowed = decoding.estimate(0);
-    decode_element(borrowed, c0, level_.r);
-    engine_.enter(borrowed);
-    engine_.add_syndrome(decoding.syndrome(), borrowed, nullptr);
-    std::memset(borrowed, 0, engine_.words() * sizeof(Word));
-
-    decoding.start();
-    for (uint32_t step = 0; step < settings.steps; ++step) {
-      if (step > 0) decoding.update();
-      decoding.flip(step, line_value(settings, step, decoding.syndrome_weight()));
-    }
-    for (int block = 0; block < 2; ++block) {
-      engine_.leave(decoding.estimate(block));
-      std::memcpy(error + block * words_, decoding.estimate(block), words_ * sizeof(Word));
-    }
-  }
-
-  template <class KeyOf>
-  void decaps_group(Workspace memory, size_t count, KeyOf key_of, Rows ciphertexts,
+  template <class Decode>
+  void decaps_group(Workspace memory, size_t count, Decode decode_row, Rows ciphertexts,
                     uint8_t* shared_secrets) const {
     const Table<Word> errors(memory, count, 2 * words_);
     const Table<uint8_t> streams(memory, count, error_stream_bytes());
-    const Table<uint8_t> m(memory, count, kSeedBytes), sigmas(memory, count, kSeedBytes);
+    const Table<uint8_t> m(memory, count, kSeedBytes);
+    const Table<uint8_t> sigmas(memory, count, 2 * kSeedBytes);  // each followed by mu
 
     for (size_t i = 0; i < count; ++i) {
-      const SecretKey& key = key_of(i);
-      decode(memory, errors[i], key, ciphertexts[i]);
+      const SecretKey& key = decode_row(i, memory, errors[i]);
       std::memcpy(sigmas[i], key.sigma, kSeedBytes);
+      std::memcpy(sigmas[i] + kSeedBytes, key.mu, layout_.mu);
     }
     Hashes<kGroup>(keccak_, count).run([&](size_t i) { return l_job(m[i], errors[i]); });
     for (size_t i = 0; i < count; ++i) add_seed(m[i], ciphertexts[i] + layout_.element);
 
     // Implicit rejection: sigma takes the place of m, unless H(m) is the error that was found.
-    expand(streams, error_stream_bytes(), count, {m[0], kSeedBytes, kSeedBytes});
+    expand(streams, error_stream_bytes(), count, {m[0], kSeedBytes, kSeedBytes},
+           {sigmas[0] + kSeedBytes, layout_.mu, 2 * kSeedBytes});
     for (size_t i = 0; i < count; ++i) {
       add_error(memory, errors[i], streams[i]);
       Word difference = 0;
@@ -257,7 +276,7 @@ class Scheme {
     });
   }
 
-  const Level& level_;
+  const Parameters& set_;
   Layout layout_;
   size_t words_;
   Engine& engine_;

@@ -1,5 +1,7 @@
 #include "schemes/bike/secret_key.h"
 
+#include <algorithm>
+
 #include "base/contract.h"
 #include "kernels/counters/counters.h"
 #include "kernels/sampler/sampler.h"
@@ -20,26 +22,26 @@ struct KeyChecks {
   }
 
   void padding(const uint8_t* encoded, size_t block) const {
-    refuse_if(padding_mask(encoded, level.r), "the secret key has a padding bit set in ", block,
+    refuse_if(padding_mask(encoded, set.r), "the secret key has a padding bit set in ", block,
               ": the unused high bits of its last byte must be zero");
   }
 
   void weight(size_t block) const {
     const Word found = counter_kernels_for(ring.backend()).weight(key.h[block], ring.words());
-    refuse_if(~ct::equal_mask<Word>(found, level.d), "the secret key is damaged: ", block,
-              " does not have the weight d of this level");
+    refuse_if(~ct::equal_mask<Word>(found, set.d), "the secret key is damaged: ", block,
+              " does not have the weight d of these parameters");
   }
 
   void support(size_t block) const {
     Word too_large = 0;
-    for (size_t i = 0; i < level.d; ++i) too_large |= Word{level.r} - 1 - key.support[block][i];
+    for (size_t i = 0; i < set.d; ++i) too_large |= Word{set.r} - 1 - key.support[block][i];
     refuse_if(ct::sign_mask(too_large), "the secret key has an index of ", block,
               " that is out of range: each must be below r");
 
     Scratch scratch;
     Word* const listed = scratch.zeroed_words(ring.words());
     sampler_kernels_for(ring.backend())
-        .add_support(listed, ring.words(), key.support[block], level.d, 0);
+        .add_support(listed, ring.words(), key.support[block], set.d, 0);
     refuse_if(difference_mask(listed, key.h[block], ring.words()),
               "the secret key's fields disagree: the indices of ", block,
               " are not the positions of its ones");
@@ -49,51 +51,93 @@ struct KeyChecks {
     padding(encoded, kPublic);
     Scratch scratch;
     Word* const h = scratch.words(ring.words());
-    decode_element(h, encoded, level.r);
+    decode_element(h, encoded, set.r);
     ring.mul(h, h, key.h[0]);
     refuse_if(difference_mask(h, key.h[1], ring.words()),
               "the secret key's fields disagree: ", kPublic, " in it is not h1 / h0");
   }
 
-  const Level& level;
+  const Parameters& set;
   const Ring& ring;
   const SecretKey& key;
   size_t row;
 };
 
+// Only the whole public key can vouch for mu, and that takes an inverse. So each thread remembers
+// the last one, which is no secret, and a key that is used again is checked by one product.
+thread_local std::vector<Word> last_public_key;
+
+bool is_last_public_key(const Ring& ring, const Word* h0, const Word* h1, Bytes mu) {
+  last_public_key.resize(ring.words());
+  last_public_key.back() &= top_word_mask(ring.r());
+  Scratch scratch;
+  Word* const h = scratch.words(ring.words());
+  std::copy_n(last_public_key.data(), ring.words(), h);
+  const Word other_start = difference_mask(reinterpret_cast<uint8_t*>(h), mu.data, mu.size);
+  ring.mul(h, h, h0);
+  // Which public key a call is for is public.
+  return !ct::declassified(other_start | difference_mask(h, h1, ring.words()));
+}
+
 }  // namespace
 
-void load_secret_key(const Level& level, const Ring& ring, const SecretKey& key, Bytes bytes,
-                     size_t row) {
-  const Layout layout(level);
-  const KeyLayout& at = bytes.size == layout.long_key.size ? layout.long_key : layout.short_key;
-  GF2RING_REQUIRE(bytes.size == at.size);
-  read_secret_key(level, key, at, bytes.data);
+void check_mu(const Parameters& set, const Ring& ring, size_t count, Rows secret_keys) {
+  const Layout layout(set);
+  if (!layout.mu) return;
+  const size_t words = ring.words();
+  Scratch scratch;
+  const Table<Word> h0(scratch, count, words), h1(scratch, count, words),
+      inverses(scratch, count, words);
+  const auto mu = [&](size_t row) { return secret_keys[row] + layout.key.public_key; };
+  for (size_t row = 0; row < count; ++row) {
+    decode_element(h0[row], secret_keys[row] + layout.key.h[0], set.r);
+    decode_element(h1[row], secret_keys[row] + layout.key.h[1], set.r);
+  }
+  if (count == 1 && is_last_public_key(ring, h0[0], h1[0], {mu(0), layout.mu})) return;
 
-  const KeyChecks check{level, ring, key, row};
+  mdpc::make_engine(scratch, ring, set.d).inverse(inverses[0], h0[0], count);
+  const Table<Word> h = h0;
+  ring.mul_many(
+      h[0], count, [&](size_t i) { return h1[i]; }, [&](size_t i) { return inverses[i]; });
+  for (size_t row = 0; row < count; ++row) {
+    const Word differs = difference_mask(reinterpret_cast<uint8_t*>(h[row]), mu(row), layout.mu);
+    if (!ct::declassified(differs)) continue;  // every honest key passes
+    throw BadRow(row, "the secret key's fields disagree: mu is not the start of h1 / h0");
+  }
+  last_public_key.assign(h[count - 1], h[count - 1] + words);
+}
+
+void load_secret_key(const Parameters& set, const Ring& ring, const SecretKey& key, Bytes bytes,
+                     size_t row) {
+  const Layout layout(set);
+  const KeyLayout& at = bytes.size == layout.key.size ? layout.key : layout.short_key;
+  GF2RING_REQUIRE(bytes.size == at.size);
+  read_secret_key(set, key, at, bytes.data);
+
+  const KeyChecks check{set, ring, key, row};
   for (size_t block = 0; block < 2; ++block) {
     check.padding(bytes.data + at.h[block], block);
     check.weight(block);
-    if (at.is_long) {
+    if (at.has_supports) {
       check.support(block);
     } else {
       counter_kernels_for(ring.backend())
-          .support(key.support[block], level.d, key.h[block], ring.words());
+          .support(key.support[block], set.d, key.h[block], ring.words());
     }
   }
-  if (at.is_long) check.public_key(bytes.data + at.public_key);
+  if (at.has_supports) check.public_key(bytes.data + at.public_key);
 }
 
-void store_secret_key(const Level& level, const Ring& ring, uint8_t* out, const KeyLayout& at,
+void store_secret_key(const Parameters& set, const Ring& ring, uint8_t* out, const KeyLayout& at,
                       const SecretKey& key) {
-  write_secret_key(level, out, at, key);
-  if (!at.is_long) return;
+  write_secret_key(set, out, at, key);
+  if (!at.has_supports) return;
   Scratch scratch;
   Word* const inverse = scratch.words(ring.words());
   Word* const h = scratch.words(ring.words());
-  mdpc::make_engine(scratch, ring, level.d).inverse(inverse, key.h[0], 1);
+  mdpc::make_engine(scratch, ring, set.d).inverse(inverse, key.h[0], 1);
   ring.mul(h, key.h[1], inverse);
-  std::memcpy(out + at.public_key, h, bytes_for(level.r));
+  std::memcpy(out + at.public_key, h, bytes_for(set.r));
 }
 
 }  // namespace gf2ring::bike

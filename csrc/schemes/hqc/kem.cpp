@@ -10,6 +10,7 @@
 #include <cstring>
 #include <new>
 
+#include "kernels/counters/counters.h"
 #include "schemes/encoding.h"
 #include "schemes/hashes.h"
 #include "schemes/hqc/key_sampler.h"
@@ -33,10 +34,14 @@ using GroupHashes = Hashes<3 * keccak::kMaxWidth>;
 }  // namespace
 
 Hqc::Hqc(size_t level, size_t version, Backend backend)
-    : level_(kLevels[level]),
-      version_(kVersions[version]),
-      w_(version_.w[level]),
-      wr_(version_.wr[level]),
+    : Hqc(kLevels[level], kVersions[version].w[level], kVersions[version].wr[level],
+          kVersions[version], backend) {}
+
+Hqc::Hqc(const Level& level, size_t w, size_t wr, const Version& version, Backend backend)
+    : level_(level),
+      version_(version),
+      w_(w),
+      wr_(wr),
       ring_(level_.n, backend),
       code_(level_, version_, backend),
       keccak_(keccak_kernels_for(backend)),
@@ -50,7 +55,8 @@ Kem::Sizes Hqc::sizes() const {
           .ciphertext = payload_bytes() + kSaltBytes,
           .shared_secret = kHashBytes,
           .keygen_randomness = kSeedBytes,
-          .encaps_randomness = level_.k + kSaltBytes};
+          .encaps_randomness = level_.k + kSaltBytes,
+          .key_parts = public_key_bytes() + 3 * element_bytes() + level_.k};
 }
 
 // What one vector takes of theta's stream.
@@ -85,8 +91,8 @@ void Hqc::share(Scratch& scratch, Key* keys, Key key, size_t count, bool secret)
 
 // Never destroyed: it is wiped with the rest of the scratch memory.
 KeySampler* Hqc::new_sampler(Scratch& scratch) const {
-  return new (scratch.bytes(sizeof(KeySampler)))
-      KeySampler(keccak_.permute, static_cast<uint32_t>(level_.n), w_, version_.block_reads);
+  return new (scratch.bytes(sizeof(KeySampler))) KeySampler(
+      scratch, keccak_.permute, static_cast<uint32_t>(level_.n), w_, version_.block_reads);
 }
 
 void Hqc::from_support(Word* out, const uint32_t* support, size_t weight) const {
@@ -176,10 +182,36 @@ void Hqc::open_keys(const Key* keys, size_t count, Rows encoded, bool secret) co
   }
 }
 
-void Hqc::open_secret_keys(const Key* keys, size_t count, Rows secret_keys) const {
-  if (!version_.seed_only) return open_keys(keys, count, secret_keys, true);
-  derive_keys(keys, count, secret_keys, nullptr);
-  GroupHashes(keccak_, count).run([&](size_t i) { return digest_job(keys[i]); });
+// x = s + h y, for each key.
+Table<Word> Hqc::recover_x(Scratch& scratch, const Key* keys, size_t count) const {
+  const Table<Word> x(scratch, count, ring_.words());
+  ring_.mul_many(
+      x[0], count, [&](size_t i) { return keys[i].h; }, [&](size_t i) { return keys[i].y; });
+  for (size_t i = 0; i < count; ++i) {
+    Word* const sum = x[i];
+    const Word* const s = keys[i].s;
+    for (size_t j = 0, n = ring_.words(); j < n; ++j) sum[j] ^= s[j];
+  }
+  return x;
+}
+
+// A key of the long form is checked: its x must have the weight w.
+void Hqc::open_secret_keys(const Key* keys, size_t count, Rows secret_keys,
+                           size_t first_row) const {
+  if (version_.seed_only) {
+    derive_keys(keys, count, secret_keys, nullptr);
+    return GroupHashes(keccak_, count).run([&](size_t i) { return digest_job(keys[i]); });
+  }
+  open_keys(keys, count, secret_keys, true);
+  Scratch scratch;
+  const Table<Word> x = recover_x(scratch, keys, count);
+  for (size_t i = 0; i < count; ++i) {
+    const Word weight = counter_kernels_for(ring_.backend()).weight(x[i], ring_.words());
+    if (ct::declassified(ct::equal_mask<Word>(weight, w_))) continue;  // every honest key passes
+    throw BadRow(first_row + i,
+                 "the fields of this secret key disagree: it is damaged, or of another version "
+                 "('5.0' and '2026-02' have keys of the same length)");
+  }
 }
 
 // Writes u and v for each row, `stride` bytes apart. The streams are those of theta.
@@ -290,7 +322,7 @@ void Hqc::decaps_group(const Key* keys, size_t count, Rows ciphertexts,
 }
 
 void Hqc::keygen(size_t count, Rows randomness, uint8_t* public_keys, uint8_t* secret_keys) const {
-  const WipeScratch wipe;
+  const SecretWork work;
   Scratch scratch;
   Key keys[kGroup];
   allocate(scratch, keys, smaller(count, kGroup));
@@ -313,7 +345,7 @@ void Hqc::keygen(size_t count, Rows randomness, uint8_t* public_keys, uint8_t* s
 void Hqc::encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,
                  uint8_t* shared_secrets) const {
   check_padding(count, public_keys, "the public key");
-  const WipeScratch wipe;
+  const SecretWork work;
   Scratch scratch;
   Key keys[kGroup];
   const bool one_key = public_keys.stride == 0;
@@ -332,30 +364,50 @@ void Hqc::encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphe
 
 void Hqc::decaps(size_t count, Rows secret_keys, Rows ciphertexts, uint8_t* shared_secrets) const {
   if (!version_.seed_only) check_padding(count, secret_keys, kEmbeddedKey);
-  const WipeScratch wipe;
+  const SecretWork work;
   Scratch scratch;
   Key keys[kGroup];
   allocate(scratch, keys, smaller(count, kGroup));
   for (size_t row = 0; row < count; row += kGroup) {
     const size_t group = smaller(count - row, kGroup);
-    open_secret_keys(keys, group, secret_keys.from(row));
+    open_secret_keys(keys, group, secret_keys.from(row), row);
     decaps_group(keys, group, ciphertexts.from(row), shared_secrets + row * kHashBytes);
+  }
+}
+
+void Hqc::open(size_t count, Rows secret_keys, uint8_t* parts) const {
+  if (!version_.seed_only) check_padding(count, secret_keys, kEmbeddedKey);
+  const SecretWork work;
+  for (size_t row = 0; row < count; row += kGroup) {
+    const size_t group = smaller(count - row, kGroup);
+    Scratch scratch;
+    Key keys[kGroup];
+    allocate(scratch, keys, group);
+    open_secret_keys(keys, group, secret_keys.from(row), row);
+    const Table<Word> x = recover_x(scratch, keys, group);
+    for (size_t i = 0; i < group; ++i) {
+      parts = std::copy_n(keys[i].seed_h, kSeedBytes, parts);
+      for (Word* element : {keys[i].s, keys[i].h, x[i], keys[i].y}) {
+        parts = std::copy_n(as_bytes(element), element_bytes(), parts);
+      }
+      parts = std::copy_n(keys[i].sigma, level_.k, parts);
+    }
   }
 }
 
 std::unique_ptr<Kem::PreparedKey> Hqc::prepare(Bytes secret_key) const {
   const Rows row{secret_key.data, secret_key.size, 0};
   if (!version_.seed_only) check_padding(1, row, kEmbeddedKey);
-  const WipeScratch wipe;
+  const SecretWork work;
   auto prepared = std::make_unique<Prepared>(key_words());
   prepared->key = key_at(prepared->memory.data());
-  open_secret_keys(&prepared->key, 1, row);
+  open_secret_keys(&prepared->key, 1, row, 0);
   return prepared;
 }
 
 void Hqc::decaps(const PreparedKey& key, size_t count, Rows ciphertexts,
                  uint8_t* shared_secrets) const {
-  const WipeScratch wipe;
+  const SecretWork work;
   Scratch scratch;
   Key keys[kGroup];
   share(scratch, keys, static_cast<const Prepared&>(key).key, count, true);
@@ -373,11 +425,6 @@ void Hqc::expand_public_key(Word* h, const uint8_t* public_key) const {
   allocate(scratch, &key, 1);
   open_keys(&key, 1, row, false);
   std::copy_n(key.h, ring_.words(), h);
-}
-
-void Hqc::recover_x(Word* x, const Key& key) const {
-  ring_.mul(x, key.h, key.y);
-  for (size_t i = 0; i < ring_.words(); ++i) x[i] ^= key.s[i];
 }
 
 }  // namespace gf2ring::hqc

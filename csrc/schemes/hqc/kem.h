@@ -36,11 +36,11 @@ class Hqc final : public Kem {
 
   // Indices into kLevels and kVersions.
   Hqc(size_t level, size_t version, Backend backend);
+  // Any sizes that Code takes, with a codeword that fits in n <= 2^22 bits. The weights are from 1
+  // to the smaller of n and kMaxWeight. `version` is a row of kVersions.
+  Hqc(const Level& level, size_t w, size_t wr, const Version& version, Backend backend);
 
   const Level& level() const { return level_; }
-  const Code& code() const { return code_; }
-  size_t w() const { return w_; }
-  size_t wr() const { return wr_; }
 
   Sizes sizes() const override;
   double cost() const override { return 5 * ring_.mul_cost(); }
@@ -50,14 +50,14 @@ class Hqc final : public Kem {
               uint8_t* shared_secrets) const override;
   void decaps(size_t count, Rows secret_keys, Rows ciphertexts,
               uint8_t* shared_secrets) const override;
+  // The parts are the public key, h, x, y and sigma.
+  void open(size_t count, Rows secret_keys, uint8_t* parts) const override;
   std::unique_ptr<PreparedKey> prepare(Bytes secret_key) const override;
   void decaps(const PreparedKey& key, size_t count, Rows ciphertexts,
               uint8_t* shared_secrets) const override;
 
   // Checks a public key, and writes its h.
   void expand_public_key(Word* h, const uint8_t* public_key) const;
-  // x = s + h y, which decapsulation has no use for.
-  void recover_x(Word* x, const Key& key) const;
 
  private:
   // Rows are handled in groups, whose hashes and products run side by side.
@@ -79,7 +79,8 @@ class Hqc final : public Kem {
   void check_padding(size_t count, Rows keys, const char* what) const;
   void derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_y) const;
   void open_keys(const Key* keys, size_t count, Rows encoded, bool secret) const;
-  void open_secret_keys(const Key* keys, size_t count, Rows secret_keys) const;
+  Table<Word> recover_x(Scratch& scratch, const Key* keys, size_t count) const;
+  void open_secret_keys(const Key* keys, size_t count, Rows secret_keys, size_t first_row) const;
   void encrypt(uint8_t* out, size_t stride, const Key* keys, size_t count, Rows messages,
                Table<uint8_t> streams) const;
   void decrypt(Table<uint8_t> messages, const Key* keys, size_t count, Rows ciphertexts) const;

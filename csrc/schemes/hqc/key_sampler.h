@@ -5,16 +5,24 @@
 
 #include <cstring>
 
+#include "base/scratch.h"
 #include "kernels/keccak/sponge.h"
 #include "kernels/sampler/fixed_weight.h"
-#include "schemes/hqc/parameters.h"
 
 namespace gf2ring::hqc {
 
 class KeySampler {
  public:
-  KeySampler(keccak::Permutation permute, uint32_t n, size_t w, bool block_reads)
-      : stream_(keccak::kShake256, permute), n_(n), w_(w), block_reads_(block_reads) {}
+  // Needs w <= n <= 2^22 and w < 2^16. Its buffers last as long as the scratch frame.
+  KeySampler(Scratch& scratch, keccak::Permutation permute, uint32_t n, size_t w, bool block_reads)
+      : stream_(keccak::kShake256, permute),
+        n_(n),
+        w_(w),
+        block_reads_(block_reads),
+        ahead_(scratch.array<uint8_t>(2 * 3 * w)),
+        drawn_(scratch.array<uint8_t>(round_up(3 * w, 8))),
+        marks_(scratch.array<uint32_t>(w)),
+        support_(scratch.array<uint32_t>(2 * w)) {}
 
   // Completes a job that absorbs the seed. It reads ahead what that many vectors take at least,
   // so that most of the stream can be computed beside other hashes.
@@ -79,16 +87,18 @@ class KeySampler {
   // The triples that were read, modulo n. Those that would be biased are marked kTooLarge.
   void reduce(uint32_t* positions, size_t triples) const {
     const uint32_t n = n_, limit = (uint32_t{1} << 24) / n * n;
-    // For z < 2^24 and 2^8 < n < 2^16, z * reciprocal >> 40 is z / n, without a division.
-    const auto reciprocal = static_cast<uint32_t>((uint64_t{1} << 40) / n + 1);
+    // For z < 2^24 and n <= 2^bits < 2 n, z * reciprocal >> 24 + bits is z / n, without a division.
+    const auto shift = static_cast<unsigned>(24 + bit_length(n - 1));
+    const auto reciprocal = static_cast<uint32_t>((uint64_t{1} << shift) / n + 1);
+    const uint8_t* const drawn = drawn_;
     const size_t low = block_reads_ ? 2 : 0, high = 2 - low;
     for (size_t i = 0; i < triples; ++i) {
-      const uint8_t* const b = drawn_ + 3 * i;
+      const uint8_t* const b = drawn + 3 * i;
       positions[i] = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
     }
     for (size_t i = 0; i < triples; ++i) {  // on its own, it is vectorised
       const uint32_t z = positions[i];
-      const uint32_t quotient = static_cast<uint32_t>(uint64_t{z} * reciprocal >> 32) >> 8;
+      const uint32_t quotient = static_cast<uint32_t>(uint64_t{z} * reciprocal >> shift);
       positions[i] = (z - quotient * n) | ((limit - 1 - z) & kTooLarge);
     }
   }
@@ -105,10 +115,9 @@ class KeySampler {
   size_t w_;
   bool block_reads_;
   size_t ahead_size_ = 0, ahead_used_ = 0;
-  uint8_t ahead_[2 * 3 * kMaxWeight];
-  uint8_t drawn_[round_up(3 * kMaxWeight, 8)];
-  uint32_t marks_[kMaxWeight];
-  uint32_t support_[2 * kMaxWeight];  // those kept, then those still to be judged
+  uint8_t *ahead_, *drawn_;
+  uint32_t* marks_;
+  uint32_t* support_;  // those kept, then those still to be judged
 };
 
 }  // namespace gf2ring::hqc

@@ -6,7 +6,7 @@
 namespace gf2ring::hqc {
 
 struct Level {
-  int number;
+  int number;     // 0 for sizes of the user's own
   size_t n;       // the ring's degree
   size_t k;       // message bytes
   size_t n1;      // Reed-Solomon symbols
@@ -17,9 +17,6 @@ struct Level {
 };
 
 constexpr Level kLevels[] = {{1, 17669, 16, 46, 3}, {3, 35851, 24, 56, 5}, {5, 57637, 32, 90, 5}};
-
-constexpr size_t kMaxK = 32;
-constexpr size_t kMaxWeight = 150;
 
 struct Version {
   const char* name;

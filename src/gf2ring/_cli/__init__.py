@@ -13,9 +13,8 @@ import os
 import pkgutil
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
 import gf2ring
 from gf2ring._cli._output import checked_stdout
@@ -24,30 +23,8 @@ from gf2ring._cli._output import checked_stdout
 _EXPECTED = (ValueError, TypeError, ArithmeticError, OSError, ImportError, MemoryError)
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
-# argparse takes any start of a flag that no other flag shares. These did once, and keep working.
-_ABBREVIATIONS = {
-    "gf2ring dfr": {
-        "--a": "--algorithm",
-        "--al": "--algorithm",
-        "--b": "--backend",
-        "--c": "--confidence",
-        "--de": "--delta",
-        "--f": "--format",
-        "--h": "--help",
-    },
-    "gf2ring invert": {"--m": "--method"},
-    "gf2ring sizes": {"--m": "--measure", "--me": "--measure"},
-}
-
 
 class _Parser(argparse.ArgumentParser):
-    def parse_known_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> Any:
-        words = list(sys.argv[1:] if args is None else args)
-        for place, word in enumerate(takewhile("--".__ne__, words)):
-            flag, equals, value = word.partition("=")
-            words[place] = _ABBREVIATIONS.get(self.prog, {}).get(flag, flag) + equals + value
-        return super().parse_known_args(words, namespace)
-
     def error(self, message: str) -> NoReturn:
         _report("error", f"{message} (see '{self.prog} --help')")
         self.exit(_MISUSED)

@@ -1,18 +1,19 @@
 """The interface of a key encapsulation mechanism, which BIKE and HQC share."""
 
-import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeGuard
 
 import numpy as np
 
 from gf2ring._core import kem as _native
-from gf2ring._schemes.variant import Variant
+from gf2ring._ring.poly import Poly
+from gf2ring._schemes.lengths import Lengths
+from gf2ring._schemes.secret_key import BaseSecretKey, Key
+from gf2ring._schemes.variant import LEVELS, Variant
 from gf2ring._util.byte_rows import (
     Batch,
     BytesLike,
-    LengthCheck,
     Rows,
     is_single,
     many_strings,
@@ -21,50 +22,25 @@ from gf2ring._util.byte_rows import (
 from gf2ring._util.checks import integer, thread_count
 from gf2ring.kem import Encapsulation, KeyPair, Sizes
 
+# What load_public_key or load_ciphertext returns: a Poly, or a named tuple.
+Loaded = Poly | tuple[Any, ...]
+
 # Skips the Python-level constructor of a named tuple.
 _named = tuple.__new__
 
 
-class BaseSecretKey:
-    """A secret key, checked and prepared for `decaps`. `bytes(key)` gives it back."""
-
-    def __init__(self, kem: "BaseKEM[Any]", sk: BytesLike) -> None:
-        if not isinstance(kem, BaseKEM) or not isinstance(self, kem._key_class):
-            raise TypeError(f"'kem' must be a KEM of this key's scheme, not {type(kem).__name__}")
-        self._kem = kem
-        self._bytes = one_string("'sk'", sk, kem._length_check("secret_key"))
-        self._prepared = kem._native.prepare(self._bytes)
-
-    def __bytes__(self) -> bytes:
-        return self._bytes
-
-    def __repr__(self) -> str:
-        return f"<secret key of {self._kem._title}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._kem, self._bytes)
-
-
-Key = TypeVar("Key", bound=BaseSecretKey)
-
-
-class BaseKEM(Variant, Generic[Key]):
-    """A KEM. A subclass sets `_scheme`, `_versions`, `_key_class` and `_create`."""
+class BaseKEM(Variant, Lengths, Generic[Key]):
+    """A KEM. A subclass sets `_scheme`, `_versions` and `_key_class`, and calls `_start`."""
 
     _key_class: ClassVar[type[BaseSecretKey]]
-    # What a key is, by its field of Sizes and its length, if it is of a version that is not native.
-    _older_keys: ClassVar[Mapping[tuple[str, int], str]] = {}
 
-    def __init__(
-        self, level: int, *, version: str, backend: str | None = None, threads: int = 1
-    ) -> None:
-        super().__init__(level, version=version, backend=backend)
+    def _start(self, native: _native.Kem, threads: int) -> None:
         self._threads = thread_count(threads)
-        self._native = shared_native(self._create, self.level, self.version, self.backend)
-        self._sizes = Sizes(*self._native.sizes())
+        self._native = native
+        self._sizes = Sizes(*native.sizes())
 
-    @staticmethod
-    def _create(level: int, version: str, backend: str, /) -> _native.Kem:
+    def _unload(self, field: str, value: Any) -> Any:
+        """Return the bytes of a loaded public key or ciphertext, and any other value as it is."""
         raise NotImplementedError
 
     @property
@@ -87,14 +63,14 @@ class BaseKEM(Variant, Generic[Key]):
         if randomness is None:
             random = os.urandom(self._sizes.keygen_randomness)
         else:
-            random = one_string("'randomness'", randomness, self._length_check("keygen_randomness"))
+            random = self._bytes("randomness", randomness, "keygen_randomness")
         return _named(KeyPair, self._native.keygen(random))
 
-    def encaps(self, pk: BytesLike, randomness: BytesLike | None = None) -> Encapsulation:
+    def encaps(self, pk: BytesLike | Loaded, randomness: BytesLike | None = None) -> Encapsulation:
         """Return a new `(ciphertext, shared_secret)` for the owner of the public key `pk`.
 
         Args:
-            pk: The public key.
+            pk: The public key, as bytes or from `load_public_key`.
             randomness: The `sizes.encaps_randomness` bytes that would otherwise come from the
                 operating system, in the order in which the scheme draws them.
 
@@ -102,14 +78,14 @@ class BaseKEM(Variant, Generic[Key]):
             ValueError: If the key has the wrong length, or a padding bit set.
         """
         if type(pk) is not bytes or len(pk) != self._sizes.public_key:
-            pk = one_string("'pk'", pk, self._length_check("public_key"), "encaps_many")
+            pk = self._bytes("pk", pk, "public_key", "encaps_many")
         if randomness is None:
             random = os.urandom(self._sizes.encaps_randomness)
         else:
-            random = one_string("'randomness'", randomness, self._length_check("encaps_randomness"))
+            random = self._bytes("randomness", randomness, "encaps_randomness")
         return _named(Encapsulation, self._native.encaps(pk, random))
 
-    def decaps(self, sk: BytesLike | Key, ct: BytesLike) -> bytes:
+    def decaps(self, sk: BytesLike | Key, ct: BytesLike | Loaded) -> bytes:
         """Return the shared secret of the ciphertext `ct`.
 
         A well-formed but wrong ciphertext raises nothing. It gives a secret that its sender
@@ -117,24 +93,29 @@ class BaseKEM(Variant, Generic[Key]):
 
         Args:
             sk: The secret key, as bytes or from `load_secret_key`.
-            ct: The ciphertext.
-        """
-        if type(ct) is not bytes or len(ct) != self._sizes.ciphertext:
-            ct = one_string("'ct'", ct, self._length_check("ciphertext"), "decaps_many")
-        if type(sk) is not bytes or len(sk) != self._sizes.secret_key:
-            if isinstance(sk, BaseSecretKey):
-                return self._native.decaps_prepared(self._prepared(sk), ct)
-            sk = one_string("'sk'", sk, self._length_check("secret_key"), "decaps_many")
-        return self._native.decaps(sk, ct)
-
-    def load_secret_key(self, sk: BytesLike) -> Key:
-        """Check a secret key, open it up, and prepare it so that `decaps` runs faster.
+            ct: The ciphertext, as bytes or from `load_ciphertext`.
 
         Raises:
-            ValueError: If the key has the wrong length, or fields that disagree.
+            ValueError: If a length is wrong, or the key has fields that disagree.
         """
-        data = self._own(sk)._bytes if isinstance(sk, BaseSecretKey) else sk
-        return self._key_class(self, data)  # type: ignore[return-value]
+        if type(ct) is not bytes or len(ct) != self._sizes.ciphertext:
+            ct = self._bytes("ct", ct, "ciphertext", "decaps_many")
+        if type(sk) is not bytes or len(sk) != self._sizes.secret_key:
+            if self._is_prepared(sk):
+                return self._native.decaps_prepared(sk._prepared, ct)
+            sk = self._bytes("sk", sk, "secret_key", "decaps_many")
+        return self._native.decaps(sk, ct)
+
+    def load_secret_key(self, sk: BytesLike | Batch | Key | Sequence[Key]) -> Key:
+        """Check a secret key, open it up, and prepare it so that `decaps` runs faster.
+
+        A list of keys, or an array with a row for each, gives a batch. Its elements are batches of
+        `Poly`, it can be indexed, and `decaps_many` takes it.
+
+        Raises:
+            ValueError: If a key has the wrong length, or fields that disagree.
+        """
+        return self._key_class(self, sk)  # type: ignore[arg-type, return-value]
 
     def keygen_many(self, n: int, randomness: BytesLike | Batch | None = None) -> KeyPair:
         """Return `n` key pairs, as two uint8 arrays with a row for each.
@@ -149,7 +130,7 @@ class BaseKEM(Variant, Generic[Key]):
 
     def encaps_many(
         self,
-        pks: BytesLike | Batch,
+        pks: BytesLike | Batch | Loaded | Sequence[Loaded],
         n: int | None = None,
         randomness: BytesLike | Batch | None = None,
     ) -> Encapsulation:
@@ -160,13 +141,13 @@ class BaseKEM(Variant, Generic[Key]):
             n: How many times to encapsulate to a single key.
             randomness: That of as many calls of `encaps`, joined or with a row for each.
         """
-        check = self._length_check("public_key")
-        if is_single(pks):
-            keys = np.frombuffer(one_string("'pks'", pks, check), np.uint8)
+        check, given = self._length_check("public_key"), self._encoded("public_key", pks)
+        if is_single(given):
+            keys = np.frombuffer(one_string("'pks'", given, check), np.uint8)
             if n is None:
                 raise ValueError("with a single public key, 'n' must say how many to encapsulate")
         else:
-            keys = many_strings("'pks'", pks, check, self._sizes.public_key)
+            keys = many_strings("'pks'", given, check, self._sizes.public_key)
         n = _batch_size(len(keys) if n is None else n, self._sizes.ciphertext)
         if keys.ndim == 2 and len(keys) != n:
             if len(keys) != 1:
@@ -175,23 +156,24 @@ class BaseKEM(Variant, Generic[Key]):
         random = self._random_rows(randomness, n, "encaps_randomness")
         return Encapsulation(*self._native.encaps_many(n, keys, random, self._threads))
 
-    def decaps_many(self, sks: BytesLike | Key | Batch | Sequence[Key], cts: Batch) -> Rows:
+    def decaps_many(
+        self, sks: BytesLike | Key | Batch | Sequence[Key], cts: Batch | Sequence[Loaded]
+    ) -> Rows:
         """Return shared secrets, as a uint8 array with a row for each.
 
         Args:
             sks: A secret key for each ciphertext, or a single key for all.
             cts: Ciphertexts, as an array with a row for each or as a list.
         """
-        texts = many_strings("'cts'", cts, self._length_check("ciphertext"), self._sizes.ciphertext)
-        check = self._length_check("secret_key")
-        if isinstance(sks, BaseSecretKey):
-            key = self._prepared(sks)
-        elif is_single(sks):
-            key = self._native.prepare(one_string("'sks'", sks, check))
+        check, given = self._length_check("ciphertext"), self._encoded("ciphertext", cts)
+        texts = many_strings("'cts'", given, check, self._sizes.ciphertext)
+        check, given = self._length_check("secret_key"), self._encoded("secret_key", sks)
+        if self._is_prepared(sks):
+            key = sks._prepared
+        elif is_single(given):
+            key = self._native.prepare(one_string("'sks'", given, check))
         else:
-            if isinstance(sks, list | tuple):
-                sks = [self._own(k)._bytes if isinstance(k, BaseSecretKey) else k for k in sks]
-            keys = many_strings("'sks'", sks, check, self._sizes.secret_key)
+            keys = many_strings("'sks'", given, check, self._sizes.secret_key)
             if len(keys) == len(texts):
                 return self._native.decaps_many(len(texts), keys, texts, self._threads)
             if len(keys) != 1:
@@ -204,15 +186,24 @@ class BaseKEM(Variant, Generic[Key]):
     def _options(self) -> dict[str, Any]:
         return super()._options() | ({"threads": self._threads} if self._threads > 1 else {})
 
-    def _own(self, key: BaseSecretKey) -> BaseSecretKey:
-        if key._kem._title != self._title:
-            raise ValueError(f"the key is for {key._kem._title}, but this is {self._title}")
-        return key
+    def _is_prepared(self, key: object) -> TypeGuard[BaseSecretKey]:
+        """Whether this is one key, which the same native KEM has loaded."""
+        ours = isinstance(key, BaseSecretKey) and key._kem._native is self._native
+        return ours and type(key._data) is bytes  # type: ignore[attr-defined]
 
-    def _prepared(self, key: BaseSecretKey) -> _native.PreparedKey:
-        if key._kem._native is self._native:
-            return key._prepared
-        return self._native.prepare(self._own(key)._bytes)  # on another backend
+    def _encoded(self, field: str, value: Any) -> Any:
+        """Return an argument with bytes in place of whatever has been loaded."""
+        if type(value) in (list, tuple):
+            return [self._encoded(field, item) for item in value]
+        if field != "secret_key" or not isinstance(value, BaseSecretKey):
+            return self._unload(field, value)
+        if value._kem._title != self._title:
+            raise ValueError(f"the key is for {value._kem._title}, but this is {self._title}")
+        return value._data
+
+    def _bytes(self, name: str, value: Any, field: str, for_batches: str = "") -> bytes:
+        encoded = self._encoded(field, value)
+        return one_string(f"'{name}'", encoded, self._length_check(field), for_batches)
 
     def _random_rows(self, randomness: BytesLike | Batch | None, n: int, field: str) -> Rows:
         size: int = getattr(self._sizes, field)
@@ -233,53 +224,28 @@ class BaseKEM(Variant, Generic[Key]):
             return rows
         return np.frombuffer(joined, np.uint8).reshape(n, size)
 
-    def _length_check(self, field: str) -> LengthCheck:
-        def check(name: str, length: int) -> None:
-            if not _fits(self._native, self._sizes, field, length):
-                raise ValueError(
-                    f"{name} has {length} bytes; expected {getattr(self._sizes, field)} bytes "
-                    f"for {self._title}{self._what_would_fit(field, length)}"
-                )
+    def _fits(self, field: str, length: int) -> bool:
+        if field == "secret_key":
+            return self._native.is_secret_key_size(length)
+        return super()._fits(field, length)
 
-        return check
-
-    def _what_would_fit(self, field: str, length: int) -> str:
-        """Return a sentence on what else has this length, or nothing."""
-        if field.endswith("randomness"):
-            return ""
-        levels: dict[int, list[str]] = {}
-        for level in self._levels:
-            for version in self._versions:
-                other = shared_native(self._create, level, version, self.backend)
-                if _fits(other, Sizes(*other.sizes()), field, length):
-                    levels.setdefault(level, []).append(version)
-        if self.level in levels:
-            levels = {self.level: levels[self.level]}
-        fits = [
-            f"level {level}, version {' or '.join(map(repr, versions))}"
-            for level, versions in levels.items()
-        ]
-        fits += [
-            f"a {other.replace('_', ' ')}"
-            for other in Sizes._fields[:4]
-            if _fits(self._native, self._sizes, other, length)
-        ]
-        if older := self._older_keys.get((field, length)):
-            fits.append(older)
-        return f". That length fits {'; or '.join(fits)}" if fits else ""
+    def _relatives(self) -> Iterator[Lengths]:
+        make: Any = type(self)
+        for arguments in [self._own] * bool(self._own) + [{"level": level} for level in LEVELS]:
+            yield from (make(version=version, **arguments) for version in self._versions)
 
 
-@functools.cache
-def shared_native(
-    create: Callable[[int, str, str], _native.Kem], level: int, version: str, backend: str
-) -> _native.Kem:
-    return create(level, version, backend)
+def element_bytes(name: str, value: object, r: int) -> bytes:
+    """Return the bytes of a field of a loaded key or ciphertext."""
+    if not isinstance(value, Poly) or value.shape or value.r != r:
+        raise ValueError(f"the field '{name}' must be one element with r={r}, as this KEM loads it")
+    return bytes(value.to_bytes())
 
 
-def _fits(native: _native.Kem, sizes: Sizes, field: str, length: int) -> bool:
-    if field == "secret_key":
-        return native.is_secret_key_size(length)
-    return bool(length == getattr(sizes, field))
+def check_weights(**weights: int) -> None:
+    """Refuse a weight that the native samplers do not take."""
+    for name, weight in weights.items():
+        integer(name, weight, 1, _native.max_weight)
 
 
 def _batch_size(n: object, bytes_each: int) -> int:

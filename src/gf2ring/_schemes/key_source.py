@@ -58,14 +58,20 @@ def remembered(plan: Callable[..., Plan]) -> Callable[..., Plan]:
     return lookup
 
 
+def safe_size(name: str, size: Any) -> int:
+    """Return a block size at which x^size - 1 has only two factors."""
+    r = block_size(size, name)
+    if order_of_two(r) != r - 1 or r == 2:
+        raise ValueError(
+            f"'{name}' must be a prime modulo which 2 is primitive, but is {r}: x^{r} - 1 has "
+            "further factors, which attacks can use. explore.block_sizes lists such primes."
+        )
+    return r
+
+
 def key_shape(size_name: str, size: Any, weight_name: str, weight: Any) -> tuple[int, int]:
     """Return a block size and a weight, once it is known that every such block is a unit."""
-    size = block_size(size, size_name)
-    if order_of_two(size) != size - 1 or size == 2:
-        raise ValueError(
-            f"'{size_name}' must be a prime modulo which 2 is primitive, but is {size}. "
-            "explore.block_sizes lists them."
-        )
+    size = safe_size(size_name, size)
     weight = integer(weight_name, weight, 1, size - 1)
     if weight % 2 == 0:
         raise ValueError(

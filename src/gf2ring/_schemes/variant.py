@@ -1,32 +1,55 @@
-"""What every object has that stands for one level and version of a scheme."""
+"""What every object has that stands for one parameter set and version of a scheme."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from gf2ring._util.backends import resolve_backend, stored_backend
 from gf2ring._util.checks import choice, integer, pickle_version, show
 
+LEVELS = (1, 3, 5)
+
 _PICKLE_VERSION = 1
 
 
+def check_level(level: object) -> int:
+    if (number := integer("level", level)) not in LEVELS:
+        raise ValueError(f"'level' must be one of 1, 3, 5, but is {show(number)}")
+    return number
+
+
+def check_version(version: object, versions: Collection[str]) -> str:
+    if version is None:
+        raise TypeError(
+            "'version' has no default, since two sides that use different ones get different "
+            f"secrets: add version={' or '.join(map(repr, versions))}"
+        )
+    return choice("version", version, versions)
+
+
+def set_name(level: int | None, **sizes: int) -> str:
+    """Return what messages call a level, or sizes of the user's own."""
+    listed = ", ".join(f"{name}={size}" for name, size in sizes.items())
+    return f"level {level}" if level else f"with {listed}"
+
+
 class Variant:
-    """A level and version on a backend. A subclass sets `_scheme` and `_versions`."""
+    """A parameter set and version on a backend. A subclass sets `_scheme` and `_versions`."""
 
     _scheme: ClassVar[str]
     _versions: ClassVar[tuple[str, ...]]
-    _levels: ClassVar[tuple[int, ...]] = (1, 3, 5)
 
-    def __init__(self, level: int, *, version: str, backend: str | None = None) -> None:
-        self._level = integer("level", level)
-        if self._level not in self._levels:
-            listed = ", ".join(map(str, self._levels))
-            raise ValueError(f"'level' must be one of {listed}, but is {show(self._level)}")
-        self._version = choice("version", version, self._versions)
+    def __init__(
+        self, level: int | None, own: dict[str, Any], name: str, version: str, backend: str | None
+    ) -> None:
+        """`own` has the keyword arguments that stand in for a level, and `name` describes them."""
+        self._level, self._name, self._version = level, name, version
+        self._own = {} if level else own
         self._backend = resolve_backend(backend)
         self._requested_backend = backend
 
     @property
-    def level(self) -> int:
-        """The security level: 1, 3 or 5."""
+    def level(self) -> int | None:
+        """The security level: 1, 3 or 5. None for parameters of your own."""
         return self._level
 
     @property
@@ -41,24 +64,28 @@ class Variant:
 
     @property
     def _title(self) -> str:
-        return f"{self._scheme} level {self._level}, version {self._version!r}"
+        return f"{self._scheme} {self._name}, version {self._version!r}"
 
     def _options(self) -> dict[str, Any]:
         """Return the keyword arguments that make this object again."""
         backend = {} if self._requested_backend is None else {"backend": self._requested_backend}
-        return {"version": self._version, **backend}
+        return {"version": self._version, **self._own, **backend}
 
     def __repr__(self) -> str:
-        options = "".join(f", {name}={value!r}" for name, value in self._options().items())
-        return f"{self._scheme.lower()}.{type(self).__name__}({self._level}{options})"
+        arguments = [f"{name}={value!r}" for name, value in self._options().items()]
+        listed = ", ".join([str(self._level), *arguments] if self._level else arguments)
+        return f"{self._scheme.lower()}.{type(self).__name__}({listed})"
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self._title, self._requested_backend, *self._own.values()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Variant) or type(other) is not type(self):
             return NotImplemented
-        return (self._title, self._requested_backend) == (other._title, other._requested_backend)
+        return self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash((self._title, self._requested_backend))
+        return hash(self._identity())
 
     def __getstate__(self) -> dict[str, Any]:
         return {"format": _PICKLE_VERSION, "level": self._level, **self._options()}

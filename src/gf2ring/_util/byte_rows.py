@@ -61,9 +61,9 @@ def _uint8_array(name: str, value: Any) -> Rows:
         advice = ""
         if isinstance(value, str):
             advice = "; for hexadecimal text, call bytes.fromhex"
-        elif hasattr(value, "_fields"):
+        elif {"secret_key", "shared_secret"} & set(getattr(value, "_fields", ())):
             advice = f"; pass one of its fields, {' or '.join(value._fields)}"
-        elif hasattr(value, "ring"):
+        elif hasattr(value, "to_bytes") and hasattr(value, "ring"):
             advice = "; call its to_bytes()"
         raise TypeError(
             f"{name} must be bytes or a uint8 array, not {type(value).__name__}{advice}"

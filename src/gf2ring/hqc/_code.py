@@ -1,30 +1,15 @@
 """HQC's error-correcting code."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from gf2ring._core import hqc as _native
 from gf2ring._ring.poly import Poly
-from gf2ring._schemes.kem import shared_native
-from gf2ring._schemes.variant import Variant
+from gf2ring._schemes.variant import Variant, check_level, check_version, set_name
 from gf2ring._util.byte_rows import Batch, BytesLike, Rows, is_single, many_strings, one_string
-from gf2ring._util.checks import integer
-
-_MAX_N1 = 255
-_WORD_BITS = 128
-_MAX_N2 = 255 * _WORD_BITS
-
-
-class _Parameters(NamedTuple):
-    n: int
-    w: int
-    wr: int
-    k: int
-    n1: int
-    n2: int
-    delta: int
+from gf2ring.hqc._parameters import code_sizes, published
 
 
 class Code(Variant):
@@ -36,7 +21,7 @@ class Code(Variant):
 
     Args:
         level: 1, 3 or 5. Or leave it out, and give `k`, `n1` and `n2`.
-        version: As for `KEM`. It fixes the field and the order of the bits.
+        version: "5.1", "5.0" or "2026-02". It fixes the field and the order of the bits.
         k: The bytes in a message, from 1 to `n1`. With ``k == n1`` only the inner code is left.
         n1: The symbols in a Reed-Solomon codeword, up to 255.
         n2: The bits in a block: a multiple of 128, up to 32640.
@@ -59,7 +44,7 @@ class Code(Variant):
         self,
         level: int | None = None,
         *,
-        version: str,
+        version: str | None = None,
         k: int | None = None,
         n1: int | None = None,
         n2: int | None = None,
@@ -67,28 +52,18 @@ class Code(Variant):
     ) -> None:
         if [size is None for size in (k, n1, n2)] != [level is not None] * 3:
             raise TypeError("give either a level, or all of 'k', 'n1' and 'n2'")
-        super().__init__(1 if level is None else level, version=version, backend=backend)
-        self._has_level = level is not None
-        if self._has_level:
-            kem = shared_native(_native.create, self._level, self.version, self.backend)
-            self._parameters = _Parameters(*_native.parameters(kem))
-            k, n1, n2 = self._parameters.k, self._parameters.n1, self._parameters.n2
-        self._n1 = integer("n1", n1, 1, _MAX_N1)
-        self._k = integer("k", k, 1, self._n1)
-        self._n2 = integer("n2", n2, _WORD_BITS, _MAX_N2)
-        copies, rest = divmod(self._n2, _WORD_BITS)
-        if rest:
-            raise ValueError(
-                f"'n2' must be a multiple of {_WORD_BITS}, the length of a Reed-Muller word, "
-                f"but is {self._n2}"
-            )
-        self._native = _native.Code(self._k, self._n1, copies, self.version, self.backend)
+        version = check_version(version, self._versions)
+        self._n = None  # of the level's ring
+        if level is not None:
+            level = check_level(level)
+            self._n, _, _, k, n1, n2 = published(level, version)
+        self._k, self._n1, self._n2 = code_sizes(k, n1, n2)
+        own = {"k": self._k, "n1": self._n1, "n2": self._n2}
+        super().__init__(
+            level, own, "code " * (not level) + set_name(level, **own), version, backend
+        )
+        self._native = _native.Code(self._k, self._n1, self._n2, version, self.backend)
         self._word_bytes = self._n1 * self._n2 // 8
-
-    @property
-    def level(self) -> int | None:  # type: ignore[override]
-        """The security level, or None for a code that was given by its sizes."""
-        return self._level if self._has_level else None
 
     @property
     def k(self) -> int:
@@ -131,38 +106,14 @@ class Code(Variant):
                 that is long enough.
         """
         if isinstance(word, Poly):
-            if not self._has_level and word.r < self._n1 * self._n2:
+            if not self._n and word.r < self._n1 * self._n2:
                 raise ValueError(
                     f"'word' has r={word.r}, but {self._title} has {self._n1 * self._n2} bits"
                 )
-            if self._has_level and word.r != self._parameters.n:
-                raise ValueError(
-                    f"'word' has r={word.r}, but {self._title} has r={self._parameters.n}"
-                )
+            if self._n and word.r != self._n:
+                raise ValueError(f"'word' has r={word.r}, but {self._title} has r={self._n}")
             word = np.ascontiguousarray(word.words).view(np.uint8)[..., : self._word_bytes]
         return self._apply(self._native.decode, "'word'", word, self._word_bytes)
-
-    @property
-    def _title(self) -> str:
-        if self._has_level:
-            return super()._title
-        return (
-            f"HQC's code with k={self._k}, n1={self._n1}, n2={self._n2}, version {self.version!r}"
-        )
-
-    def _options(self) -> dict[str, Any]:
-        sizes = {} if self._has_level else {"k": self._k, "n1": self._n1, "n2": self._n2}
-        return super()._options() | sizes
-
-    def __repr__(self) -> str:
-        if self._has_level:
-            return super().__repr__()
-        return (
-            f"hqc.Code({', '.join(f'{name}={value!r}' for name, value in self._options().items())})"
-        )
-
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"level": self.level}
 
     def _apply(
         self, kernel: Callable[[Rows], Rows], name: str, value: BytesLike | Batch, size: int

@@ -1,25 +1,25 @@
 """Computing known answers, and comparing them with a file's."""
 
+import copy
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gf2ring import reference
 from gf2ring._util.checks import integer
-from gf2ring.kat import _schemes
 from gf2ring.kat._generators import SEED_BYTES, NistGenerator, check_seed
 from gf2ring.kat._records import Record, record_list
-from gf2ring.kat._schemes import AnyKEM
+from gf2ring.kat._schemes import SCHEMES, AnyKEM, describe, described, scheme_of
+from gf2ring.reference._base import Scheme as Plain
 
 _MAX_RECORDS = 100_000
 _RECORDS_TO_IDENTIFY = 3
-_OWN = "Parameters of your own cannot be identified: give them to check"
+_OWN = "If the parameters are your own and no comment records them, give them to check"
 
 
 def generate(kem: AnyKEM, count: int = 100, *, short_keys: bool = False) -> list[Record]:
     """Return the first `count` known answers of a native KEM, or of one of `gf2ring.reference`.
 
     HQC before "5.1" draws from SHAKE256. All others draw from `NistGenerator`, and so need
-    `cryptography`.
+    `cryptography`. The records carry any parameters of your own, which `write` puts in a comment.
 
     Args:
         kem: The scheme, with its parameters and version.
@@ -27,19 +27,14 @@ def generate(kem: AnyKEM, count: int = 100, *, short_keys: bool = False) -> list
         short_keys: Give BIKE's secret keys the short layout of the BIKE team's and NIST's files,
             in place of the long one of liboqs and awslabs.
     """
-    _schemes.check_kem(kem)
-    count = integer("count", count, 0, _MAX_RECORDS)
-    if short_keys and kem._scheme != "BIKE":
-        raise ValueError(f"only BIKE has a short layout of secret keys, and this is {kem._title}")
-    seeds = _schemes.generator(kem)()
-    return [_answer(kem, i, seeds.draw(SEED_BYTES), short_keys) for i in range(count)]
+    seeds, parameters = scheme_of(kem).generator(kem)(), describe(kem)
+    numbers = range(integer("count", count, 0, _MAX_RECORDS))
+    return [_answer(kem, i, seeds.draw(SEED_BYTES), short_keys, parameters) for i in numbers]
 
 
-def values_of(
-    kem: reference.BIKE | reference.HQC | reference.LEDA, record: Record
-) -> dict[str, Any]:
+def values_of(kem: Plain, record: Record) -> dict[str, Any]:
     """Return the named values of a record's three operations."""
-    for_keygen, for_encaps = _schemes.randomness(kem, record.seed)
+    for_keygen, for_encaps = _randomness(kem, record.seed)
     return {
         "keygen": kem.keygen(for_keygen, trace=True) | {"sk": record.sk},
         "encaps": kem.encaps(record.pk, for_encaps, trace=True),
@@ -56,7 +51,7 @@ def check(kem: AnyKEM, records: Iterable[Record]) -> None:
         ValueError: At the first difference. It names the record, the field and the byte, and
             the level and version that do match, if there are any.
     """
-    _schemes.check_kem(kem)
+    scheme_of(kem)
     records = _answered(records)
     for record in records:
         if problem := _difference(kem, record):
@@ -70,18 +65,22 @@ def check(kem: AnyKEM, records: Iterable[Record]) -> None:
 def identify(records: Iterable[Record]) -> AnyKEM:
     """Return the KEM, with its level and version, that makes the keys of the first records.
 
-    It is the native one if there is one, and else that of `gf2ring.reference`.
+    It is the native one if there is one, and else that of `gf2ring.reference`. Parameters of your
+    own come from the comment that `write` puts in the file.
 
     Raises:
         ValueError: If none does.
     """
     records = _answered(records)
     for kem in _matches(records):
-        if isinstance(kem, reference.LEDA):
-            return reference.LEDA(kem.preset, version=kem.version)  # now with its warning
-        return kem
+        return copy.copy(kem)  # made anew, so that it gives any warning that it has
+    if records[0].parameters:
+        raise ValueError(
+            f"the records' comment names {described(records[0].parameters)._title}, but their "
+            "public keys are not what their seeds give there"
+        )
     size = len(records[0].pk)
-    titles = [kem._title for kem in _schemes.published() if kem.sizes.public_key == size]
+    titles = [kem._title for kem in _published() if kem.sizes.public_key == size]
     if not titles:
         raise ValueError(
             f"no published set of BIKE, HQC or LEDAcrypt has public keys of {size} bytes. {_OWN}"
@@ -92,16 +91,25 @@ def identify(records: Iterable[Record]) -> AnyKEM:
     )
 
 
-def _answer(kem: AnyKEM, count: int, seed: bytes, short_keys: bool = False) -> Record:
+def _randomness(kem: AnyKEM, seed: bytes) -> list[bytes]:
+    """Return what `keygen` and `encaps` draw in the record of this seed."""
+    scheme = scheme_of(kem)
+    draw = scheme.generator(kem)(seed).draw
+    return [b"".join(map(draw, sizes)) for sizes in scheme.requests(kem)]
+
+
+def _answer(
+    kem: AnyKEM, count: int, seed: bytes, short_keys: bool = False, parameters: str | None = None
+) -> Record:
     check_seed(f"the seed of record {count}", len(seed))
-    for_keygen, for_encaps = _schemes.randomness(kem, seed)
+    for_keygen, for_encaps = _randomness(kem, seed)
     pk, sk = kem.keygen(for_keygen)
-    sk = _schemes.short_secret_key(kem, sk) if short_keys else sk
-    return Record(count, seed, pk, sk, *kem.encaps(pk, for_encaps))
+    sk = scheme_of(kem).short_key(kem, sk) if short_keys else sk
+    return Record(count, seed, pk, sk, *kem.encaps(pk, for_encaps), parameters=parameters)
 
 
 def _difference(kem: AnyKEM, record: Record) -> str | None:
-    short = kem._scheme == "BIKE" and len(record.sk) == 2 * kem.sizes.public_key + 32
+    short = len(record.sk) != kem.sizes.secret_key and kem._fits("secret_key", len(record.sk))
     ours = _answer(kem, record.count, record.seed, short)
     fields = {"pk": ours.pk, "sk": ours.sk, "ct": ours.ct, "ss": ours.ss}
     for name, expected in fields.items():
@@ -125,11 +133,15 @@ def _answered(records: Iterable[Record]) -> list[Record]:
     return listed
 
 
+def _published() -> list[AnyKEM]:
+    """Return every published set and version. Those that need no extra come first."""
+    kems = [kem for scheme in SCHEMES.values() for kem in scheme.published()]
+    return sorted(kems, key=lambda kem: scheme_of(kem).generator(kem) is NistGenerator)
+
+
 def _matches(records: list[Record]) -> Iterator[AnyKEM]:
-    # Those that need no extra come first.
-    for kem in sorted(
-        _schemes.published(), key=lambda kem: _schemes.generator(kem) is NistGenerator
-    ):
+    parameters = records[0].parameters
+    for kem in [described(parameters)] if parameters else _published():
         if any(
             len(record.pk) == kem.sizes.public_key
             and _answer(kem, record.count, record.seed).pk == record.pk

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gf2ring._util.files import StrPath, check_size, decode, read_text
-from gf2ring.kat._records import BYTE_FIELDS, Record
+from gf2ring.kat._records import BYTE_FIELDS, Record, with_parameters
 
 _FIELDS = ("count", *BYTE_FIELDS)
 _MAX_COUNT_DIGITS = 18
@@ -117,14 +117,15 @@ def parse(text: str | bytes) -> list[Record]:
     check_size(len(text))
     records: list[Record] = []
     entries: dict[str, _Entry] = {}
-    for entry in _entries(text if isinstance(text, str) else decode(text)):
+    text = text if isinstance(text, str) else decode(text)
+    for entry in _entries(text):
         if entry.name in entries:
             records.append(_record(entries, records[0] if records else None))
             entries = {}
         entries[entry.name] = entry
     if not entries:
         raise _error(1, 0, "there is no record: expected lines such as 'count = 0' and 'pk = ...'")
-    return [*records, _record(entries, records[0] if records else None)]
+    return with_parameters([*records, _record(entries, records[0] if records else None)], text)
 
 
 def read(path: StrPath) -> list[Record]:

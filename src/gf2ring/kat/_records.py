@@ -1,20 +1,23 @@
 """Records, and their text."""
 
 import hashlib
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from gf2ring._util.checks import integer, show
 from gf2ring._util.files import StrPath, atomic_write
 
 BYTE_FIELDS = ("seed", "pk", "sk", "ct", "ss")
+_COMMENT = "# gf2ring parameters: "
 
 
 @dataclass(frozen=True, repr=False)
 class Record:
     """One known answer: its number, the seed of its randomness, and what the KEM makes of that.
 
-    In a request file (`.req`) the last four fields are empty.
+    In a request file (`.req`) `pk`, `sk`, `ct` and `ss` are empty. `parameters` is the text that
+    describes a KEM of your own, and None for a published one. It plays no part in comparisons.
     """
 
     count: int
@@ -23,6 +26,7 @@ class Record:
     sk: bytes
     ct: bytes
     ss: bytes
+    parameters: str | None = field(default=None, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "count", integer("count", self.count, 0))
@@ -30,6 +34,8 @@ class Record:
             value = getattr(self, name)
             if not isinstance(value, bytes):
                 raise TypeError(f"'{name}' must be bytes, not {type(value).__name__}")
+        if self.parameters is not None and not self.parameters.isprintable():
+            raise ValueError("'parameters' must be one line of text")
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}=<{len(getattr(self, name))} bytes>" for name in BYTE_FIELDS)
@@ -53,12 +59,27 @@ def format(records: Iterable[Record], title: str | None = None) -> str:
 
     Args:
         records: What to write.
-        title: The comment that heads the file. docs/kat.md lists the official ones.
+        title: The comment that heads the file. The official ones are "BIKE", "HQC-1" and so on.
     """
     if title is not None and not title.isprintable():
         raise ValueError(f"'title' must be one line of text, but is {show(title)}")
-    lines = [] if title is None else [f"# {title}", ""]
-    for record in record_list(records):
+    records = record_list(records)
+    comments = [] if title is None else [f"# {title}"]
+    if len({record.parameters for record in records}) == 1 and records[0].parameters:
+        comments.append(_COMMENT + records[0].parameters)
+    return "".join(f"{line}\n" for line in comments) + "\n" * bool(comments) + _text(records)
+
+
+def with_parameters(records: list[Record], text: str) -> list[Record]:
+    """Return the records of a file's text, with the parameters that `format` put in a comment."""
+    found = re.search(rf"{_COMMENT}([-+=,.:/ \w]+)", text, re.ASCII)
+    parameters = found[1].rstrip(", ") if found else None  # a spreadsheet adds commas
+    return [replace(record, parameters=parameters) for record in records] if found else records
+
+
+def _text(records: list[Record]) -> str:
+    lines = []
+    for record in records:
         lines.append(f"count = {record.count}")
         lines += [f"{name} = {getattr(record, name).hex().upper()}" for name in BYTE_FIELDS]
         lines.append("")
@@ -74,4 +95,4 @@ def write(path: StrPath, records: Iterable[Record], title: str | None = None) ->
 
 def digest(records: Iterable[Record]) -> str:
     """Return the SHA-256 that liboqs publishes: of the text without title or last empty line."""
-    return hashlib.sha256(format(records)[:-1].encode()).hexdigest()
+    return hashlib.sha256(_text(record_list(records))[:-1].encode()).hexdigest()

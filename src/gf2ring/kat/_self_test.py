@@ -40,6 +40,8 @@ _DIGESTS = {
     3: ("b393f15a2ba851fa", "20f8ae4ba7c449b6", "b88d4cfe51744685"),
     5: ("885fbb436472d61c", "80fddaba6f95e1ed", "87bf16803c53f3ad"),
 }
+# Of the shared secret of record 0 in BIKE "5.2". These are not official.
+_SECRETS_OF_5_2 = {1: "10d56e956beda5d2", 3: "b7f1fea75fec637f", 5: "0bbfbee3f38f112d"}
 
 
 def checks(backend: str) -> Checks:
@@ -103,10 +105,15 @@ def _decapsulation(kem: BaseKEM[Any], plain: Scheme, record: Record) -> Checks:
 
 
 def _bike(level: int, backend: str) -> Checks:
-    kem = bike.KEM(level, version="5.1", backend=backend)
-    record = _first_record(kem, _KEY, _BIKE_MESSAGE + bytes(32))
-    yield f"record 0 of {kem._title}", digest([record]).startswith(_DIGESTS[level][0])
-    yield from _decapsulation(kem, reference.BIKE(level, version="5.1"), record)
+    for version in ("5.2", "5.1"):
+        kem = bike.KEM(level, version=version, backend=backend)
+        record = _first_record(kem, _KEY, _BIKE_MESSAGE + bytes(32))
+        if version == "5.2":
+            right = record.ss.hex().startswith(_SECRETS_OF_5_2[level])
+        else:
+            right = digest([record]).startswith(_DIGESTS[level][0])
+        yield f"record 0 of {kem._title}", right
+        yield from _decapsulation(kem, reference.BIKE(level, version=version), record)
 
 
 def _hqc(level: int, backend: str) -> Checks:

@@ -47,6 +47,10 @@ class Option(NamedTuple):
     # Whether a decoder's description leaves it out at its default, as results stored without it do.
     implicit: bool = False
 
+    @property
+    def description(self) -> str:
+        return self.help + f": {' or '.join(map(repr, self.choices))}" * bool(self.choices)
+
 
 def _integer(help: str, low: int, high: int, **more: Any) -> Option:
     return Option("int", help, lambda name, value: integer(name, value, low, high), **more)
@@ -144,6 +148,5 @@ def describe_options(docstring: str) -> str:
     for name, option in OPTIONS.items():
         users = ", ".join(repr(user) for user, row in ALGORITHMS.items() if name in row.defaults)
         scope = users or ("threshold='model'" if name in MODEL_DEFAULTS else "any algorithm")
-        choices = f": {' or '.join(map(repr, option.choices))}" * bool(option.choices)
-        items.append(f"- ``{name}``, for {scope}: {option.help}{choices}.")
+        items.append(f"- ``{name}``, for {scope}: {option.description}.")
     return inspect.cleandoc(docstring).replace("{options}", "\n".join(items))

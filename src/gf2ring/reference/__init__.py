@@ -1,7 +1,7 @@
 """BIKE, HQC and LEDAcrypt in plain Python, for research and test vectors.
 
 **Nothing here is constant-time. Never use it for real keys**: `bike.KEM` and `hqc.KEM` are for
-those. These have older versions, take parameters of your own, and show their intermediate values.
+those. These have older versions, take toy parameters, and show their intermediate values.
 
 Examples:
     >>> kem = BIKE(1, version="4.2")

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, Literal, TypeAlias, overload
 
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
+from gf2ring._schemes.lengths import Lengths
+from gf2ring._schemes.variant import LEVELS
 from gf2ring._util.byte_rows import BytesLike, one_string
-from gf2ring._util.checks import integer, show
 from gf2ring._util.extras import require
 from gf2ring.kem import Encapsulation, KeyPair, Sizes
 
@@ -17,11 +18,11 @@ from gf2ring.kem import Encapsulation, KeyPair, Sizes
 Values: TypeAlias = dict[str, Any]
 
 
-class Scheme:
+class Scheme(Lengths):
     """A KEM in plain Python. A subclass computes the named values of the three operations."""
 
     _scheme: ClassVar[str]
-    _name: str  # of the parameters, as in "level 1"
+    _versions: ClassVar[tuple[str, ...]]
     _arguments: dict[str, Any]  # that make this object again
 
     version: str
@@ -105,31 +106,8 @@ class Scheme:
             return os.urandom(getattr(self.sizes, field))
         return self._bytes("randomness", randomness, field)
 
-    def _fits(self, field: str, length: int) -> bool:
-        return bool(length == getattr(self.sizes, field))
-
-    def _relatives(self) -> list["Scheme"]:
-        """Return the scheme's published levels and versions."""
-        raise NotImplementedError
-
     def _bytes(self, name: str, value: BytesLike, field: str) -> bytes:
-        def check(what: str, length: int) -> None:
-            if self._fits(field, length):
-                return
-            fits = []
-            if not field.endswith("randomness"):
-                others = [other for other in self._relatives() if other._fits(field, length)]
-                others = [other for other in others if other._name == self._name] or others
-                fits = [f"{other._name}, version {other.version!r}" for other in others[:3]]
-                fits += [
-                    f"a {f.replace('_', ' ')}" for f in Sizes._fields[:4] if self._fits(f, length)
-                ]
-            raise ValueError(
-                f"{what} has {length} bytes; expected {getattr(self.sizes, field)} bytes for "
-                f"{self._title}{'. That length fits ' * bool(fits)}{'; or '.join(fits)}"
-            )
-
-        return one_string(f"'{name}'", value, check)
+        return one_string(f"'{name}'", value, self._length_check(field))
 
     def _element(self, data: bytes, owner: str) -> Poly:
         """Return the element in little-endian bytes, which belong to `owner`."""
@@ -139,6 +117,11 @@ class Scheme:
                 f"{8 * len(data) - self.ring.r} bits of an element must be zero"
             )
         return self.ring.from_bytes(data[: (self.ring.r + 7) // 8])
+
+    def _relatives(self) -> list["Scheme"]:
+        make: Any = type(self)
+        sets = [self._arguments] + [{"level": level} for level in LEVELS]
+        return [make(**own | {"version": version}) for own in sets for version in self._versions]
 
     @property
     def _title(self) -> str:
@@ -215,12 +198,6 @@ def without_repeats(candidates: list[int]) -> list[int]:
 
 def xor(a: bytes, b: bytes) -> bytes:
     return (int.from_bytes(a, "little") ^ int.from_bytes(b, "little")).to_bytes(len(a), "little")
-
-
-def check_level(level: object) -> int:
-    if (number := integer("level", level)) not in (1, 3, 5):
-        raise ValueError(f"'level' must be one of 1, 3, 5, but is {show(number)}")
-    return number
 
 
 def inversion_steps(a: Poly) -> Values:

@@ -7,14 +7,14 @@ import numpy as np
 
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
-from gf2ring._util.checks import block_size, choice, integer
+from gf2ring._schemes.variant import check_version, set_name
 from gf2ring.hqc import Code
+from gf2ring.hqc._parameters import resolve
 from gf2ring.kem import Sizes
 from gf2ring.reference._base import (
     Scheme,
     Stream,
     Values,
-    check_level,
     distinct,
     shake256,
     without_repeats,
@@ -25,7 +25,7 @@ from gf2ring.reference._base import (
 class _Version(NamedTuple):
     separator: bytes  # follows the seed of a stream
     alignment: int  # a read from a stream skips to a multiple of this
-    code: str  # the version of hqc.Code
+    code: str  # the version of hqc.KEM that has the same code and weights
     key_vectors: tuple[str, ...] = ("y", "x")  # in the order drawn
     encryption_vectors: tuple[str, ...] = ("r2", "e", "r1")
     round4: bool = False  # seeds of 40 bytes, SHAKE256 for every hash, and one sampler
@@ -41,13 +41,6 @@ _VERSIONS = {
     "2024-10": _Version(b"\2", 8, "5.0", round4=True, hashed_key=32),
     "2023-04": _Version(b"\2", 8, "5.0", ("x", "y"), ("r1", "r2", "e"), round4=True),
 }
-_PARAMETERS = ("n", "w", "wr", "k", "n1", "n2")
-_LEVELS = {
-    1: (17669, 66, 75, 16, 46, 384),
-    3: (35851, 100, 114, 24, 56, 640),
-    5: (57637, 131, 149, 32, 90, 640),
-}
-_WEIGHTS_OF_5_1 = {1: (67, 76), 3: (101, 114), 5: (132, 150)}
 _SALT = 16
 _TRIPLES = 2**24  # the key sampler draws three bytes at a time
 
@@ -81,7 +74,7 @@ class HQC(Scheme):
         self,
         level: int | None = None,
         *,
-        version: str,
+        version: str | None = None,
         n: int | None = None,
         w: int | None = None,
         wr: int | None = None,
@@ -89,47 +82,33 @@ class HQC(Scheme):
         n1: int | None = None,
         n2: int | None = None,
     ) -> None:
-        self.version = choice("version", version, _VERSIONS)
-        self._row = row = _VERSIONS[version]
-        published: dict[str, int] = {}
-        if level is not None:
-            level = check_level(level)
-            published = dict(zip(_PARAMETERS, _LEVELS[level], strict=True))
-            if version == "5.1":
-                published["w"], published["wr"] = _WEIGHTS_OF_5_1[level]
-        given = zip(_PARAMETERS, (n, w, wr, k, n1, n2), strict=True)
-        own = published | {name: integer(name, value) for name, value in given if value is not None}
-        if missing := [name for name in _PARAMETERS if name not in own]:
-            raise TypeError(f"give a level, or else also {', '.join(map(repr, missing))}")
-
-        self.level = level if own == published else None
+        self.version = check_version(version, _VERSIONS)
+        self._row = row = _VERSIONS[self.version]
+        level, own = resolve(level, row.code, n=n, w=w, wr=wr, k=k, n1=n1, n2=n2)
+        self.level = level
         """The security level, or None for parameters of your own."""
-        self.code = Code(version=row.code, k=own["k"], n1=own["n1"], n2=own["n2"])
+        self.code = Code(version=row.code, k=own.k, n1=own.n1, n2=own.n2)
         """The error-correcting code."""
-        self._inner = Code(version=row.code, k=own["n1"], n1=own["n1"], n2=own["n2"])
-        self.ring = Ring(block_size(integer("n", own["n"], 2, _TRIPLES), "n"))
-        self._word_bits = self.code.n1 * self.code.n2
-        if self.ring.r < self._word_bits:
-            raise ValueError(f"'n' must be at least n1 * n2 = {self._word_bits}, but is {own['n']}")
-        self.w = integer("w", own["w"], 1, self.ring.r)
+        self._inner = Code(version=row.code, k=own.n1, n1=own.n1, n2=own.n2)
+        self.ring = Ring(own.n)
+        self.w = own.w
         """The weight of x and y."""
-        self.wr = integer("wr", own["wr"], 1, self.ring.r)
+        self.wr = own.wr
         """The weight of r1, r2 and e."""
-        listed = ", ".join(f"{name}={value}" for name, value in own.items())
-        self._name = f"level {level}" if self.level else f"with {listed}"
-        self._arguments = {**({"level": level} if self.level else own), "version": self.version}
+        self._name = set_name(level, **own._asdict())
+        self._arguments = {
+            **({"level": level} if level else own._asdict()),
+            "version": self.version,
+        }
 
         self._element_bytes = (self.ring.r + 7) // 8
         self._seed_bytes = 40 if row.round4 else 32
         pk, k = self._seed_bytes + self._element_bytes, self.code.k
-        ct = self._element_bytes + self._word_bits // 8 + _SALT
+        ct = self._element_bytes + own.n1 * own.n2 // 8 + _SALT
         if row.round4:
             self.sizes = Sizes(pk, 40 + k + pk, ct, 64, 80 + k, k + _SALT)
         else:
             self.sizes = Sizes(pk, 32 if row.seed_only else pk + 64 + k, ct, 32, 32, k + _SALT)
-
-    def _relatives(self) -> list[Scheme]:
-        return [HQC(level, version=version) for level in _LEVELS for version in _VERSIONS]
 
     # Samplers
 
@@ -254,5 +233,10 @@ class HQC(Scheme):
             seed_y, sigma, pk = sk[:40], sk[40:-size], sk[-size:]
         else:
             pk, seed_y, sigma = sk[:size], sk[size : size + 32], sk[size + 32 : -32]
-        self._element(pk[self._seed_bytes :], "the public key within the secret key")
-        return pk, sigma, self._vectors(seed_y, for_key=True)["y"]
+        s = self._element(pk[self._seed_bytes :], "the public key within the secret key")
+        y = self._vectors(seed_y, for_key=True)["y"]
+        if (s + self._dense(pk[: self._seed_bytes]) * y).weight != self.w:
+            raise ValueError(
+                "the fields of this secret key disagree: it is damaged, or of another version"
+            )
+        return pk, sigma, y

@@ -14,6 +14,7 @@ import numpy as np
 from gf2ring import mdpc
 from gf2ring._ring.poly import Poly, stack
 from gf2ring._ring.ring import Ring
+from gf2ring._schemes.variant import check_version
 from gf2ring._util.checks import choice
 from gf2ring.kem import Sizes
 from gf2ring.leda import PRESETS
@@ -60,7 +61,7 @@ class LEDA(Scheme):
     _scheme = "LEDAcrypt"
     _versions = ("3.0",)
 
-    def __init__(self, preset: str, *, version: str) -> None:
+    def __init__(self, preset: str, *, version: str | None = None) -> None:
         self._configure(preset, version)
         warnings.warn(
             "LEDAcrypt's known answers draw errors from too small a range, so some shared secrets "
@@ -68,10 +69,10 @@ class LEDA(Scheme):
             stacklevel=2,
         )
 
-    def _configure(self, preset: str, version: str) -> None:
+    def _configure(self, preset: str, version: str | None) -> None:
         self.preset = self._name = choice("preset", preset, PRESETS)
         """The name of the parameter set."""
-        self.version = choice("version", version, self._versions)
+        self.version = check_version(version, self._versions)
         self._arguments = {"preset": self.preset, "version": self.version}
         self._set = own = PRESETS[preset]
         self.ring = Ring(own.p)

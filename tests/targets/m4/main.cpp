@@ -41,7 +41,7 @@ constexpr Word kUntouched = 0x5AA55AA55AA55AA5;
 
 // Measured functions take no arguments, so they find their data here.
 const Case* current;
-const bike::Level* level;
+const mdpc::Level* level;
 const uint8_t* randomness;
 gf2ring_bike_status status;
 uint8_t pk[GF2RING_BIKE3_PUBLIC_KEY_BYTES], sk[GF2RING_BIKE3_SECRET_KEY_BYTES];
@@ -109,14 +109,14 @@ void print_row(const char* name, Cost cost, uint32_t cycles, size_t words, size_
 
 void check_known_answers_and_cost() {
   const Case& c = *current;
-  const bike::Layout size(*level);
+  const bike::Layout size(bike::version_5_1(*level));
   randomness = known::kBikeKeygenRandomness.data();
   const Cost keygen_cost = measure(keygen, c.keygen_words);
   randomness = known::kBikeEncapsRandomness.data();
   const Cost encaps_cost = measure(encaps, c.encaps_words);
-  expect(known::digest(m4_ref::keccak_permute, {{pk, size.element},
-                                                {sk, size.long_key.size},
-                                                {ciphertext, size.ciphertext}}) == c.answer.record,
+  expect(known::digest(m4_ref::keccak_permute,
+                       {{pk, size.element}, {sk, size.key.size}, {ciphertext, size.ciphertext}}) ==
+             c.answer.record,
          "the known keys and ciphertext");
   expect(known::starts_with(secret, c.answer.secret), "the known secret from encaps");
   const Cost decaps_cost = measure(decaps, c.decaps_words);
@@ -135,18 +135,18 @@ void check_known_answers_and_cost() {
   expect(known::starts_with(secret, sent), "both sides agree");
 
   decode_element(x, pk, level->r);
-  decode_element(y, sk + size.long_key.h[0], level->r);
+  decode_element(y, sk + size.key.h[0], level->r);
   const Cost product_cost = board::measure(test_product);
-  expect(memcmp(x, sk + size.long_key.h[1], size.element) == 0, "h * h0 = h1");
+  expect(memcmp(x, sk + size.key.h[1], size.element) == 0, "h * h0 = h1");
 
   print_row("product", product_cost, c.cycles[0], m4_ref::Multiplier::memory_words(level->r) / 2,
             3 * size.element, flash_product);
   print_row("keygen ", keygen_cost, c.cycles[1], c.keygen_words,
-            bike::kRandomnessBytes + size.element + size.long_key.size, flash_keygen);
+            bike::kRandomnessBytes + size.element + size.key.size, flash_keygen);
   print_row("encaps ", encaps_cost, c.cycles[2], c.encaps_words,
             bike::kRandomnessBytes + size.element + size.ciphertext + sizeof secret, flash_encaps);
   print_row("decaps ", decaps_cost, c.cycles[3], c.decaps_words,
-            size.long_key.size + size.ciphertext + sizeof secret, flash_decaps);
+            size.key.size + size.ciphertext + sizeof secret, flash_decaps);
 }
 
 // A decoder forgives a few wrong counters, so SEL and UMAAL are also checked bit by bit.
@@ -199,7 +199,7 @@ bool board::run() {
       "   flash\n");
   for (const Case& c : kCases) {
     current = &c;
-    level = bike::find_level(c.answer.level);
+    level = mdpc::find_level(c.answer.level);
     check_known_answers_and_cost();
     check_counters();
     check_refusals();

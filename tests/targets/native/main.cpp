@@ -112,7 +112,7 @@ void check_inverses(size_t r) {
 // At this r about half of the trials fail, so a wrong counter shows.
 void check_simulator() {
   constexpr size_t kTrials = 40;
-  mdpc::Settings settings = mdpc::kem_settings(*bike::find_level(1));
+  mdpc::Settings settings = mdpc::kem_settings(*mdpc::find_level(1));
   settings.r = 9661;
   mdpc::Stream stream{};
   stream.key = {generator(), generator(), generator(), generator()};
@@ -236,7 +236,7 @@ int main(int argc, char** argv) {
   check_simulator();
   check_that_traces_show();
   for (size_t i = 0; i < 3; ++i) {
-    check_kem("BIKE", *bike::make_kem(mdpc::kLevels[i], tested), known::kBike[i],
+    check_kem("BIKE", *bike::make_kem(bike::version_5_1(mdpc::kLevels[i]), tested), known::kBike[i],
               known::kBikeKeygenRandomness.data(), known::kBikeEncapsRandomness.data());
     check_hqc(i);
   }
