@@ -3,7 +3,7 @@
 import importlib.util
 
 # Where the name to install differs from the name to import.
-_PACKAGES = {"flint": "python-flint"}
+_PACKAGES = {"flint": "python-flint", "cryptographic_estimators": "cryptographic-estimators"}
 
 
 def require(purpose: str, *modules: str) -> None:

@@ -1,5 +1,7 @@
 """The analysis of HQC's failure rate in its specification of 2025-02-19, sections 2.4 and 2.5.8."""
 
+import functools
+
 import numpy as np
 
 from gf2ring._util.chances import Floats, log_binomial, log_choose, odd_overlap
@@ -10,7 +12,9 @@ _RIVALS = 255  # the other words of the Reed-Muller code
 _LONGEST_BLOCK = 255 * 128
 
 
-def failure_rate(*, n: int, w: int, wr: int, n1: int, n2: int, k: int) -> float:
+def failure_rate(
+    *, n: int, w: int, wr: int, n1: int, n2: int, k: int, we: int | None = None
+) -> float:
     """Return log2 of the failure rate that HQC's specification derives. It needs scipy.
 
     The bits of the error are taken to be independent. Under that assumption the result is an upper
@@ -21,19 +25,24 @@ def failure_rate(*, n: int, w: int, wr: int, n1: int, n2: int, k: int) -> float:
     Args:
         n: The ring's degree.
         w: The weight of x and of y.
-        wr: The weight of r1, of r2 and of e.
+        wr: The weight of r1 and of r2.
         n1: The symbols in a Reed-Solomon codeword.
         n2: The bits in a block, a multiple of 128.
         k: The bytes in a message.
+        we: The weight of e. By default it is `wr`.
 
     Examples:
         >>> round(failure_rate(n=17669, w=66, wr=75, n1=46, n2=384, k=16), 2)
         -132.89
     """
     require("A model", "scipy")
-    n, w, wr, n1, n2 = checked_sizes(n, w, wr, n1, n2)
+    n, w, wr, we, n1, n2 = checked_sizes(n, w, wr, we, n1, n2)
     k = integer("k", k, 1, n1)
-    log_symbol = log_symbol_bound(bit_chance(n, w, wr), n2)
+    return log2_rate(log_symbol_bound(bit_chance(n, w, wr, we), n2), n1, k)
+
+
+def log2_rate(log_symbol: float, n1: int, k: int) -> float:
+    """Return log2 of the chance of too many wrong blocks, given ln of the chance of each."""
     if log_symbol >= 0:
         return 0.0
     wrong = np.arange((n1 - k) // 2 + 1, n1 + 1)
@@ -42,25 +51,32 @@ def failure_rate(*, n: int, w: int, wr: int, n1: int, n2: int, k: int) -> float:
     return min(0.0, float(np.logaddexp.reduce(terms) / np.log(2)))
 
 
-def checked_sizes(n: int, w: int, wr: int, n1: int, n2: int) -> tuple[int, int, int, int, int]:
+def checked_sizes(n: int, w: int, wr: int, we: int | None, n1: int, n2: int) -> tuple[int, ...]:
     n, n1 = block_size(n, "n"), integer("n1", n1, 1, 255)
     n2 = integer("n2", n2, 128, _LONGEST_BLOCK)
     if n2 % 128:
         raise ValueError(f"'n2' must be a multiple of 128, the Reed-Muller length, but is {n2}")
     if n1 * n2 > n:
         raise ValueError(f"a codeword of n1 * n2 = {n1 * n2} bits does not fit in n = {n}")
-    return n, integer("w", w, 1, n), integer("wr", wr, 1, n), n1, n2
+    w, wr = integer("w", w, 1, n), integer("wr", wr, 1, n)
+    return n, w, wr, wr if we is None else integer("we", we, 0, n), n1, n2
 
 
-def bit_chance(n: int, w: int, wr: int) -> float:
+def bit_chance(n: int, w: int, wr: int, we: int) -> float:
     """Return the chance that a given bit of x r2 + y r1 + e is set."""
-    return (1 - (1 - 2 * odd_overlap(n, w, wr)) ** 2 * (1 - 2 * wr / n)) / 2
+    return (1 - (1 - 2 * odd_overlap(n, w, wr)) ** 2 * (1 - 2 * we / n)) / 2
 
 
 def log_symbol_bound(p: float, n2: int) -> float:
-    """Return ln of a bound on the chance that a block decodes wrongly, if bits flip with chance p.
+    """Return ln of a bound on the chance of a wrong block, if bits flip with chance p."""
+    return _log_sum(_log_harmful_shares(n2) + log_binomial(n2, p)[n2 // 4 :])
 
-    For each weight it counts the errors that are nearer to another word, or as near.
+
+@functools.lru_cache(maxsize=64)
+def _log_harmful_shares(n2: int) -> Floats:
+    """Return ln of a bound on the share of errors that are nearer to another word, or as near.
+
+    There is one for each weight from n2 / 4 up.
     """
     m, h = n2 // 2, n2 // 4  # the distance between words, and half of it
     of_m, of_h = (log_choose(size, np.arange(-n2, n2 + 1)) for size in (m, h))
@@ -78,8 +94,7 @@ def log_symbol_bound(p: float, n2: int) -> float:
             for v in weights
         ]
     )
-    share = np.minimum(harmful - log_choose(n2, weights), 0)
-    return _log_sum(share + log_binomial(n2, p)[h:])
+    return np.asarray(np.minimum(harmful - log_choose(n2, weights), 0))
 
 
 def _log_sum(*logs: Floats) -> float:

@@ -14,7 +14,7 @@ _CHUNK_BITS = 1 << 23
 
 
 def wrong_symbols(
-    *, n: int, w: int, wr: int, n1: int, n2: int, trials: int, seed: int
+    *, n: int, w: int, wr: int, n1: int, n2: int, trials: int, seed: int, we: int | None = None
 ) -> NDArray[np.int64]:
     """Return how many trials had 0, 1, ..., n1 blocks that the Reed-Muller code decoded wrongly.
 
@@ -27,7 +27,7 @@ def wrong_symbols(
         >>> round(float(counts @ np.arange(47)) / (1000 * 46), 2)  # the share of wrong symbols
         0.01
     """
-    n, w, wr, n1, n2 = checked_sizes(n, w, wr, n1, n2)
+    n, w, wr, we, n1, n2 = checked_sizes(n, w, wr, we, n1, n2)
     trials, seed = integer("trials", trials, 1, 2**60), integer("seed", seed, 0)
     ring, messages, code = Ring(n), Ring(8 * n1), Code(version="5.1", k=n1, n1=n1, n2=n2)
     counts = np.zeros(n1 + 1, np.int64)
@@ -36,7 +36,8 @@ def wrong_symbols(
         size, chunk_seed = min(step, trials - start), (seed << 62) + 4 * start
         key = ring.random((size, 2), weight=w, seed=chunk_seed)
         noise = ring.random((size, 3), weight=wr, seed=chunk_seed + 1)
-        error = key[:, 0] * noise[:, 0] + key[:, 1] * noise[:, 1] + noise[:, 2]
+        e = noise[:, 2] if we == wr else ring.random(size, weight=we, seed=chunk_seed + 3)
+        error = key[:, 0] * noise[:, 0] + key[:, 1] * noise[:, 1] + e
         # Ties between words go to the least symbol, so zeros would fare better than the average.
         symbols = _first_bytes(messages.random(size, seed=chunk_seed + 2), n1)
         decoded = code.decode(code.encode(symbols) ^ _first_bytes(error, n1 * n2 // 8))

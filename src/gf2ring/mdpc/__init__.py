@@ -2,6 +2,7 @@
 
 from gf2ring.mdpc import models
 from gf2ring.mdpc._algorithm import Algorithm
+from gf2ring.mdpc._attack_costs import AttackCosts, attack_costs
 from gf2ring.mdpc._decoder import Decoded, Decoder
 from gf2ring.mdpc._elements import counters, random_error
 from gf2ring.mdpc._key_statistics import key_statistics
@@ -10,12 +11,17 @@ from gf2ring.mdpc._threshold import Threshold
 
 __all__ = [
     "Algorithm",
+    "AttackCosts",
     "Decoded",
     "Decoder",
     "Sampler",
     "Threshold",
+    "attack_costs",
     "counters",
     "key_statistics",
     "models",
     "random_error",
 ]
+
+# Pickles name it by its public path.
+AttackCosts.__module__ = __name__
