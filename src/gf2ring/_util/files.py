@@ -6,6 +6,7 @@ import codecs
 import contextlib
 import errno
 import io
+import json
 import os
 import stat
 import sys
@@ -47,18 +48,8 @@ def read_limited(file: IO[bytes]) -> bytearray:
 
 
 def decode(data: bytes | bytearray) -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or else Windows-1252."""
-    encoding = wide_encoding(data)
-    try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        if encoding is None or not data.startswith("\ufeff".encode(encoding)):
-            return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-        lines = data[: error.start].decode(encoding).removeprefix("\ufeff").split("\n")
-        raise ValueError(
-            f"line {len(lines)}, column {len(lines[-1]) + 1}: "
-            f"the {encoding[:6].upper()} text is damaged or cut short"
-        ) from None
+    """Decode any form of UTF. Each byte that belongs to none becomes U+FFFD."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def wide_encoding(data: bytes | bytearray) -> str | None:
