@@ -3,8 +3,8 @@
 import pytest
 
 from gf2ring import Ring, mdpc
-from gf2ring.experiments._simulator import run_trials
-from gf2ring.experiments._streams import make_stream
+from gf2ring.experiments._dfr._simulator import run_trials
+from gf2ring.experiments._dfr._streams import make_stream
 from mdpc.examples import black_gray_flip
 
 from .process import in_new_process

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from gf2ring.experiments._cases import cases
-from gf2ring.experiments._records import DFR_2, Chunk, Record
+from gf2ring.experiments._dfr._cases import cases
+from gf2ring.experiments._dfr._records import DFR_2, Chunk, Record
 
 from .process import MB, in_new_process
 

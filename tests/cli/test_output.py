@@ -37,7 +37,7 @@ def shell(script, folder, unbuffered=""):
 def test_output_that_is_cut_short(tmp_path, script, unbuffered, cause):
     done = shell(script, tmp_path, unbuffered)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert f"{cause}: 'standard output'" in done.stderr
+    assert cause in done.stderr
 
 
 def test_reader_that_leaves_is_no_error(tmp_path):

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare._counts import with_counts
 from gf2ring.experiments._rare._descent import descend, starting_weight
 from gf2ring.experiments._rare._verdict import pool_descents
 from gf2ring.experiments._rare._walk import MOST_REPLICAS, Search
-from gf2ring.experiments._streams import make_stream
 
 R, D = 2003, 25
 N = 2 * R

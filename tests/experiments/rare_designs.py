@@ -11,9 +11,9 @@ import time
 from unittest import mock
 
 from gf2ring import mdpc
+from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _walk
 from gf2ring.experiments._rare._verdict import log2_mean
-from gf2ring.experiments._streams import make_stream
 
 R, D, T, CAP, BASE, LAST = 12323, 71, 134, 5078, 152, 143
 DESIGNS = {

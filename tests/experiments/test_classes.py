@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from experiments import trial_model as model
-from gf2ring import Ring, mdpc
-from gf2ring.experiments._classes import density
-from gf2ring.experiments._streams import draw, make_stream
+from gf2ring import Ring, experiments, mdpc
+from gf2ring.experiments._dfr._classes import density
+from gf2ring.experiments._dfr._streams import draw, make_stream
 
 
 def supports(stream, index):
@@ -111,7 +111,8 @@ def test_samplers_draw_from_the_documented_generator():
     keys = mdpc.Sampler(shifted_copies, name="copies", density=0.25)
     errors = mdpc.Sampler(on_the_key, name="on-key", density=lambda r, d, t, blocks: blocks / r)
     stream = make_stream(101, 7, 3, 5, keys, errors, 3)
-    assert density(101, 7, 3, stream.keys_name, stream.errors_name, 3) == 0.25 * 3 / 101
+    run = {"algorithm": "bf_max", "blocks": 3, "trials": 1, "seed": 1}
+    assert experiments.dfr(101, 7, 3, keys=keys, errors=errors, **run).density[0] == 0.25 * 3 / 101
     for index in range(3):
         g = model.Generator(
             "gf2ring trials 101 7 3 sampler:copies sampler:on-key 5 blocks 3", index
@@ -128,7 +129,8 @@ def test_a_sampler_may_return_elements_and_pickles():
     assert all((part == h).all() for part in draw(make_stream(101, 7, 14, 1, given, given), 0))
     stream = make_stream(101, 7, 3, 5, mdpc.Sampler(shifted_copies, name="copies"), "uniform")
     assert supports(pickle.loads(pickle.dumps(stream)), 4) == supports(stream, 4)
-    assert math.isnan(density(101, 7, 3, stream.keys_name, "uniform"))
+    table = experiments.dfr(101, 7, 14, keys=given, algorithm="bf_max", trials=1, seed=1)
+    assert math.isnan(table.density[0])
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ experiments.dfr(**{ENDLESS}, out={str(out)!r}, executor=pool)
 def test_ctrl_c(running):
     process, out = running
     process.send_signal(signal.SIGINT)
-    assert process.communicate(timeout=60)[1].rstrip().endswith("KeyboardInterrupt")
+    assert process.communicate(timeout=60)[1].rstrip().endswith("and the same call resumes.")
     assert_resumes(out)
 
 
@@ -97,7 +97,7 @@ def test_ctrl_c_reaches_into_a_trial_that_would_take_hours(tmp_path):
     huge = {"r": 2**22, "d": 10001, "t": 10**5, "algorithm": "classic", "iterations": 10000}
     with start(tmp_path / "dfr.csv", alarm, **huge) as process:
         try:
-            assert process.communicate(timeout=60)[1].rstrip().endswith("KeyboardInterrupt")
+            assert process.communicate(timeout=60)[1].rstrip().endswith("and the same call resumes.")
         finally:
             process.kill()
 
@@ -223,11 +223,11 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path, capsys):
 
         command = "dfr -r 419 -d 15 -t 18 --threshold model --trials 20000 --seed 1 --format csv"
         assert main([*command.split(), "--scheduler", client.scheduler.address]) == 0
-        assert f",20000,{toy().failures[0]}," in capsys.readouterr().out
+        assert f"\n20000,{toy().failures[0]}," in capsys.readouterr().out
 
 
 def test_a_dask_cluster_that_is_empty_and_then_closed(tmp_path, monkeypatch, recwarn):
-    monkeypatch.setattr("gf2ring.experiments._executors._RECOUNT_SECONDS", 0)
+    monkeypatch.setattr("gf2ring.experiments._engine._executors._RECOUNT_SECONDS", 0)
     with ThreadPoolExecutor(1) as thread:
         with dask_cluster(tmp_path, 0) as client:
             table = thread.submit(toy, executor=client)

@@ -155,7 +155,7 @@ def test_progress_shows_in_terminals_and_not_in_logs(monkeypatch):
         def isatty(self):
             return True
 
-    monkeypatch.setattr("gf2ring.experiments._progress._DELAY_SECONDS", 0)
+    monkeypatch.setattr("gf2ring.experiments._engine._messages._DELAY_SECONDS", 0)
     for stream, progress, shown in [
         (Terminal(), None, True),
         (Terminal(), False, False),

@@ -18,9 +18,9 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows protects an 
 
 @pytest.fixture
 def out(tmp_path, monkeypatch):
-    monkeypatch.setattr("gf2ring.experiments._writer._QUIET_SECONDS", 0)
-    monkeypatch.setattr("gf2ring.experiments._writer._COPY_IN_MEMORY", 500)
-    monkeypatch.setattr("gf2ring.experiments._run._LEAST_SECONDS", 0.002)
+    monkeypatch.setattr("gf2ring.experiments._results._store._QUIET_SECONDS", 0)
+    monkeypatch.setattr("gf2ring.experiments._results._store._COPY_IN_MEMORY", 500)
+    monkeypatch.setattr("gf2ring.experiments._engine._runner._LEAST_SECONDS", 0.002)
     (tmp_path / "results").mkdir()
     return tmp_path / "results" / "dfr.csv"
 

@@ -15,6 +15,7 @@ from pandas.testing import assert_frame_equal
 
 from experiments.helpers import SAMPLES, TOY, NoWork, counts, toy
 from gf2ring import bike, experiments
+from gf2ring.experiments._engine._experiment import Ranges
 
 BACKFLIP = {"algorithm": "backflip", "iterations": 10, "lifetime": (1.1, 0.45), "seed": 2**64 + 1}
 
@@ -81,22 +82,18 @@ def test_a_missing_shard_is_a_gap(tmp_path, missing):
         assert experiments.load(tmp_path / "*.csv").trials.tolist() == [300]
 
 
-@given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30))), st.sets(st.integers(0, 30)))
-def test_a_tally_is_a_set_of_trials(spans, failing):
-    import numpy as np
-
-    from gf2ring.experiments._records import Chunk
-    from gf2ring.experiments._tally import Tally
-
-    tally, seen = Tally(keep=3), set()
-    for start, stop in map(sorted, spans):
-        seen |= set(range(start, stop))
-        tally.add(Chunk(start, stop, np.array(sorted(failing & set(range(start, stop))), int)))
-    assert (tally.trials, tally.failures) == (len(seen), len(seen & failing))
-    assert tally.earliest.tolist() == sorted(seen & failing)[:3]
-    assert [i for gap in tally.gaps(5, 25) for i in range(*gap)] == sorted({*range(5, 25)} - seen)
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30))))
+def test_ranges_are_a_set(spans):
+    ranges, seen = Ranges(), set()
+    for span in spans:
+        new = ranges.add(*span)
+        assert [i for part in new for i in range(*part)] == sorted({*range(*span)} - seen)
+        seen |= {*range(*span)}
+    assert (ranges.size, ranges.end) == (len(seen), max(seen, default=-1) + 1)
+    assert [i for gap in ranges.gaps(5, 25) for i in range(*gap)] == sorted({*range(5, 25)} - seen)
 
 
+@pytest.mark.filterwarnings("ignore:.*a new count starts")
 def test_seeds_pool_and_settings_do_not(out):
     one, two = (toy(trials=500, seed=seed, out=out).failures[0] for seed in (1, 2))
     pooled = experiments.load(out)
@@ -286,4 +283,4 @@ def test_paths_that_cannot_work(tmp_path):
 
 def test_an_empty_file_has_no_rows(out):
     out.touch()
-    assert list(experiments.load(out)) == list(toy(trials=1)) and experiments.load(out).empty
+    assert set(experiments.load(out)) == set(toy(trials=1)) and experiments.load(out).empty

@@ -2,7 +2,7 @@ from decimal import Decimal, localcontext
 
 import pytest
 
-from gf2ring.experiments._intervals import clopper_pearson
+from gf2ring.experiments._dfr._intervals import clopper_pearson
 
 
 def at_most(failures, trials, rate):

@@ -1,6 +1,7 @@
 """A user's algorithm or sampler in a run: it resumes, is told from an edit, and may fail."""
 
 import traceback
+import warnings
 
 import pytest
 from pandas.testing import assert_frame_equal
@@ -37,7 +38,8 @@ def test_an_algorithm_resumes_until_it_is_edited(out):
     assert first.algorithm[0] == "=mine, 1" and first.iterations.isna().all()
     assert_frame_equal(experiments.load(out), first)
     assert_frame_equal(toy(trials=200, out=out, executor=NoWork(), **at_least(10)), first)
-    edited = toy(trials=200, out=out, **at_least(11))
+    with pytest.warns(UserWarning, match="a new count starts"):
+        edited = toy(trials=200, out=out, **at_least(11))
     assert counts(edited) == counts(toy(trials=200, **at_least(11))) != counts(first)
     assert experiments.load(out).algorithm_digest.nunique() == 2
 
@@ -55,16 +57,23 @@ def test_a_sampler_resumes_until_it_is_edited(out):
     assert trial.e0.degree.max() < 100 and not trial.e1.weight.any()
     decoder = mdpc.Decoder(419, 15, 18, threshold="model")
     assert experiments.failures(decoder, *trial).sum() == first.failures[0]
-    toy(trials=100, out=out, errors=within(101))
+    with pytest.warns(UserWarning, match="a new count starts"):
+        toy(trials=100, out=out, errors=within(101))
     assert len(experiments.load(out)) == 2
 
 
+def is_trapped(trials):
+    """Whether this is the first trial at r = 443, which no probe is."""
+    first = experiments.replay(trials.r, 15, 18, seed=1, index=0).h
+    return trials.r == 443 and (trials.h == first).all(axis=-1).any()
+
+
 def raises(trials):
-    trials.flip(trials.counters() >= (10 if trials.r == 419 else 1 // 0))
+    trials.flip(trials.counters() >= (1 // 0 if is_trapped(trials) else 10))
 
 
 def misshapen(trials):
-    trials.flip((trials.counters() >= 10)[..., :419])
+    trials.flip((trials.counters() >= 10)[..., int(is_trapped(trials)) :])
 
 
 @pytest.mark.parametrize("max_failures", [None, 10**6])
@@ -76,4 +85,6 @@ def test_a_function_that_fails_keeps_its_traceback_and_the_finished_chunks(
     with pytest.raises(error) as caught:
         toy(r=[419, 443], out=out, workers=1, max_failures=max_failures, **run)
     assert bad.__name__ in [frame.name for frame in traceback.extract_tb(caught.tb)]
-    assert counts(experiments.load(out)) == counts(toy(**run))
+    with warnings.catch_warnings():  # of a gap, if a later trial has finished too
+        warnings.simplefilter("ignore")
+        assert counts(experiments.load(out))[:1] == counts(toy(**run))

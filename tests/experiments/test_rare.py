@@ -168,7 +168,7 @@ def test_load_warns_for_the_shards(tmp_path):
     with pytest.warns(UserWarning, match="replicas") as caught:
         experiments.load(tmp_path / "*.csv")
     gap, doubt = (str(warning.message) for warning in caught)
-    assert "unfinished replicas: 1." in gap and "fewer than 8 replicas" in doubt
+    assert "replicas 1 to 1 are missing" in gap and "fewer than 8 replicas" in doubt
     assert {warning.filename for warning in caught} == {__file__}
 
 
@@ -207,7 +207,7 @@ def test_half_a_replica_is_run_again(quick, tmp_path):
     out = tmp_path / "rare.csv"
     experiments.rare_dfr(**QUICK | {"replicas": 2}, out=out, workers=1)
     out.write_bytes(b"".join(out.read_bytes().splitlines(keepends=True)[:-1]))
-    with pytest.warns(UserWarning, match="unfinished replicas: 1|not reliable") as caught:
+    with pytest.warns(UserWarning, match="replicas 1 to 1 are missing|not reliable") as caught:
         assert experiments.load(out).replicas[0] == 1
     assert len(caught) == 2
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)

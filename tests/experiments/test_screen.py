@@ -5,8 +5,8 @@ import math
 import pytest
 
 from gf2ring import experiments, mdpc
+from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _walk
-from gf2ring.experiments._streams import make_stream
 
 
 def descend(r, blocks, block, cap, first, steps):

@@ -29,9 +29,10 @@ DECODERS = [
 class Counting(ThreadPoolExecutor):
     trials = 0
 
-    def submit(self, function, case, start, stop, cancelled):
+    def submit(self, *call):
+        *_, start, stop, _ = call
         self.trials += stop - start
-        return super().submit(function, case, start, stop, cancelled)
+        return super().submit(*call)
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_lists_multiply_out(out):
     combinations = list(itertools.product(*lists.values()))
     assert list(table[list(lists)].itertuples(index=False, name=None)) == combinations
     singles = [toy(trials=100, **dict(zip(lists, values, strict=True))) for values in combinations]
-    assert_frame_equal(table, pd.concat(singles, ignore_index=True))
+    assert_frame_equal(table, pd.concat(singles, ignore_index=True), check_like=True)
     assert sorted(counts(experiments.load(out))) == sorted(counts(table))
 
 
@@ -73,7 +74,7 @@ def test_one_pass_serves_all_limits(options):
         table = toy(**options, executor=executor)
     assert executor.trials == 200 and table.failures.nunique() > 1
     singles = [toy(**{**options, "iterations": n}) for n in options["iterations"]]
-    assert_frame_equal(table, pd.concat(singles, ignore_index=True))
+    assert_frame_equal(table, pd.concat(singles, ignore_index=True), check_like=True)
 
 
 @pytest.mark.parametrize("max_failures", [None, 300])
@@ -83,8 +84,10 @@ def test_limits_that_stand_at_different_points(out, max_failures):
     run = {"trials": 3000, "max_failures": max_failures, "histogram": True}
     table = toy(iterations=[3, 5, 9], out=out, **run)
     singles = pd.concat((toy(iterations=n, **run) for n in (3, 5, 9)), ignore_index=True)
-    assert_frame_equal(table, singles)
-    assert_frame_equal(toy(iterations=[3, 5, 9], out=out, executor=NoWork(), **run), singles)
+    assert_frame_equal(table, singles, check_like=True)
+    assert_frame_equal(
+        toy(iterations=[3, 5, 9], out=out, executor=NoWork(), **run), singles, check_like=True
+    )
 
 
 def steps_needed(trials, blocks=2):

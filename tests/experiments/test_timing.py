@@ -3,7 +3,7 @@ from pandas.testing import assert_frame_equal
 
 import gf2ring
 from gf2ring import experiments, explore
-from gf2ring.experiments import _operations
+from gf2ring.experiments._timing import _operations
 
 
 @pytest.mark.parametrize("r", [2, 15, 101])

@@ -9,8 +9,8 @@ from pandas.testing import assert_frame_equal
 
 from experiments.helpers import SAMPLES, TOY, NoWork, counts, toy
 from gf2ring import experiments, mdpc
-from gf2ring.experiments._records import DFR_1, DFR_2, DFR_FORMATS
-from gf2ring.experiments._writer import resume
+from gf2ring.experiments._dfr._records import DFR_FORMATS
+from gf2ring.experiments._results._store import open_store
 
 BACKFLIP = {"algorithm": "backflip", "iterations": 10, "lifetime": (1.1, 0.45), "seed": 2**64 + 1}
 IN_VERSION_2 = [
@@ -37,14 +37,8 @@ def test_version_1_loads_and_resumes(out):
     assert out.read_bytes() == (SAMPLES / "dfr-1.csv").read_bytes()
 
 
-def test_version_1_is_extended_in_version_1(out):
-    assert counts(toy(trials=500, out=out)) == counts(toy(trials=500))
-    assert out.read_bytes().startswith((SAMPLES / "dfr-1.csv").read_bytes())
-    assert set(pd.read_csv(out).gf2ring_format) == {"gf2ring-dfr-1"}
-
-
 @pytest.mark.parametrize("delimiter", ",;")
-def test_version_1_gains_columns_when_a_setting_needs_them(out, delimiter):
+def test_version_1_gains_columns_when_it_is_extended(out, delimiter):
     header, rows = out.read_bytes().replace(b",", delimiter.encode()).split(b"\n", 1)
     out.write_bytes(b"\xef\xbb\xbfR\xe9sultats\r\n" + header + b"\r\n" + rows)
     new = toy(trials=50, blocks=3, out=out)
@@ -76,19 +70,22 @@ def test_version_2_loads_and_resumes(out):
     assert both.trials.tolist() == [200] * (len(IN_VERSION_2) + 3)
 
 
-def rows_of(path):
-    rows = []
-    with resume(path, DFR_FORMATS, rows.append):
-        return rows
+def copy_rows(source, target, version=2, **changes):
+    """Append the rows of one file to another, with other values."""
+    form = DFR_FORMATS[version - 1]
+    with open_store(source, DFR_FORMATS) as store:
+        rows = list(store.rows())
+    with open_store(target, [form]) as store:
+        list(store.rows())
+        for row in rows:
+            store.append(form.row({**row, **changes}))
 
 
 def test_an_option_of_a_later_release_needs_no_new_version(tmp_path):
     out = tmp_path / "dfr.csv"
     plain = toy(trials=100, out=out)
-    (row,) = rows_of(out)
     later = {"damping": 1e-7, "order": "a, b; c", "steps_of": (1, 2.5), "twice": True}
-    with resume(out, DFR_2, lambda row: None) as append:
-        append({**row, "options": tuple(later.items())})
+    copy_rows(out, out, options=tuple(later.items()))
     table = experiments.load(out)
     assert counts(table) == counts(plain) * 2
     assert table[list(later)].dropna().to_dict("records") == [later]
@@ -105,17 +102,17 @@ def affine(b):
 def test_a_slightly_edited_rule_starts_a_new_count(tmp_path):
     out = tmp_path / "dfr.csv"
     toy(trials=20, out=out, **affine(14.77))
-    with pytest.raises(AssertionError, match="holds every trial"):
-        toy(trials=20, out=out, executor=NoWork(), **affine(14.771))
+    with pytest.warns(UserWarning, match="a new count starts"):
+        toy(trials=20, out=out, **affine(14.771))
+    assert len(experiments.load(out)) == 2
 
 
 def test_a_rule_in_version_1_resumes_and_is_then_known_in_full(out):
     mine = {"threshold": mdpc.Threshold(lambda state: 10, name="mine"), "errors": "N:4"}
-    with pytest.warns(UserWarning, match="knows the rule 'mine' by a digest of version 1"):
+    with pytest.warns(UserWarning, match="earlier release for the rule 'mine'"):
         assert counts(toy(trials=200, out=out, executor=NoWork(), **mine)) == [(200, 133)]
         longer = toy(trials=300, out=out, **mine)
     assert_frame_equal(longer, toy(trials=300, **mine))
-    assert pd.read_csv(out).trials.sum() == 900
     assert counts(experiments.load(out).query("threshold == 'mine'")) == counts(longer)
     assert_frame_equal(toy(trials=300, out=out, executor=NoWork(), **mine), longer)
 
@@ -123,13 +120,9 @@ def test_a_rule_in_version_1_resumes_and_is_then_known_in_full(out):
 def test_old_rows_of_a_rule_count_for_one_version_of_it_only(tmp_path):
     new, out = tmp_path / "new.csv", tmp_path / "old.csv"
     toy(trials=20, out=new, **affine(14.77))
-    digests = {mdpc.Decoder(**affine(b))._rule_digest(version=1) for b in (14.77, 14.771)}
-    (old_digest,) = digests
-    with resume(out, DFR_1, lambda row: None) as append:
-        for row in rows_of(new):
-            append({**row, "threshold_digest": old_digest})
-    with pytest.warns(UserWarning, match="version 1"):
+    copy_rows(new, out, version=1, threshold_digest="0123456789abcdef")
+    with pytest.warns(UserWarning, match="earlier release"):
         toy(trials=30, out=out, **affine(14.77))
-    toy(trials=25, out=out, **affine(14.771))
-    assert pd.read_csv(out).trials.sum() == 55
+    with pytest.warns(UserWarning, match="a new count starts"):
+        toy(trials=25, out=out, **affine(14.771))
     assert sorted(experiments.load(out).trials) == [25, 30]

@@ -134,6 +134,7 @@ def test_a_label_takes_a_format_and_leaves_other_braces():
         explore.plot_dfr(table, label="{a:s}")
 
 
-def test_a_dict_of_columns_is_told_to_be_a_data_frame():
-    with pytest.raises(ValueError, match="a DataFrame of"):
-        explore.plot_dfr({"r": [1], "trials": [9], "failures": [1]})
+def test_plain_counts():
+    for counts in (OWN.to_dict("list"), OWN.to_dict("records")):
+        ax = explore.plot_dfr(counts, Figure().subplots(), x="snr")
+        assert ax.lines[0].get_xydata().tolist() == [[0.5, 0.5], [1.5, 2e-6]]

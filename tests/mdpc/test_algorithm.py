@@ -1,21 +1,13 @@
-"""Decoders that users write, and their fingerprints."""
+"""Decoders that users write."""
 
-import functools
 import pickle
-import subprocess
-import sys
-import textwrap
-import threading
-import types
-from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
 
 from gf2ring import Ring, mdpc
-from gf2ring.experiments._simulator import run_given, run_trials
-from gf2ring.experiments._streams import draw, make_stream
-from gf2ring.mdpc._fingerprint import fingerprint
+from gf2ring.experiments._dfr._simulator import run_given, run_trials
+from gf2ring.experiments._dfr._streams import draw, make_stream
 from mdpc.examples import black_gray_flip
 
 
@@ -90,16 +82,32 @@ def test_a_bad_function_raises(function, error, message):
         run_trials(own(function), make_stream(131, 9, 6, 1, "fresh", "uniform"), 0, 3)
 
 
+def endless(trials):
+    while True:
+        trials.flip(trials.counters() > 9)
+
+
+def idle(trials):
+    while not trials.done.all():
+        pass
+
+
 def test_an_endless_function_can_be_cancelled():
-    cancelled = threading.Event()
+    answers = iter([None, None, None])
+    with pytest.raises(StopIteration):
+        stream = make_stream(131, 9, 6, 1, "fresh", "uniform")
+        run_trials(own(endless), stream, 0, 3, lambda: next(answers))
 
-    def endless(trials):
-        cancelled.set()
-        while True:
-            trials.flip(trials.counters() > 9)
 
-    with pytest.raises(CancelledError):
-        run_trials(own(endless), make_stream(131, 9, 6, 1, "fresh", "uniform"), 0, 3, cancelled)
+@pytest.mark.parametrize(
+    ("function", "iterations", "message"),
+    [(at_seven, None, "pass iterations="), (endless, 5, "return once"), (idle, 5, "must call")],
+)
+def test_a_function_that_does_not_finish_gets_an_error(function, iterations, message):
+    h, e = draw(make_stream(131, 9, 40, 1, "fresh", "uniform"), 0)
+    with pytest.raises(ValueError, match=f"does not finish.*{message}"):
+        own(function, iterations=iterations).decode(h, (e * h).sum())
+    assert not own(at_seven, iterations=3000).decode(h, (e * h).sum()).success
 
 
 def test_settings():
@@ -112,116 +120,3 @@ def test_settings():
         mdpc.Decoder(131, 9, 6, algorithm=at_seven)
     with pytest.raises(ValueError, match="built-in"):
         mdpc.Algorithm(at_seven, name="bgf")
-
-
-SOURCE = """
-import dataclasses, functools, threading
-import numpy as np
-
-MARGIN, TABLE, NAMES, LOCK = 2, np.arange(5000), {"a", "b", "c"}, threading.Lock()
-
-@functools.cache
-def cached(n):
-    return n + 11
-
-@dataclasses.dataclass
-class Rule:
-    slope: float
-    def __call__(self, x):
-        return self.slope * x + 12
-
-rule = Rule(0.5)
-
-def make(closed):
-    def decoder(trials, limit=13, *, stop=14):
-        with LOCK:
-            inner = [MARGIN + TABLE[i] + 15 for i in range(limit)]  # a comment
-        return np.maximum(inner, cached(closed)), rule(stop), NAMES, helpers.WIDTH, decoder
-    return decoder
-
-function = functools.partial(make(16), stop=17)
-"""
-
-
-def digest_of(source, width=1):
-    module, helpers = types.ModuleType("users_code"), types.ModuleType("helpers")
-    module.helpers, helpers.WIDTH = helpers, width
-    sys.modules["users_code"] = module
-    try:
-        exec(source, vars(module))
-        return fingerprint(module.function)
-    finally:
-        del sys.modules["users_code"]
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        *((str(number), "99") for number in range(11, 18)),
-        ("= 2, np", "= 3, np"),
-        ("np.arange(5000)", "np.where(np.arange(5000) == 2500, 0, np.arange(5000))"),
-        ('"c"', '"d"'),
-        ("0.5", "0.25"),
-        ("maximum", "minimum"),
-        ("MARGIN + T", "MARGIN - T"),
-    ],
-)
-def test_every_edit_changes_the_fingerprint(old, new):
-    assert digest_of(SOURCE.replace(old, new)) != digest_of(SOURCE)
-
-
-def test_the_fingerprint_follows_modules_but_not_comments():
-    assert digest_of(SOURCE, width=2) != digest_of(SOURCE)
-    assert digest_of("\n\n" + SOURCE.replace("a comment", "another")) == digest_of(SOURCE)
-
-
-def test_the_fingerprint_is_the_same_in_each_process_and_after_running(monkeypatch):
-    script = SOURCE + textwrap.dedent("""
-        import pickle, numpy as helpers
-        from gf2ring.mdpc._fingerprint import fingerprint
-        print(fingerprint(function))
-        cached(1), rule(1), pickle.dumps(rule)
-        print(fingerprint(function))
-    """)
-    digests = []
-    for seed in "12":
-        monkeypatch.setenv("PYTHONHASHSEED", seed)
-        digests += subprocess.check_output([sys.executable, "-c", script]).split()
-    assert len(digests) == 4 and len(set(digests)) == 1
-    before = fingerprint(functools.partial(at_seven))
-    run_trials(own(at_seven, iterations=30), make_stream(131, 9, 9, 1, "fresh", "uniform"), 0, 50)
-    assert fingerprint(functools.partial(at_seven)) == before
-
-
-WRAPPED = """
-import functools
-
-def flip(trials, margin=1):
-    trials.flip(trials.counters() >= 9 - margin)
-
-class Bound:
-    def __init__(self, function, margin):
-        functools.update_wrapper(self, function)
-        self.margin = margin
-
-    def __call__(self, trials):
-        self.__wrapped__(trials, self.margin)
-"""
-
-
-@pytest.mark.parametrize(
-    "wrapper",
-    [
-        "Bound(flip, MARGIN)",
-        "functools.update_wrapper(functools.partial(flip, margin=MARGIN), flip)",
-        "functools.cache(Bound(flip, MARGIN).__call__)",
-        "functools.singledispatch(lambda trials: flip(trials, MARGIN))",
-    ],
-)
-def test_the_digest_covers_what_a_wrapper_holds(wrapper):
-    def digest(margin):
-        scope = {"__name__": "__main__", "MARGIN": margin}
-        exec(WRAPPED, scope)
-        return fingerprint(eval(wrapper, scope))
-
-    assert digest(1) == digest(1) != digest(3)

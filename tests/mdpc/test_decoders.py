@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import gf2ring
 from gf2ring import Ring, mdpc
-from gf2ring.experiments._simulator import run_given
+from gf2ring.experiments._dfr._simulator import run_given
 from gf2ring.mdpc._table import ALGORITHMS
 from mdpc import decoder_model as model
 

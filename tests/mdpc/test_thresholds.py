@@ -180,20 +180,15 @@ def test_the_model_at_worked_values():
     assert first_thresholds(*level1, [4868], blocks=3, threshold="model") == [43]
 
 
-def digest(rule, version=2, **options):
-    return Decoder(7750, 63, 120, threshold=Threshold(rule, name="a"), **options)._rule_digest(
-        version
-    )
+def digest(rule, **options):
+    return Decoder(7750, 63, 120, threshold=Threshold(rule, name="a"), **options)._rule_digest()
 
 
-def test_a_digest_sees_a_small_edit_and_the_first_version_is_kept():
+def test_a_digest_sees_a_small_edit():
     def line(b):
         return lambda state: np.maximum(np.floor(0.007375 * state.weight + b), 32).astype(int)
 
     assert digest(line(14.77)) != digest(line(14.771))
-    assert (
-        digest(line(14.77), 1) == digest(line(14.771), 1) == "28c8c70403326fe3"
-    )  # as release 0.1.0 gives
 
 
 @pytest.mark.parametrize(

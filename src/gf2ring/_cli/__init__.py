@@ -13,11 +13,11 @@ import os
 import pkgutil
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from typing import NoReturn
 
 import gf2ring
-from gf2ring._cli._output import checked_stdout
 
 # What bad input and bad luck raise. Anything else is a bug, and keeps its traceback.
 _EXPECTED = (ValueError, TypeError, ArithmeticError, OSError, ImportError, MemoryError)
@@ -67,16 +67,33 @@ def _run(argv: Sequence[str] | None) -> int:
         return int(stop.code or 0)
 
 
+@contextmanager
+def _whole_output() -> Iterator[None]:
+    """Write through a buffer of our own, which raises when it is closed if anything was lost.
+
+    Under PYTHONUNBUFFERED, Python's own ignores a write that the system cuts short.
+    """
+    if sys.stdout is not sys.__stdout__:
+        yield
+        return
+    like = sys.stdout
+    with (
+        open(like.fileno(), "w", -1, like.encoding, like.errors, closefd=False) as stream,
+        redirect_stdout(stream),
+    ):
+        yield
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed, as some job runners leave it
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
-        with checked_stdout():
+        with _whole_output():
             return _run(argv)
-    except KeyboardInterrupt:
-        print("gf2ring: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        print("gf2ring: interrupted" + f". {stop}" * bool(stop.args), file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:  # as under `| head`
         return _PIPE_CLOSED

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import logging
 import runpy
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -15,7 +16,14 @@ from pathlib import Path
 from typing import Any
 
 from gf2ring import mdpc
-from gf2ring._cli._tables import add_sizes, integers, sizes
+from gf2ring._cli._tables import (
+    add_format,
+    add_result_file,
+    add_sizes,
+    integers,
+    print_results,
+    sizes,
+)
 from gf2ring._util.extras import require
 from gf2ring.mdpc._table import ALGORITHMS, OPTIONS
 from gf2ring.mdpc._threshold_text import THRESHOLD_SYNTAX, parse_threshold
@@ -46,8 +54,8 @@ def _shard(text: str) -> tuple[int, int]:
     return k, n
 
 
-def add_code(parser: argparse.ArgumentParser, keys: str = _KEYS, errors: bool = True) -> None:
-    """Add the sizes, the seed and the classes of keys and errors."""
+def add_experiment(parser: argparse.ArgumentParser, keys: str = _KEYS, errors: bool = True) -> None:
+    """Add the flags that every experiment on decoders has."""
     add_sizes(parser)
     numbers: dict[str, Any] = {"type": integers, "nargs": "+"}
     parser.add_argument("-d", "--d", **numbers, required=True, help="the weight of a key's block")
@@ -58,9 +66,25 @@ def add_code(parser: argparse.ArgumentParser, keys: str = _KEYS, errors: bool = 
     parser.set_defaults(errors=None)
     if errors:
         parser.add_argument("--errors", nargs="+", help=_ERRORS)
+    parser.add_argument("--confidence", type=float, help="of the intervals (default: 0.95)")
+    add_result_file(parser)
+    add_format(parser)
+    _add_decoder(parser)
+    group = parser.add_argument_group("where to run")
+    group.add_argument("--workers", type=int, help="local threads (default: one for each CPU)")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    group.add_argument("--shard", type=_shard, metavar="K/N", help="run part K of N, from 0")
+    group.add_argument("--backend", help="see `gf2ring info`")
 
 
-def add_decoder(parser: argparse.ArgumentParser) -> None:
+def add_search(parser: argparse.ArgumentParser) -> None:
+    """Add those of `rare` and `floor`."""
+    parser.add_argument("--replicas", type=int, help="independent runs (default: 8)")
+    parser.add_argument("--population", type=int, help="the chains in each (default: 128)")
+    add_experiment(parser, keys="fresh, fixed, fixed:SEED or filtered:M", errors=False)
+
+
+def _add_decoder(parser: argparse.ArgumentParser) -> None:
     """Add a flag for each option in the table of decoders."""
     group = parser.add_argument_group("the decoder (see mdpc.Decoder)")
     names = ", ".join(ALGORITHMS)
@@ -79,17 +103,19 @@ def add_decoder(parser: argparse.ArgumentParser) -> None:
         group.add_argument(flag, **{"nargs": "+", "help": words, **kinds[option.kind]})
 
 
-def add_place(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that say where to run."""
-    group = parser.add_argument_group("where to run")
-    group.add_argument("--workers", type=int, help="local threads (default: one for each CPU)")
-    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
-    group.add_argument("--shard", type=_shard, metavar="K/N", help="run part K of N, from 0")
-    group.add_argument("--backend", help="see `gf2ring info`")
+def run(function: str, args: argparse.Namespace, *own: str) -> None:
+    """Call an experiment with the flags above and its ``own``, and print its table."""
+    from gf2ring import experiments
+
+    with _own_tracebacks(args):
+        options = _options(args, "seed", "confidence", "out", "workers", "shard", "backend", *own)
+        with _executor(args) as executor:
+            table = getattr(experiments, function)(**options, executor=executor)
+    print_results(table, args.format)
 
 
-def options(args: argparse.Namespace, *others: str) -> dict[str, Any]:
-    """Return the keyword arguments for the flags above, and ``others``, that were given.
+def _options(args: argparse.Namespace, *single: str) -> dict[str, Any]:
+    """Return the keyword arguments for the settings, and the ``single`` flags, that were given.
 
     A setting with one value gets that value, and one with several gets a list.
     """
@@ -102,10 +128,7 @@ def options(args: argparse.Namespace, *others: str) -> dict[str, Any]:
         if (given := getattr(args, name)) is not None:
             lists[name] = _values(name, kind, given)
     found = {name: values[0] if len(values) == 1 else values for name, values in lists.items()}
-    single = {
-        name: getattr(args, name) for name in ("seed", "workers", "shard", "backend", *others)
-    }
-    return found | {name: value for name, value in single.items() if value is not None}
+    return found | {name: value for name in single if (value := getattr(args, name)) is not None}
 
 
 def _values(name: str, kind: str, given: list[Any]) -> list[Any]:
@@ -136,12 +159,13 @@ def _named(argument: str, text: str) -> Any:
 
 @cache
 def _run_file(file: str) -> dict[str, Any]:
-    """Its functions belong to no module, so Dask sends them whole, and workers need no copy."""
+    """Its functions are in no module, so workers get them whole. It may import its neighbours."""
+    sys.path.insert(0, str(Path(file).resolve().parent))
     return runpy.run_path(file)
 
 
 @contextmanager
-def own_tracebacks(args: argparse.Namespace) -> Iterator[None]:
+def _own_tracebacks(args: argparse.Namespace) -> Iterator[None]:
     """Show in full an error that came from the user's own code, not in one line as ours are."""
     lists = (args.algorithm, args.threshold, args.keys, args.errors)
     files = {Path(text.rpartition(":")[0]).resolve() for given in lists for text in given or ()}
@@ -155,7 +179,7 @@ def own_tracebacks(args: argparse.Namespace) -> Iterator[None]:
         raise SystemExit(1) from None
 
 
-def executor(args: argparse.Namespace) -> AbstractContextManager[Any]:
+def _executor(args: argparse.Namespace) -> AbstractContextManager[Any]:
     """Connect to ``--scheduler``, or give None."""
     if args.scheduler is None:
         return nullcontext()

@@ -16,6 +16,21 @@ from gf2ring._util.checks import MAX_R, block_size
 if TYPE_CHECKING:
     import pandas as pd
 
+# Columns that a table for people leaves out, and when.
+_IDLE: dict[str, Callable[[pd.DataFrame], Any]] = {
+    "blocks": lambda table: (table["blocks"] == 2).all(),
+    "doubt": lambda table: table["reliable"].all(),
+    **dict.fromkeys(
+        ["density", "weighted_dfr", "weighted_low", "weighted_high"],
+        lambda table: table.attrs["kind"] == "dfr" and not (table["density"] < 1).any(),
+    ),
+    **dict.fromkeys(
+        ["log2_density", "log2_rate", "log2_by_weight", "log2_by_overlap"], lambda table: True
+    ),
+    **dict.fromkeys(["spread", "acceptance", "families"], lambda table: "reliable" in table),
+    **dict.fromkeys(["low", "high", "kind"], lambda table: table.attrs["kind"] == "estimate"),
+}
+
 
 def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -109,21 +124,15 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def print_rates(rates: pd.DataFrame, format: str) -> None:
-    """Print a table of failure rates."""
-    from gf2ring.experiments._settings import setting_columns
-    from gf2ring.experiments._summary import WEIGHTED_COLUMNS
-
-    settings = [name for name in setting_columns() if name in rates]
-    if format == "table":
-        if not (rates["density"] < 1).any():
-            rates = rates.drop(columns=list(WEIGHTED_COLUMNS))
-        if (rates["blocks"] == 2).all():
-            settings.remove("blocks")
-        rates = rates[[*settings, *(name for name in rates if name not in setting_columns())]]
-    print_table(rates, format, [*settings[1:], "seed"])
-
-
-def print_timings(timings: pd.DataFrame, format: str) -> None:
-    """Print a table of timings."""
-    print_table(timings, format, ["rounds", "cpu", "version"])
+def print_results(table: pd.DataFrame, format: str) -> None:
+    """Print a table of any experiment. For people, leave out the columns that say little."""
+    settings = table.attrs["settings"]
+    table = table.drop(columns="examples", errors="ignore")
+    if format == "table" and table.attrs["kind"] != "sweep":
+        idle = [name for name, is_idle in _IDLE.items() if name in table and is_idle(table)]
+        table = table.drop(columns=idle)
+        table = table.round({name: 2 for name in table if name.startswith("log2_")})
+        table = table[sorted(table, key=lambda name: (name == "doubt") - (name == "r"))]
+        if table.attrs["kind"] in ("dfr", "timing", "estimate"):  # these are read along r
+            settings = [name for name in settings if name != "r"]
+    print_table(table, format, [name for name in settings if name in table])

@@ -11,26 +11,14 @@ examples:
 import argparse
 
 from gf2ring._cli import _runs
-from gf2ring._cli._tables import add_format, add_result_file, print_rates
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _runs.add_code(parser)
     parser.add_argument("--trials", type=_runs.count, required=True, help="for each setting")
     parser.add_argument("--max-failures", type=_runs.count, help="stop each at this failure")
-    parser.add_argument("--confidence", type=float, help="of the intervals (default: 0.95)")
     parser.add_argument("--histogram", action="store_true", help="count the steps needed too")
-    add_result_file(parser)
-    add_format(parser)
-    _runs.add_decoder(parser)
-    _runs.add_place(parser)
+    _runs.add_experiment(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from gf2ring import experiments
-
-    with _runs.own_tracebacks(args):
-        options = _runs.options(args, "trials", "max_failures", "confidence", "histogram", "out")
-        with _runs.executor(args) as executor:
-            table = experiments.dfr(**options, executor=executor)
-    print_rates(table, args.format)
+    _runs.run("dfr", args, "trials", "max_failures", "histogram")

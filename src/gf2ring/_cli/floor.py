@@ -9,7 +9,7 @@ example:
 
 import argparse
 
-from gf2ring._cli import _runs, _searches
+from gf2ring._cli import _runs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-descent", dest="descend", action="store_false", help="only count and bound"
     )
-    _searches.add_arguments(parser)
+    _runs.add_search(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from gf2ring import experiments
-
-    _searches.run(experiments.error_floor, args, "trials", "lowest", "descend")
+    _runs.run("error_floor", args, "replicas", "population", "trials", "lowest", "descend")

@@ -1,4 +1,6 @@
-"""Merge result files of `dfr`, `rare`, `floor` or `timing`, print their table, and plot it.
+"""Merge the result files of an experiment, print their table, and plot it.
+
+It also takes another program's counts: CSV files with the columns r, trials and failures.
 
 examples:
   gf2ring plot dfr.csv 'part-*.csv' --extrapolate 12323 --out dfr.pdf
@@ -8,16 +10,16 @@ examples:
 from __future__ import annotations
 
 import argparse
+import io
 import re
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gf2ring._cli._searches import print_estimates
-from gf2ring._cli._tables import add_format, print_rates, print_table, print_timings
+from gf2ring._cli._tables import add_format, print_results
 from gf2ring._util.checks import MAX_R
 from gf2ring._util.extras import require
-from gf2ring._util.files import atomic_write
+from gf2ring._util.files import atomic_write, read_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,15 +78,15 @@ def run(args: argparse.Namespace) -> None:
 
     from gf2ring import experiments, explore
 
-    table = experiments.load(args.files)
+    table = _load(args.files)
     if table.empty:
         raise ValueError(f"There are no results yet in {', '.join(args.files)}.")
     figure = Figure(figsize=(6.4, 4.0), dpi=200, layout="constrained")
     look, line = _given(args, "x", "label"), _given(args, "points", "min_failures")
-    searched = "reliable" in table
+    searched, timed = table.attrs["kind"] in ("rare", "floor"), table.attrs["kind"] == "timing"
     if searched and (args.label or args.extrapolate):
         raise ValueError("--label and --extrapolate apply to counted rates, not to estimates.")
-    if "dfr" not in table and not searched and (look or args.extrapolate):
+    if timed and (look or args.extrapolate):
         raise ValueError("-x, --label and --extrapolate apply to failure rates, not to timings.")
     if line and args.extrapolate is None:
         raise ValueError("--points and --min-failures apply only with --extrapolate.")
@@ -95,22 +97,19 @@ def run(args: argparse.Namespace) -> None:
         with warnings.catch_warnings():  # it would repeat those of the line above
             warnings.simplefilter("ignore")
             explore.plot_dfr(table, figure.subplots(), extrapolate_to=last, **look, **line)
-    elif "dfr" in table:
-        explore.plot_dfr(table, figure.subplots(), **look)
-    elif searched:
-        explore.plot_rare(table, figure.subplots(), **look)
     else:
-        explore.plot_timing(table, figure.subplots())
+        plot: Any = explore.plot_rare if searched else explore.plot_dfr
+        (explore.plot_timing if timed else plot)(table, figure.subplots(), **look)
 
     out = args.out or _default_name(args.files[0])
     with atomic_write(out) as file:
         figure.savefig(file, format=out.suffix[1:])
-    if searched:
-        print_estimates(table, args.format)
-    elif estimate is None or args.format == "table":
-        (print_rates if "dfr" in table else print_timings)(table, args.format)
+    if estimate is None or args.format == "table":
+        print_results(table, args.format)
     if estimate is not None:
-        _print_estimate(estimate, args.format)
+        if args.format == "table":
+            print("\nAn estimate, which holds only above the error floor:")
+        print_results(estimate, args.format)
     if args.format == "table":
         print(f"\nWrote {out}")
 
@@ -119,18 +118,32 @@ def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
-def _print_estimate(estimate: pd.DataFrame, format: str) -> None:
-    from gf2ring.experiments._settings import setting_columns
+def _load(files: list[str]) -> pd.DataFrame:
+    """Merge our own files, or else read plain tables of counts."""
+    import pandas as pd
 
-    if format == "table":
-        print("\nAn estimate, which holds only above the error floor:")
-        settings = [name for name in setting_columns()[1:] if name in estimate]
-        same = [name for name in settings if len(set(map(str, estimate[name]))) == 1]
-        differ = [name for name in settings if name not in same]
-        rest = [name for name in estimate if name not in (*settings, "low", "high", "kind")]
-        print_table(estimate[[*differ, *rest]], format, differ)
-    else:
-        print_table(estimate, format)
+    from gf2ring.experiments._analysis._curves import with_rates
+    from gf2ring.experiments._load import expand, load
+    from gf2ring.experiments._results._reader import ForeignFile
+
+    try:
+        return load(files)
+    except ForeignFile as foreign:
+        tables = []
+        for path in expand(files):
+            text = re.sub(r"(?m)^#.*", "", read_text(path)).strip()
+            header = text.partition("\n")[0].lower()
+            if "gf2ring_format" in header or "trials" not in header or "failures" not in header:
+                raise ValueError(
+                    f"{foreign} Another program's counts need the columns trials and failures, "
+                    "and a call of their own."
+                ) from None
+            mark = max([r"\s+", ",", ";", "\t"], key=header.count)
+            table = pd.read_csv(io.StringIO(text), sep=mark, skipinitialspace=True)
+            tables.append(table.dropna(how="all").rename(columns=lambda name: name.strip().lower()))
+    table = with_rates(pd.concat(tables, ignore_index=True))
+    table.attrs = {"kind": "counts", "settings": ()}
+    return table
 
 
 def _default_name(first: str) -> Path:

@@ -8,14 +8,12 @@ example:
 
 import argparse
 
-from gf2ring._cli import _searches
+from gf2ring._cli import _runs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    _searches.add_arguments(parser)
+    _runs.add_search(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from gf2ring import experiments
-
-    _searches.run(experiments.rare_dfr, args)
+    _runs.run("rare_dfr", args, "replicas", "population")

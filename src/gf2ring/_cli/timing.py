@@ -6,7 +6,7 @@ example:
 
 import argparse
 
-from gf2ring._cli._tables import add_format, add_result_file, add_sizes, print_timings, sizes
+from gf2ring._cli._tables import add_format, add_result_file, add_sizes, print_results, sizes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,4 +35,4 @@ def run(args: argparse.Namespace) -> None:
         methods=args.methods,
         rounds=args.rounds,
     )
-    print_timings(table, args.format)
+    print_results(table, args.format)

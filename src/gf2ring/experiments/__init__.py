@@ -3,14 +3,14 @@
 The failure-rate simulator is variable-time. It is for made-up keys, never for real ones.
 """
 
-from gf2ring.experiments._dfr import dfr, failed_trials
-from gf2ring.experiments._extrapolate import extrapolate
+from gf2ring.experiments._analysis._extrapolate import extrapolate
+from gf2ring.experiments._dfr._experiment import dfr, failed_trials
+from gf2ring.experiments._dfr._trials import BlockTrial, Trial, failures, replay
 from gf2ring.experiments._load import load
 from gf2ring.experiments._rare._error_floor import error_floor
 from gf2ring.experiments._rare._examples import Examples
 from gf2ring.experiments._rare._rare_dfr import rare_dfr
-from gf2ring.experiments._timing import timing
-from gf2ring.experiments._trials import BlockTrial, Trial, failures, replay
+from gf2ring.experiments._timing._experiment import timing
 
 __all__ = [
     "BlockTrial",

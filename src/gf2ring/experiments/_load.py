@@ -4,32 +4,25 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING
 
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
-from gf2ring.experiments._intervals import check_confidence
-from gf2ring.experiments._merge import Rates
-from gf2ring.experiments._rare._error_floor import Floors
-from gf2ring.experiments._rare._rare_dfr import Descents
-from gf2ring.experiments._reader import Format, Reader, Row
-from gf2ring.experiments._timing import Timings
+from gf2ring.experiments._dfr._experiment import DFR, DFR_WITH_STEPS
+from gf2ring.experiments._engine._merging import merged
+from gf2ring.experiments._engine._settings import check_confidence
+from gf2ring.experiments._rare._error_floor import FLOOR
+from gf2ring.experiments._rare._rare_dfr import RARE
+from gf2ring.experiments._results._reader import Reader
+from gf2ring.experiments._timing._experiment import TIMING
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-class Merger(Protocol):
-    """Turns the rows of one kind of result file into a table."""
-
-    formats: ClassVar[Sequence[Format]]  # oldest first
-
-    def add(self, row: Row) -> None: ...
-
-    def table(self, confidence: float) -> pd.DataFrame: ...
+_EXPERIMENTS = [DFR, TIMING, RARE, FLOOR]
 
 
 def load(
@@ -55,23 +48,21 @@ def load(
     """
     require("experiments.load", "pandas", "scipy")
     check_confidence(confidence)
-    formats = [form for kind in _KINDS for form in kind.formats]
-    rates = Rates(histogram)
-    merger: Merger | None = None
-    for path in _expand(paths):
-        reader = Reader(path, formats)
-        rows = iter(reader)
-        first = list(islice(rows, 1))  # by now the header is read
-        if merger is None and reader.format is not None:
-            kind = next(kind for kind in _KINDS if reader.format in kind.formats)
-            merger, formats = rates if kind is Rates else kind(), list(kind.formats)
-        for row in chain(first, rows):
-            assert merger is not None
-            merger.add(row)
-    return (merger or rates).table(confidence)
+    kinds = {experiment.formats[-1].kind: experiment for experiment in _EXPERIMENTS}
+    kinds["dfr"] = DFR_WITH_STEPS if histogram else DFR
+    files = iter(expand(paths))
+    for path in files:  # the first that is not empty decides the kind
+        rows = iter(reader := Reader(path, [f for kind in _EXPERIMENTS for f in kind.formats]))
+        first = list(islice(rows, 1))
+        if reader.kind is not None:
+            break
+    experiment = kinds[reader.kind or "dfr"]
+    others = chain.from_iterable(Reader(path, experiment.formats) for path in files)
+    return merged(experiment, chain(first, rows, others), confidence)
 
 
-def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
+def expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
+    """Return the files that these paths, patterns and lists of them name."""
     files = []
     for given in paths:
         if isinstance(given, str | os.PathLike):
@@ -81,12 +72,9 @@ def _expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
                 raise FileNotFoundError(f"No result file matches {path}.")
             files += matches
         elif isinstance(given, Iterable) and not isinstance(given, bytes):
-            files += _expand(given)
+            files += expand(given)
         else:
             raise TypeError(f"load takes paths of result files, not {type(given).__name__}.")
     if not files:
         raise ValueError("load needs at least one result file.")
     return files
-
-
-_KINDS: list[type[Merger]] = [Rates, Timings, Descents, Floors]

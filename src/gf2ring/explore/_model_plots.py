@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from gf2ring import Poly, mdpc
-from gf2ring.experiments._trials import syndrome_of
+from gf2ring.experiments._dfr._trials import syndrome_of
 from gf2ring.explore._axes import new_axes, place_legend
 
 if TYPE_CHECKING:

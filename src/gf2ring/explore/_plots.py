@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gf2ring.experiments._curves import labels_of
+from gf2ring.experiments._analysis._curves import labels_of
 from gf2ring.explore._axes import MARKERS, R_LABEL, new_axes, place_legend, plain
 from gf2ring.explore._sizes import worth_choosing
 

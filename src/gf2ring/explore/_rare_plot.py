@@ -9,8 +9,8 @@ import numpy as np
 
 from gf2ring._util.checks import choice
 from gf2ring._util.extras import require
-from gf2ring.experiments._curves import curves, labels_of
-from gf2ring.experiments._rare._error_floor import Floors
+from gf2ring.experiments._analysis._curves import curves, labels_of
+from gf2ring.experiments._rare._error_floor import FLOOR
 from gf2ring.explore._axes import R_LABEL, new_axes, place_legend, plain, scale_by_powers_of_two
 from gf2ring.explore._rate_plot import plot_dfr
 
@@ -113,7 +113,7 @@ def _explain_doubts(ax: Axes, doubted: pd.Series[bool]) -> None:
 def _plot_terms(terms: pd.DataFrame, ax: Axes | None) -> Axes:
     ax = new_axes(ax, "overlap $L$ with a near-codeword", f"term of the {_RATE}")
     scale_by_powers_of_two(ax)
-    settings, parts = zip(*curves(terms, "overlap", Floors.design), strict=True)
+    settings, parts = zip(*curves(terms, "overlap", FLOOR.design), strict=True)
     for curve, name in zip(parts, labels_of(settings), strict=True):
         (line,) = ax.plot(curve["overlap"], 2 ** curve["log2_term"], lw=0.8, label=plain(name))
         for method, marker in (("counted", "o"), ("descent", "D")):

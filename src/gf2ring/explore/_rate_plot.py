@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from gf2ring._util.checks import block_size
 from gf2ring._util.extras import require
-from gf2ring.experiments._curves import check_rates, curves, describe, labels_of
-from gf2ring.experiments._extrapolate import NoLine, extrapolate
-from gf2ring.experiments._intervals import clopper_pearson
-from gf2ring.experiments._summary import OUTCOME_COLUMNS
+from gf2ring.experiments._analysis._curves import (
+    check_rates,
+    curves,
+    describe,
+    labels_of,
+    with_rates,
+)
+from gf2ring.experiments._analysis._extrapolate import NoLine, extrapolate
+from gf2ring.experiments._dfr._experiment import OUTCOME_COLUMNS
 from gf2ring.explore._axes import (
     MARKERS,
     R_LABEL,
@@ -37,7 +42,7 @@ _BOUND, _ESTIMATE = "no failure: upper bound", "estimate, by extrapolation"
 
 
 def plot_dfr(
-    results: pd.DataFrame,
+    results: pd.DataFrame | Mapping[str, Any] | list[Mapping[str, Any]],
     ax: Axes | None = None,
     *,
     x: str = "r",
@@ -52,7 +57,8 @@ def plot_dfr(
 
     Args:
         results: A table from `experiments.dfr` or `experiments.load`, or any with ``trials``,
-            ``failures`` and the column ``x``. Missing intervals are computed, at 95%.
+            ``failures`` and the column ``x``: a DataFrame, a dict of columns or a list of dicts.
+            Missing intervals are computed, at 95%.
         ax: The axes to draw on; by default, new ones.
         x: The column along the horizontal axis, such as ``"t"``, ``"iterations"`` or ``"errors"``.
         label: Each curve's name: a column; a text, in which ``{column}`` is filled in; or a
@@ -62,6 +68,9 @@ def plot_dfr(
         min_failures: Likewise.
     """
     require("explore.plot_dfr", "pandas", "scipy")
+    import pandas as pd
+
+    results = pd.DataFrame(results) if isinstance(results, Mapping | list) else results
     check_rates(results, x)
     if not (label is None or isinstance(label, str) or callable(label)):
         raise TypeError(f"'label' must be a str or a function, not {type(label).__name__}.")
@@ -105,11 +114,7 @@ def _with_rates(results: pd.DataFrame, x: str) -> tuple[pd.DataFrame, list[str]]
     table = results[(results["trials"] > 0) & results[x].notna()].reset_index(drop=True)
     if table.empty:
         raise ValueError(f"No row has both trials and a value of {x}.")
-    table["dfr"] = (table["failures"] / table["trials"]).astype(float)
-    for name, end in zip(
-        ("low", "high"), clopper_pearson(table["failures"], table["trials"], 0.95), strict=True
-    ):
-        table[name] = table[name].fillna(pd.Series(end)) if name in table else end
+    table = with_rates(table)
     table[x] = table[x].infer_objects()
     if table[x].dtype.kind in "iuf":
         return table, []

@@ -20,6 +20,7 @@ WRONG, STEPS, WEIGHT, FLIPS, DONE = range(5)
 
 _BATCH_POSITIONS = 1 << 18  # so that a few arrays of a byte for each stay in cache
 _MOST_BATCH = 1024
+_ENDLESS = 2048  # steps past the limit, and 8 more for each error
 
 
 def batch_size(sizes: Sizes) -> int:
@@ -44,12 +45,33 @@ class Trials:
     attribute is a copy of the state at the time that it is read. The true error is not among them.
     """
 
+    __module__ = "gf2ring.mdpc"
+
     def __init__(
-        self, native: DrivenTrials, sizes: Sizes, ring: Ring, after_flip: Callable[[], None]
+        self,
+        native: DrivenTrials,
+        sizes: Sizes,
+        ring: Ring,
+        after_flip: Callable[[], None],
+        iterations: int | None,
     ) -> None:
         self.r, self.d, self.t, self.blocks = sizes.r, sizes.d, sizes.t, sizes.blocks
         self._native, self._ring, self._after_flip = native, ring, after_flip
         self._shape = (len(native.status()), self.blocks, self.r)
+        self._iterations, self._steps, self._looks = iterations, 0, 0
+
+    def _advance(self, flips: bool) -> None:
+        """Count a step, or a look at the trials since the last, and raise if they never end."""
+        self._steps, self._looks = self._steps + flips, 0 if flips else self._looks + 1
+        if max(self._looks, self._steps - (self._iterations or 0)) > _ENDLESS + 8 * self.t:
+            raise ValueError(
+                f"The algorithm does not finish: it is still running after {self._steps} steps. "
+                + "A trial that fails is never done unless the decoder has a limit, so pass "
+                "iterations=. "
+                * (self._iterations is None)
+                + "The function must call trials.flip in each round, and return once "
+                "trials.done.all()."
+            )
 
     def __len__(self) -> int:
         return self._shape[0]
@@ -80,6 +102,7 @@ class Trials:
     @property
     def done(self) -> NDArray[np.bool_]:
         """Whether each syndrome is zero, or the decoder's ``iterations`` are used up."""
+        self._advance(flips=False)
         return self._native.status()[:, DONE].astype(np.bool_)
 
     def counters(self) -> NDArray[np.unsignedinteger[Any]]:
@@ -87,6 +110,7 @@ class Trials:
 
         They are uint8, or wider if d is above 255. Being unsigned, they wrap around below zero.
         """
+        self._advance(flips=False)
         return self._native.counters()
 
     def flip(self, mask: ArrayLike | Poly) -> None:
@@ -104,6 +128,7 @@ class Trials:
             raise TypeError(f"flip needs bools, such as counters >= threshold, not {chosen.dtype}")
         self._native.flip(np.ascontiguousarray(chosen))
         self._after_flip()
+        self._advance(flips=True)
 
 
 class Algorithm:
@@ -114,12 +139,15 @@ class Algorithm:
     ``syndrome``, ``estimate``, ``r``, ``d``, ``t`` and ``blocks``. It returns nothing: the output
     is the sum of its flips. What it does to one trial must not depend on the others, nor on chance.
 
+    Give the decoder ``iterations=``, unless the function stops by itself: a trial that fails is
+    never ``done`` otherwise, and after thousands of steps that is an error.
+
     Such a decoder is not constant-time. It pickles if the function does.
 
     Args:
         function: The decoder.
-        name: What results record of it, beside a fingerprint of its code and of the values that it
-            uses. So an edited function never resumes an old count.
+        name: What results record of it, beside a digest of what it flips on some fixed trials.
+            An experiment runs those first, so that an edited function starts a new count.
 
     Examples:
         >>> def near_the_top(trials):

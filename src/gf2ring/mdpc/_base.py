@@ -21,7 +21,6 @@ from gf2ring._util.checks import pickle_version
 from gf2ring.mdpc import _trace
 from gf2ring.mdpc._algorithm import FLIPS, WEIGHT, Algorithm, Trials, batch_size
 from gf2ring.mdpc._elements import common_shape, rows
-from gf2ring.mdpc._fingerprint import fingerprint
 from gf2ring.mdpc._settings import Settings, resolve
 from gf2ring.mdpc._table import ALGORITHMS, COMMON_DEFAULTS, MODEL_DEFAULTS, OPTIONS
 from gf2ring.mdpc._threshold import DIGEST_STEPS, Threshold
@@ -201,21 +200,15 @@ class DecoderBase:
     def _drive(self, native: DrivenTrials, after_flip: Callable[[], None]) -> None:
         """Let the user's function decode trials that have begun."""
         assert isinstance(self.algorithm, Algorithm)
-        self.algorithm._run(Trials(native, self, Ring(self.r, backend=self._backend), after_flip))
+        ring = Ring(self.r, backend=self._backend)
+        self.algorithm._run(Trials(native, self, ring, after_flip, self.iterations))
 
-    def _rule_digest(self, version: int = 2) -> str:
-        """Return the digest of a `Threshold`'s values, or "" for any other rule.
-
-        Result files of the first format hold those of version 1.
-        """
+    def _rule_digest(self) -> str:
+        """Return the digest of a `Threshold`'s values, or "" for any other rule."""
         if not isinstance(self.threshold, Threshold):
             return ""
         steps = enumerate(self._native.list_steps(DIGEST_STEPS))
-        return self.threshold._digest(self, [step for step, (_, asks) in steps if asks], version)
-
-    def _algorithm_digest(self) -> str:
-        """Return the fingerprint of an `Algorithm`, or "" for a built-in one."""
-        return "" if isinstance(self.algorithm, str) else fingerprint(self.algorithm.function)
+        return self.threshold._digest(self, [step for step, (_, asks) in steps if asks])
 
     def _with_iterations(self: _Self, iterations: int) -> _Self:
         """Return the same decoder with another limit. No step depends on the limit."""

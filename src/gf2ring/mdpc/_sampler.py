@@ -16,14 +16,15 @@ from numpy.typing import ArrayLike, NDArray
 from gf2ring._core.simulator import Generator
 from gf2ring._ring.poly import Poly
 from gf2ring._util.checks import integer, show
-from gf2ring.mdpc._fingerprint import fingerprint
 
 Density = float | Callable[[int, int, int, int], float] | None
 
 
 @dataclass(frozen=True)
 class Draw:
-    """One trial's random numbers, as docs/trials.md defines them, and its sizes."""
+    """What the function of a `Sampler` receives: one trial's random numbers, and its sizes."""
+
+    __module__ = "gf2ring.mdpc"
 
     r: int
     d: int
@@ -56,7 +57,7 @@ class Sampler:
 
     Args:
         function: What draws one key or error.
-        name: A word, which seeds the draws. Results record it beside a fingerprint of the function.
+        name: A word, which seeds the draws. Results record it beside a digest of the first draws.
         density: The share of all keys or errors that lies in the class, or a function of
             ``(r, d, t, blocks)`` that gives it.
 
@@ -98,10 +99,9 @@ class Sampler:
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Sampler, name=self._name, density=self._density), (self._function,)
 
-    def _recorded_name(self, sizes: tuple[int, int, int, int]) -> str:
+    def _share(self, sizes: tuple[int, int, int, int]) -> float:
         density = _share(self._density(*sizes)) if callable(self._density) else self._density
-        share = math.nan if density is None else density
-        return f"sampler:{self._name}:{fingerprint(self._function)}:{share!r}"
+        return math.nan if density is None else density
 
     def _draw(
         self, sizes: tuple[int, int, int, int], generator: Generator, key: NDArray[np.uint32]

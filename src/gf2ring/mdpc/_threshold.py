@@ -24,7 +24,6 @@ BUILT_IN_RULES = (*LEVEL_RULES, "model")
 # Result files store digests, so what they cover never changes without a new version.
 DIGEST_STEPS = 4096
 _FULL_STEPS = 32
-_FIRST_VERSION_WEIGHTS = 1024
 _CROSSINGS = 8
 
 _Weights = NDArray[np.int64]
@@ -280,7 +279,7 @@ class Threshold:
             f"(shape {weight.shape}), but returned shape {values.shape}."
         )
 
-    def _digest(self, sizes: Sizes, steps: Sequence[int], version: int) -> str:
+    def _digest(self, sizes: Sizes, steps: Sequence[int]) -> str:
         """Return 16 hexadecimal digits that change with the rule's values.
 
         ``steps`` are those at which the decoder asks the rule, which need know no others.
@@ -289,9 +288,8 @@ class Threshold:
         if self._lines:
             digest.update(self._name.encode())
             return digest.hexdigest()[:16]
-        questions = _first_questions if version == 1 else _questions
         with np.errstate(all="ignore"):  # It is asked about weights that no trial meets.
-            for step, weight, initial_weight, rare in questions(sizes, steps):
+            for step, weight, initial_weight, rare in _questions(sizes, steps):
                 try:
                     values = self._values(sizes, step, weight.copy(), initial_weight.copy())
                 except (LookupError, ValueError, ArithmeticError, AssertionError):
@@ -308,14 +306,6 @@ _Questions = Iterator[tuple[int, _Weights, _Weights, bool]]
 
 def _grid(weights: _Weights, initial_weights: _Weights) -> tuple[_Weights, _Weights]:
     return np.tile(weights, len(initial_weights)), np.repeat(initial_weights, len(weights))
-
-
-def _first_questions(sizes: Sizes, steps: Sequence[int]) -> _Questions:
-    """Version 1 has a coarse grid, which can miss a small edit."""
-    heaviest = min(sizes.r, sizes.d * sizes.t)
-    grid = _grid(_spread(heaviest, _FIRST_VERSION_WEIGHTS), _spread(heaviest, _CROSSINGS))
-    for step in steps[:_FULL_STEPS]:
-        yield step, *grid, False
 
 
 def _questions(sizes: Sizes, steps: Sequence[int]) -> _Questions:

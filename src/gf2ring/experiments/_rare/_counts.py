@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from gf2ring.experiments._classes import Class, density, overlap_limits
+from gf2ring.experiments._dfr._classes import Class, density, overlap_limits
 from gf2ring.experiments._rare._descent import Rung
 from gf2ring.experiments._rare._walk import Search, Walk
 

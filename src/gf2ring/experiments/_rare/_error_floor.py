@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,9 +12,11 @@ from gf2ring import Ring
 from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
-from gf2ring.experiments._cases import Case, cases, check_names
-from gf2ring.experiments._cells import INTEGER
-from gf2ring.experiments._intervals import check_confidence, clopper_pearson
+from gf2ring.experiments._dfr._cases import Case, cases, check_names
+from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._settings import Setting
+from gf2ring.experiments._engine._experiment import Check, Values
+from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._examples import examples_of
 from gf2ring.experiments._rare._overlaps import (
     descend_overlaps,
@@ -27,9 +28,10 @@ from gf2ring.experiments._rare._overlaps import (
 from gf2ring.experiments._rare._replicas import (
     LOG2,
     REAL,
-    Replicas,
+    Method,
+    experiment_of,
     is_average,
-    replica_format,
+    run_replicas,
     search_of,
 )
 from gf2ring.experiments._rare._verdict import Estimate, pool
@@ -40,8 +42,7 @@ from gf2ring.experiments._rare._walk import (
     Walk,
     checked_chains,
 )
-from gf2ring.experiments._reader import Row
-from gf2ring.experiments._settings import Setting
+from gf2ring.experiments._results._cells import INTEGER
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -102,7 +103,7 @@ def error_floor(
         >>> table.overlap.tolist()
         [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5]
     """
-    require("experiments.error_floor", "pandas", "scipy", "tqdm", *["filelock"] * (out is not None))
+    require("experiments.error_floor", "pandas", "scipy")
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, error_floor)
     check_confidence(confidence)
     if not isinstance(descend, bool | np.bool_):
@@ -110,14 +111,14 @@ def error_floor(
     seed, replicas = integer("seed", seed, 0), integer("replicas", replicas, 1, MOST_REPLICAS)
     share = -(-integer("trials", trials, 1, 2**48) // replicas)
     jobs = [
-        (case, (checked_chains(population), share, _lowest(case.setting, lowest), int(descend)))
-        for case in cases(r, d, t, seed=seed, keys=keys, **decoder_options)
+        (setting, case, (checked_chains(population), share, _lowest(setting, lowest), int(descend)))
+        for setting, case in cases(r, d, t, seed=seed, keys=keys, **decoder_options).items()
     ]
-    return Floors().run(
-        _replica,
+    return run_replicas(
+        _TERMS,
         jobs,
         seed=seed,
-        replicas=replicas,
+        units=replicas,
         shard=shard,
         out=out,
         workers=workers,
@@ -153,9 +154,9 @@ def _replica(
     trials: int,
     lowest: int,
     descend: int,
-    cancelled: threading.Event | None,
+    check: Check,
 ) -> list[Finding]:
-    search, t = search_of(case, replica, chains, cancelled), case.stream.t
+    search, t = search_of(case, replica, chains, check), case.stream.t
     counters = [Walk(search, block) for block in marked_blocks(case.stream)]
     share = -(-trials // len(counters))
     terms = descend_overlaps(search, t, lowest) if descend else iter(())
@@ -177,54 +178,36 @@ def _replica(
     return findings
 
 
-class Floors(Replicas):
-    design = ("population", "most_trials", "lowest", "descend")
-    finding = Finding
-    columns = (
-        *("overlap", "method", "trials", "failures", "log2_density", "log2_rate"),
-        *("log2_term", "log2_low", "log2_high", "log2_sum", "log2_sum_low", "log2_sum_high"),
-        *("reliable", "decodings", "doubt", "examples"),
-    )
-    formats = (
-        replica_format(
-            "floor",
-            design,
-            {"trials": INTEGER, "failures": INTEGER, "rate": LOG2, "families": REAL},
-        ),
-    )
-
-    def pooled(
-        self, setting: Setting, replicas: list[tuple[Finding, ...]], confidence: float
-    ) -> Iterator[Row]:
-        densities = log2_densities(setting.r, setting.d, setting.t, setting.blocks)
-        ring, sums, doubt = Ring(setting.r), [-math.inf] * 3, ""
-        for findings in zip(*replicas, strict=True):
-            method, estimate = _rate(findings, is_average(setting), confidence)
-            if method == "descent":  # which builds on the overlaps above
-                doubt = estimate.doubt or doubt
-                estimate = estimate._replace(doubt=doubt)
-            density = float(densities[findings[0].level])
-            ends = [density + end for end in estimate[:3]]
-            sums = [
-                s if math.isnan(x) else log2_sum([s, x]) for s, x in zip(sums, ends, strict=True)
-            ]
-            specimens = (finding.example for finding in findings)
-            yield {
-                "overlap": findings[0].level,
-                "method": method,
-                "trials": sum(finding.trials for finding in findings),
-                "failures": sum(finding.failures for finding in findings),
-                "log2_density": density,
-                "log2_rate": estimate.log2,
-                **dict(zip(("log2_term", "log2_low", "log2_high"), ends, strict=True)),
-                "log2_sum": sums[0] if sums[0] > -math.inf else math.nan,
-                "log2_sum_low": sums[1],
-                "log2_sum_high": sums[2],
-                "reliable": not estimate.doubt,
-                "decodings": sum(finding.decodings for finding in findings),
-                "doubt": estimate.doubt,
-                "examples": examples_of(specimens, ring, setting.d, setting.blocks),
-            }
+def _pooled(
+    setting: Setting, replicas: list[tuple[Finding, ...]], confidence: float
+) -> Iterator[Values]:
+    densities = log2_densities(setting.r, setting.d, setting.t, setting.blocks)
+    ring, sums, doubt = Ring(setting.r), [-math.inf] * 3, ""
+    for findings in zip(*replicas, strict=True):
+        method, estimate = _rate(findings, is_average(setting), confidence)
+        if method == "descent":  # which builds on the overlaps above
+            doubt = estimate.doubt or doubt
+            estimate = estimate._replace(doubt=doubt)
+        density = float(densities[findings[0].level])
+        ends = [density + end for end in estimate[:3]]
+        sums = [s if math.isnan(x) else log2_sum([s, x]) for s, x in zip(sums, ends, strict=True)]
+        specimens = (finding.example for finding in findings)
+        yield {
+            "overlap": findings[0].level,
+            "method": method,
+            "trials": sum(finding.trials for finding in findings),
+            "failures": sum(finding.failures for finding in findings),
+            "log2_density": density,
+            "log2_rate": estimate.log2,
+            **dict(zip(("log2_term", "log2_low", "log2_high"), ends, strict=True)),
+            "log2_sum": sums[0] if sums[0] > -math.inf else math.nan,
+            "log2_sum_low": sums[1],
+            "log2_sum_high": sums[2],
+            "reliable": not estimate.doubt,
+            "decodings": sum(finding.decodings for finding in findings),
+            "doubt": estimate.doubt,
+            "examples": examples_of(specimens, ring, setting.d, setting.blocks),
+        }
 
 
 def _rate(findings: Sequence[Finding], averages: bool, confidence: float) -> tuple[str, Estimate]:
@@ -250,3 +233,19 @@ def _rate(findings: Sequence[Finding], averages: bool, confidence: float) -> tup
     if descent.low > count.high:
         estimate = estimate._replace(doubt="the descent and the count disagree")
     return "descent", estimate
+
+
+_TERMS = Method(
+    kind="floor",
+    design=("population", "most_trials", "lowest", "descend"),
+    finding=Finding,
+    stored={"trials": INTEGER, "failures": INTEGER, "rate": LOG2, "families": REAL},
+    replica=_replica,
+    pooled=_pooled,
+    columns=(
+        *("overlap", "log2_term", "log2_low", "log2_high", "method", "reliable", "log2_sum"),
+        *("log2_sum_low", "log2_sum_high", "trials", "failures", "log2_density", "log2_rate"),
+        *("decodings", "doubt", "examples"),
+    ),
+)
+FLOOR = experiment_of(_TERMS)

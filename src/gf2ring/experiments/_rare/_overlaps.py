@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gf2ring._util.chances import Floats, log_overlaps
+from gf2ring.experiments._dfr._streams import Stream
 from gf2ring.experiments._rare._walk import SURVIVORS, Level, Search, Specimen, Walk
-from gf2ring.experiments._streams import Stream
 
 _LEAST_CHAINS = 4
 _SHALLOW = -16  # log2 of a rate

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -12,24 +11,25 @@ from gf2ring import Ring
 from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
-from gf2ring.experiments._cases import Case, cases, check_names
-from gf2ring.experiments._cells import INTEGER, WORD
-from gf2ring.experiments._intervals import check_confidence
+from gf2ring.experiments._dfr._cases import Case, cases, check_names
+from gf2ring.experiments._dfr._settings import Setting
+from gf2ring.experiments._engine._experiment import Check, Values
+from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._counts import with_counts
 from gf2ring.experiments._rare._descent import Rung, descend, starting_weight
 from gf2ring.experiments._rare._examples import examples_of
 from gf2ring.experiments._rare._replicas import (
     LOG2,
     REAL,
-    Replicas,
+    Method,
+    experiment_of,
     is_average,
-    replica_format,
+    run_replicas,
     search_of,
 )
 from gf2ring.experiments._rare._verdict import log2_mean, pool_descents
 from gf2ring.experiments._rare._walk import CHAINS, MOST_REPLICAS, checked_chains
-from gf2ring.experiments._reader import Row
-from gf2ring.experiments._settings import Setting
+from gf2ring.experiments._results._cells import INTEGER, WORD
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,15 +95,16 @@ def rare_dfr(
         >>> int(last.t), round(last.log2_dfr), bool(last.reliable)
         (18, -17, True)
     """
-    require("experiments.rare_dfr", "pandas", "scipy", "tqdm", *["filelock"] * (out is not None))
+    require("experiments.rare_dfr", "pandas", "scipy")
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, rare_dfr)
     check_confidence(confidence)
     seed, design = integer("seed", seed, 0), (checked_chains(population),)
-    return Descents().run(
-        _replica,
-        [(case, design) for case in cases(r, d, t, seed=seed, keys=keys, **decoder_options)],
+    found = cases(r, d, t, seed=seed, keys=keys, **decoder_options)
+    return run_replicas(
+        _DESCENT,
+        [(setting, case, design) for setting, case in found.items()],
         seed=seed,
-        replicas=integer("replicas", replicas, 1, MOST_REPLICAS),
+        units=integer("replicas", replicas, 1, MOST_REPLICAS),
         shard=shard,
         out=out,
         workers=workers,
@@ -113,57 +114,55 @@ def rare_dfr(
     )
 
 
-def _replica(
-    case: Case, replica: int, chains: int, cancelled: threading.Event | None
-) -> list[Rung]:
+def _replica(case: Case, replica: int, chains: int, check: Check) -> list[Rung]:
     # Each replica repeats the same pilot, so that all start at one weight.
-    start = starting_weight(search_of(case, MOST_REPLICAS, CHAINS, cancelled))
-    search = search_of(case, replica, chains, cancelled)
+    start = starting_weight(search_of(case, MOST_REPLICAS, CHAINS, check))
+    search = search_of(case, replica, chains, check)
     return with_counts(search, descend(search, start))
 
 
-class Descents(Replicas):
-    design = ("population",)
-    finding = Rung
-    columns = (
+def _pooled(
+    setting: Setting, replicas: list[tuple[Rung, ...]], confidence: float
+) -> Iterator[Values]:
+    estimates = pool_descents(replicas, is_average(setting), confidence)
+    ring = Ring(setting.r)
+    for rungs, estimate in zip(zip(*replicas, strict=True), estimates, strict=True):
+        weights = [rung.weight_rate for rung in rungs if rung.by_weight == "measured"]
+        overlaps = [rung.overlap_rate for rung in rungs if rung.by_overlap != "skipped"]
+        specimens = (rung.example for rung in rungs)
+        yield {
+            "t": rungs[0].level,
+            "log2_dfr": estimate.log2,
+            "log2_low": estimate.low,
+            "log2_high": estimate.high,
+            "reliable": not estimate.doubt,
+            "decodings": sum(rung.decodings for rung in rungs),
+            "doubt": estimate.doubt,
+            "log2_by_weight": log2_mean(weights) if weights else math.nan,
+            "log2_by_overlap": log2_mean(overlaps) if overlaps else math.nan,
+            "spread": estimate.spread,
+            "acceptance": fmean(rung.acceptance for rung in rungs),
+            "families": fmean(rung.weight_families for rung in rungs),
+            "trials": sum(rung.trials for rung in rungs),
+            "failures": sum(rung.failures for rung in rungs),
+            "examples": examples_of(specimens, ring, setting.d, setting.blocks),
+            "decoder_t": setting.t,
+        }
+
+
+_DESCENT = Method(
+    kind="rare",
+    design=("population",),
+    finding=Rung,
+    stored={"by_weight": WORD, "weight_rate": LOG2, "weight_families": REAL, "acceptance": REAL}
+    | {"by_overlap": WORD, "overlap_rate": LOG2, "overlap_families": REAL, "rest": LOG2}
+    | {"undone": LOG2, "trials": INTEGER, "failures": INTEGER, "weak_rate": LOG2},
+    replica=_replica,
+    pooled=_pooled,
+    columns=(
         *("t", "log2_dfr", "log2_low", "log2_high", "reliable", "decodings", "doubt"),
         *("log2_by_weight", "log2_by_overlap", "spread", "acceptance", "families"),
         *("trials", "failures", "examples", "decoder_t"),
-    )
-    formats = (
-        replica_format(
-            "rare",
-            design,
-            {"by_weight": WORD, "weight_rate": LOG2, "weight_families": REAL, "acceptance": REAL}
-            | {"by_overlap": WORD, "overlap_rate": LOG2, "overlap_families": REAL, "rest": LOG2}
-            | {"undone": LOG2, "trials": INTEGER, "failures": INTEGER, "weak_rate": LOG2},
-        ),
-    )
-
-    def pooled(
-        self, setting: Setting, replicas: list[tuple[Rung, ...]], confidence: float
-    ) -> Iterator[Row]:
-        estimates = pool_descents(replicas, is_average(setting), confidence)
-        ring = Ring(setting.r)
-        for rungs, estimate in zip(zip(*replicas, strict=True), estimates, strict=True):
-            weights = [rung.weight_rate for rung in rungs if rung.by_weight == "measured"]
-            overlaps = [rung.overlap_rate for rung in rungs if rung.by_overlap != "skipped"]
-            specimens = (rung.example for rung in rungs)
-            yield {
-                "t": rungs[0].level,
-                "log2_dfr": estimate.log2,
-                "log2_low": estimate.low,
-                "log2_high": estimate.high,
-                "reliable": not estimate.doubt,
-                "decodings": sum(rung.decodings for rung in rungs),
-                "doubt": estimate.doubt,
-                "log2_by_weight": log2_mean(weights) if weights else math.nan,
-                "log2_by_overlap": log2_mean(overlaps) if overlaps else math.nan,
-                "spread": estimate.spread,
-                "acceptance": fmean(rung.acceptance for rung in rungs),
-                "families": fmean(rung.weight_families for rung in rungs),
-                "trials": sum(rung.trials for rung in rungs),
-                "failures": sum(rung.failures for rung in rungs),
-                "examples": examples_of(specimens, ring, setting.d, setting.blocks),
-                "decoder_t": setting.t,
-            }
+    ),
+)
+RARE = experiment_of(_DESCENT)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from gf2ring._core import population as native
 from gf2ring._util.checks import integer
-from gf2ring.experiments._classes import Class
-from gf2ring.experiments._streams import Stream
+from gf2ring.experiments._dfr._classes import Class
+from gf2ring.experiments._dfr._streams import Stream
 
 CHAINS = 128
 MOST_REPLICAS = 2**20

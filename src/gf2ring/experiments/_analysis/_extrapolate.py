@@ -12,10 +12,11 @@ import numpy as np
 
 from gf2ring._util.checks import block_size, integer
 from gf2ring._util.extras import require
-from gf2ring.experiments._arguments import several, sizes_of
-from gf2ring.experiments._curves import check_rates, curves, labels_of
-from gf2ring.experiments._intervals import check_confidence, clopper_pearson
-from gf2ring.experiments._settings import is_later_column
+from gf2ring.experiments._analysis._curves import check_rates, curves, labels_of
+from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._settings import SHOWN_COLUMNS
+from gf2ring.experiments._engine._settings import arranged, check_confidence, several, sizes_of
+from gf2ring.mdpc._table import OPTIONS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,7 +124,8 @@ def extrapolate(
     for name in ("r_low", "r_high"):
         if name in table and table[name].dtype.kind != "i":  # keep the finite ones integers
             table[name] = pd.Series([row[name] for row in rows], dtype=object)
-    return table[sorted(table.columns, key=is_later_column)]
+    results = [name for name in table if name == "r" or name not in (*SHOWN_COLUMNS, "r1", "r2")]
+    return arranged(table, "estimate", SHOWN_COLUMNS[1:], results, ["steps", *OPTIONS])
 
 
 def _point(r: object) -> int:

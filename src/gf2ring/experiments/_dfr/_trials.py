@@ -9,8 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from gf2ring import Poly
 from gf2ring._util.checks import integer
-from gf2ring.experiments._simulator import run_given
-from gf2ring.experiments._streams import Errors, Keys, check_element, check_key, draw, make_stream
+from gf2ring.experiments._dfr._simulator import run_given
+from gf2ring.experiments._dfr._streams import (
+    Errors,
+    Keys,
+    check_element,
+    check_key,
+    draw,
+    make_stream,
+)
 from gf2ring.mdpc._base import DecoderBase
 from gf2ring.mdpc._elements import join
 

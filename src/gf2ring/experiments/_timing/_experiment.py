@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable
 from functools import partial
-from itertools import product
 from statistics import median
 from timeit import Timer
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import gf2ring
 from gf2ring._util.backends import resolve_backend
@@ -15,31 +15,15 @@ from gf2ring._util.checks import choice, integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring._util.machine import cpu_name
-from gf2ring.experiments._arguments import several, sizes_of
-from gf2ring.experiments._cells import INTEGER, TEXT, WORD, labelled
-from gf2ring.experiments._operations import OPERATIONS
-from gf2ring.experiments._progress import progress_bar
-from gf2ring.experiments._reader import Format, Row
-from gf2ring.experiments._writer import resume
+from gf2ring.experiments._engine._experiment import Check, Count, Experiment, Job, Pools, Values
+from gf2ring.experiments._engine._runner import run
+from gf2ring.experiments._engine._settings import arranged, combinations, several, sizes_of
+from gf2ring.experiments._results._cells import INTEGER, TEXT, WORD, labelled
+from gf2ring.experiments._results._rows import Format, Row
+from gf2ring.experiments._timing._operations import OPERATIONS
 
 if TYPE_CHECKING:
     import pandas as pd
-
-TIMING_FORMAT = Format(
-    "timing",
-    1,
-    {
-        "r": INTEGER,
-        "operation": WORD,
-        "backend": WORD,
-        "method": WORD,
-        "rounds": INTEGER,
-        "cpu": labelled("cpu", TEXT),
-        "version": labelled("gf2ring", TEXT),
-        "best_ns": INTEGER,
-        "median_ns": INTEGER,
-    },
-)
 
 _SLICE_SECONDS = 3e-4
 # Cases take turns within a group, whose plans all have to stay in the plan cache.
@@ -57,9 +41,21 @@ class _Case(NamedTuple):
     cpu: str
     version: str
 
-    @classmethod
-    def of(cls, row: Row) -> _Case:
-        return cls._make(row[name] for name in cls._fields)
+    def __str__(self) -> str:
+        return f"r={self.r}, {self.operation}"
+
+    def to_row(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class _Fastest(Count):
+    """A case is one unit. Of several rows for it, the fastest counts."""
+
+    times = (math.inf, math.inf)  # the best and the median, in nanoseconds
+
+    def add(self, row: Row) -> None:
+        self.done.add(0, 1)
+        self.times = min(self.times, (row["best_ns"], row["median_ns"]))
 
 
 def timing(
@@ -98,25 +94,19 @@ def timing(
         >>> timing([101, 947], ["mul", "inverse"], rounds=3).operation.tolist()
         ['mul', 'inverse', 'mul', 'inverse']
     """
-    require("experiments.timing", "pandas", "tqdm", *["filelock"] * (out is not None))
+    require("experiments.timing", "pandas")
     names = several("operations", operations, partial(choice, "operation", options=OPERATIONS))
-    variants = _with_methods(names, methods)
-    targets = several("backends", backends, resolve_backend)
+    lists: dict[str, list[Any]] = {"r": sizes_of(r), "operations": _with_methods(names, methods)}
+    lists["backends"] = several("backends", backends, resolve_backend)
     context = integer("rounds", rounds, 1), cpu_name(), gf2ring.__version__
-    cases = [
-        _Case(size, name, backend, method, *context)
-        for size, (name, method), backend in product(sizes_of(r), variants, targets)
-    ]
-    rows: dict[_Case, Row] = {}
-    with resume(out, TIMING_FORMAT, lambda row: rows.update({_Case.of(row): row})) as append:
-        todo = [case for case in cases if case not in rows]
-        with progress_bar(len(cases), len(cases) - len(todo), "cases", progress) as bar:
-            for group in _groups(todo):
-                for row in _measure(group):
-                    append(row)
-                    rows[_Case.of(row)] = row
-                bar.update(len(group))
-    return timing_table(rows[case] for case in cases)
+    jobs, number, group = [], 0, list[int]()
+    for size, (name, method), backend in map(dict.values, combinations(lists)):
+        if len(group) == _GROUP_CASES or sum(set(group)) > _GROUP_BITS:
+            number, group = number + 1, []
+        group.append(size)
+        case = _Case(size, name, backend, method, *context)
+        jobs.append(Job(case, case, _Fastest(), group=number))
+    return _table(run(TIMING, jobs, units=1, out=out, workers=1, progress=progress))
 
 
 def _with_methods(operations: list[str], methods: str | Iterable[str]) -> list[tuple[str, str]]:
@@ -132,55 +122,41 @@ def _with_methods(operations: list[str], methods: str | Iterable[str]) -> list[t
     ]
 
 
-def _groups(cases: Iterable[_Case]) -> Iterable[list[_Case]]:
-    group: list[_Case] = []
-    for case in cases:
-        full = len(group) == _GROUP_CASES or sum({other.r for other in group}) > _GROUP_BITS
-        if full:
-            yield group
-            group = []
-        group.append(case)
-    if group:
-        yield group
-
-
-def _measure(cases: Sequence[_Case]) -> Iterable[Row]:
+def _measure(cases: list[_Case], _: Any, start: int, stop: int, check: Check) -> list[list[Values]]:
     timers = [Timer(OPERATIONS[c.operation].prepare(c.r, c.backend, c.method)) for c in cases]
     calls = [max(1, int(_SLICE_SECONDS / (min(t.repeat(2, 1)) + 1e-7))) for t in timers]
     slices: list[list[float]] = [[] for _ in cases]
     for _ in range(cases[0].rounds):
         for timer, count, times in zip(timers, calls, slices, strict=True):
+            check()
             if not times or times[-1] < 1e7:
                 timer.timeit(1)  # the case before has pushed this one's plan out of the CPU's cache
             times.append(1e9 * timer.timeit(count) / count)
-    for case, times in zip(cases, slices, strict=True):
-        yield {**case._asdict(), "best_ns": round(min(times)), "median_ns": round(median(times))}
+    return [[{"best_ns": round(min(ns)), "median_ns": round(median(ns))}] for ns in slices]
 
 
-class Timings:
-    """Merges the rows of files for `load`."""
-
-    formats: ClassVar[Sequence[Format]] = (TIMING_FORMAT,)
-
-    def __init__(self) -> None:
-        self._rows: list[Row] = []
-
-    def add(self, row: Row) -> None:
-        self._rows.append(row)
-
-    def table(self, confidence: float) -> pd.DataFrame:
-        return timing_table(self._rows)
-
-
-def timing_table(rows: Iterable[Row]) -> pd.DataFrame:
-    """Return the table for these rows of a file, with the fastest where a case is repeated."""
+def _table(pools: Pools, confidence: float = 0) -> pd.DataFrame:
     import pandas as pd
 
-    best: dict[_Case, Row] = {}
-    for row in rows:
-        case = _Case.of(row)
-        best[case] = min(best.get(case, row), row, key=lambda known: known["best_ns"])
-    table = pd.DataFrame(list(best), columns=_Case._fields)
-    table.insert(4, "microseconds", [row["best_ns"] / 1000 for row in best.values()])
-    table.insert(5, "median_microseconds", [row["median_ns"] / 1000 for row in best.values()])
-    return table
+    results = ["microseconds", "median_microseconds"]
+    rows = [(*case, *(ns / 1000 for ns in at[None].times)) for (case, _), at in pools.items()]
+    table = pd.DataFrame(rows, columns=[*_Case._fields, *results])
+    return arranged(table, "timing", _Case._fields, results)
+
+
+_COLUMNS = {
+    "r": INTEGER,
+    **dict.fromkeys(["operation", "backend", "method"], WORD),
+    "rounds": INTEGER,
+    "cpu": labelled("cpu", TEXT),
+    "version": labelled("gf2ring", TEXT),
+    **dict.fromkeys(["best_ns", "median_ns"], INTEGER),
+}
+TIMING = Experiment(
+    unit="cases",
+    formats=[Format("timing", 1, _COLUMNS, _Case._fields)],
+    setting=lambda row: _Case._make(row[name] for name in _Case._fields),
+    count=_Fastest,
+    work=_measure,
+    table=_table,
+)

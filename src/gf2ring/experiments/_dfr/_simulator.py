@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from math import prod
 from typing import NamedTuple
 
@@ -13,7 +11,8 @@ from numpy.typing import NDArray
 
 from gf2ring import Poly
 from gf2ring._core import simulator as native
-from gf2ring.experiments._streams import Stream
+from gf2ring.experiments._dfr._streams import Stream
+from gf2ring.experiments._engine._experiment import Check
 from gf2ring.mdpc._algorithm import STEPS, WRONG, Algorithm, batch_size
 from gf2ring.mdpc._base import DecoderBase
 from gf2ring.mdpc._elements import blocks_of, check_weight, common_shape, rows
@@ -45,20 +44,10 @@ def _collect(
 
 
 def run_trials(
-    decoder: DecoderBase,
-    stream: Stream,
-    start: int,
-    stop: int,
-    cancelled: threading.Event | None = None,
+    decoder: DecoderBase, stream: Stream, start: int, stop: int, check: Check = lambda: None
 ) -> Outcomes:
     """Run trials ``start`` to ``stop - 1`` of a stream that has the decoder's r, d and blocks."""
-    if (stream.r, stream.d, stream.blocks) != (decoder.r, decoder.d, decoder.blocks):
-        raise ValueError("the stream and the decoder are for different codes")
     settings, count = decoder._native, stop - start
-
-    def check() -> None:
-        if cancelled is not None and cancelled.is_set():
-            raise CancelledError
 
     def built_in(first: int, end: int) -> NDArray[np.uint32]:
         return native.run_trials_vartime(

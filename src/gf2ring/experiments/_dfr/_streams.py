@@ -9,17 +9,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from gf2ring import Poly, Ring
 from gf2ring._core import simulator as native
-from gf2ring.experiments._classes import Class, error_class, key_class
+from gf2ring._ring.words import check_fits
+from gf2ring.experiments._dfr._classes import Class, error_class, key_class
 from gf2ring.mdpc import Sampler
 from gf2ring.mdpc._elements import check_weight, code_sizes
 from gf2ring.mdpc._table import generator_key
 
 Keys = str | Sequence[Poly] | Poly | Sampler
 Errors = str | Sampler
+
+_SLICE_POSITIONS = 1 << 18  # drawn at once
 
 
 class Stream(NamedTuple):
@@ -59,18 +62,17 @@ def make_stream(
         name = str(drawn)
     if drawn.kind == "fixed":
         drawn, given = Class("given"), _fixed_key(r, d, blocks, drawn.numbers[0])
-    key = _expand(f"trials {r} {d} {t} {_label(name)} {_label(errors_name)} {seed:x}", blocks)
-    return Stream(*sizes, key, drawn, error, given, name, errors_name)
+    return reseeded(Stream(*sizes, (), drawn, error, given, name, errors_name), seed)
+
+
+def reseeded(stream: Stream, seed: int) -> Stream:
+    """Return the trials of the same classes for this seed."""
+    label = f"trials {stream.r} {stream.d} {stream.t} {stream.keys_name} {stream.errors_name}"
+    return stream._replace(key=_expand(f"{label} {seed:x}", stream.blocks))
 
 
 def _own_class(sampler: Sampler, sizes: tuple[int, int, int, int]) -> tuple[Class, str]:
-    drawn = Class("sampler", (), functools.partial(sampler._draw, sizes))
-    return drawn, sampler._recorded_name(sizes)
-
-
-def _label(name: str) -> str:
-    """Leave out a sampler's fingerprint, which differs between versions of Python."""
-    return name.rsplit(":", 2)[0] if name.startswith("sampler:") else name
+    return Class("sampler", (), functools.partial(sampler._draw, sizes)), f"sampler:{sampler.name}"
 
 
 def _expand(label: str, blocks: int) -> tuple[int, ...]:
@@ -111,21 +113,23 @@ def check_key(blocks: Sequence[Poly], r: int, d: int) -> None:
 
 def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:
     """Return the keys and the errors of these trials, with the blocks along a new last axis."""
+    r, d, _, blocks = stream[:4]
+    width = -(-r // 64)
+    if isinstance(index, range):  # before numpy lists it
+        check_fits((len(index), 2 * blocks), 8 * width)
     indices = np.asarray(index)
     if indices.size and (indices.dtype.kind not in "iu" or indices.min() < 0):
         raise ValueError("'index' must be an integer from 0 to 2**64 - 1, or an array of them.")
-    drawn = native.draw_vartime(stream, indices.astype(np.uint64).ravel()).astype(np.int64)
-    key, error = np.split(drawn, [stream.blocks * stream.d], axis=-1)
-    ring = Ring(stream.r)
-    h = ring.from_support(key.reshape(*indices.shape, stream.blocks, stream.d))
-    firsts = stream.r * np.arange(stream.blocks)[:, None]
-    return h, _element(ring, error.reshape(*indices.shape, 1, stream.t) - firsts)
-
-
-def _element(ring: Ring, positions: NDArray[np.int64]) -> Poly:
-    """Like ``from_support``, but ignores positions outside the ring, so weights may differ."""
-    words = np.zeros((*positions.shape[:-1], len(ring.zero.words)), np.uint64)
-    inside = np.nonzero((positions >= 0) & (positions < ring.r))
-    word, bit = np.divmod(positions[inside], 64)
-    np.bitwise_or.at(words, (*inside[:-1], word), np.uint64(1) << bit.astype(np.uint64))
-    return ring.from_words(words)
+    check_fits((indices.size, 2 * blocks), 8 * width)
+    ring, flat = Ring(r), indices.astype(np.uint64).ravel()
+    h, e = (np.zeros((len(flat), blocks, width), np.uint64) for _ in "he")
+    size = max(1, _SLICE_POSITIONS // (blocks * (d + width) + stream.t))
+    for start in range(0, len(flat), size):
+        drawn = native.draw_vartime(stream, flat[start : start + size])
+        key, error = np.split(drawn.astype(np.int64), [blocks * d], axis=-1)
+        h[start : start + size] = ring.from_support(key.reshape(-1, blocks, d)).words
+        block, position = np.divmod(error, r)
+        places = start + np.arange(len(drawn))[:, None], block, position // 64
+        np.bitwise_or.at(e, places, np.uint64(1) << (position % 64).astype(np.uint64))
+    shape = (*indices.shape, blocks, width)
+    return Poly._wrap(ring, h.reshape(shape)), Poly._wrap(ring, e.reshape(shape))

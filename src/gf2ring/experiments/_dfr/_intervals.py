@@ -2,22 +2,12 @@
 
 from __future__ import annotations
 
-from numbers import Real
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
 _TOLERANCE = 1e-9  # relative, of a quantile
-
-
-def check_confidence(confidence: float) -> None:
-    """Raise ValueError unless this is a confidence level."""
-    if not isinstance(confidence, Real) or not 0 < confidence < 1:
-        raise ValueError(
-            f"'confidence' must lie between 0 and 1, as 0.95 does; got {confidence!r}."
-        )
 
 
 def clopper_pearson(

@@ -26,6 +26,8 @@ class Codec(NamedTuple):
 
 
 def _read_integer(cell: str) -> int:
+    if cell.isdecimal():
+        return int(cell)
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])
     if grouped := _GROUPED.match(cell):
@@ -40,6 +42,11 @@ def _read_integer(cell: str) -> int:
 def _read_pair(cell: str) -> tuple[float, float]:
     first, second = map(float, cell.replace(",", ".").split())
     return first, second
+
+
+def _read_range(cell: str) -> tuple[int, int]:
+    first, last = cell.split("to")
+    return int(first), int(last) + 1
 
 
 def _write_named(values: Iterable[tuple[str, Any]]) -> str:
@@ -80,7 +87,9 @@ WORD = Codec(str, str)
 WORDS = Codec(str, lambda cell: " ".join(cell.split()))
 TEXT = Codec(lambda text: quote(text, safe="():@"), unquote)
 PAIR = Codec(lambda pair: " ".join(repr(float(x)) for x in pair), _read_pair)
+RANGE = Codec(lambda span: f"{span[0]} to {span[1] - 1}", _read_range)
 # Pairs of a name and a Python literal, as in `alpha=0.5 ties='random'`.
 NAMED = Codec(_write_named, _read_named)
 # Python refuses to convert very long decimal numbers, so large seeds are hexadecimal.
 SEED = labelled("seed", Codec(lambda n: hex(n) if n >> 128 else str(n), lambda s: int(s, 0)))
+DIGEST = optional(labelled("digest", WORD))

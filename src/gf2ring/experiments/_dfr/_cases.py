@@ -5,25 +5,52 @@ from __future__ import annotations
 import difflib
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from itertools import product
 from typing import Any, NamedTuple
 
 from gf2ring import Poly, mdpc
 from gf2ring._util.checks import integer
-from gf2ring.experiments._arguments import is_several, sizes_of
-from gf2ring.experiments._settings import Setting, defaults_of
-from gf2ring.experiments._streams import Stream, make_stream
+from gf2ring.experiments._dfr._probes import algorithm_digest, rule_digest, sampler_digests
+from gf2ring.experiments._dfr._settings import OPTIONS_WITH_COLUMNS, Setting, defaults_of
+from gf2ring.experiments._dfr._streams import Errors, Keys, Stream, make_stream
+from gf2ring.experiments._engine._settings import combinations, sizes_of, values_of
 from gf2ring.mdpc._table import ALGORITHMS, OPTIONS
 
 DECODER_OPTIONS = ("blocks", "algorithm", "threshold", "iterations", *OPTIONS, "backend")
 
 
 class Case(NamedTuple):
-    """A decoder, the trials that it meets, and the name of the two in results."""
+    """A decoder, and the trials that it meets."""
 
-    setting: Setting
     decoder: mdpc.Decoder
     stream: Stream
+    keys: Keys
+    errors: Errors
+
+    def setting(self) -> Setting:
+        """Return what results record of it. This runs the user's functions on their probes."""
+        decoder, stream, sizes = self.decoder, self.stream, self.stream[:4]
+        options = dict(decoder._options())
+        names = {key: options.pop(key, None) for key in ("algorithm", "threshold")}
+        fields = {key: options.pop(key, None) for key in ("iterations", *OPTIONS_WITH_COLUMNS)}
+        fields |= {key: getattr(value, "name", value) for key, value in names.items()}
+        fields |= {"keys": stream.keys_name, "errors": stream.errors_name}
+        if stream.keys.sampler or stream.errors.sampler:
+            for role, digest in zip(("keys", "errors"), sampler_digests(stream), strict=True):
+                if isinstance(sampler := getattr(self, role), mdpc.Sampler):
+                    fields[role] += f":{digest}:{sampler._share(sizes)!r}"
+        return Setting(
+            *sizes[:3],
+            threshold_digest=rule_digest(decoder),
+            steps=decoder.steps,
+            blocks=stream.blocks,
+            algorithm_digest=algorithm_digest(decoder),
+            options=tuple(sorted(options.items())),
+            **fields,
+        )
+
+    def probe(self) -> dict[str, str]:
+        """Return the digests of the user's functions, as they behave in this process."""
+        return self.setting().code()
 
 
 def check_names(options: Mapping[str, Any], function: Callable[..., Any]) -> None:
@@ -48,8 +75,8 @@ def cases(
     errors: Any = "uniform",
     backend: str | None = None,
     **options: Any,
-) -> list[Case]:
-    """Return a case for each combination of the values, without repeats. r changes fastest.
+) -> dict[Setting, Case]:
+    """Return a case for each combination of the values, by its setting. r changes fastest.
 
     Of several algorithms, each gets the options that it has a use for. An option that none of
     them uses is refused.
@@ -58,19 +85,18 @@ def cases(
     given = {"blocks": 2, "d": d, "t": t, "keys": keys, "errors": errors, "algorithm": "bgf"}
     lists = {name: _values(name, value) for name, value in (given | options).items()}
     lists["r"] = sizes_of(r)
-    combinations = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
-    unused = [_unused(chosen) for chosen in combinations]
+    choices = combinations(lists)
+    unused = [_unused(chosen) for chosen in choices]
     never_used = set.intersection(*unused)
-    found: dict[Setting, Case] = {}
-    for chosen, names in zip(combinations, unused, strict=True):
+    found = []
+    for chosen, names in zip(choices, unused, strict=True):
         classes = chosen.pop("keys"), chosen.pop("errors")
         for name in names - never_used:
             del chosen[name]
         decoder = mdpc.Decoder(**chosen, backend=backend)
         stream = make_stream(decoder.r, decoder.d, decoder.t, seed, *classes, decoder.blocks)
-        setting = Setting.of(decoder, stream)
-        found.setdefault(setting, Case(setting, decoder, stream))
-    return list(found.values())
+        found.append(Case(decoder, stream, *classes))
+    return {case.setting(): case for case in found}
 
 
 def _unused(chosen: Mapping[str, Any]) -> set[str]:
@@ -89,11 +115,9 @@ def _unused(chosen: Mapping[str, Any]) -> set[str]:
 
 def _values(name: str, given: Any) -> list[Any]:
     """Return the values of one argument. A key is a sequence itself, and so is a pair."""
-    if isinstance(given, Poly) or not is_several(given):
-        return [given]
-    values = list(given)
-    if not values:
-        raise ValueError(f"'{name}' is empty; give at least one value.")
+    values = [given] if isinstance(given, Poly) else values_of(name, given)
+    if values[0] is given:
+        return values
     if name == "keys" and any(isinstance(block, Poly) and not block.shape for block in values):
         return [values]
     if name in OPTIONS and OPTIONS[name].kind == "pair":

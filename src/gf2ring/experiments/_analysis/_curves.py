@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gf2ring.experiments._settings import CODE_COLUMNS, setting_columns
+from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._settings import CODE_COLUMNS, DIGEST_COLUMNS, SHOWN_COLUMNS
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_SAMPLER = re.compile(r"^(sampler:[^:]*):.*")  # its name, before its digest and density
 _FOLLOW_D_AND_T = ("iterations", "masked_threshold")  # their defaults can
 _SPEAK_FOR_THEMSELVES = ("algorithm", "threshold", "operation", "backend", "method", "cpu")
 
@@ -34,18 +35,30 @@ def check_rates(results: pd.DataFrame, x: str = "r") -> None:
                 raise ValueError(f"The column {name} must hold counts, but has {count!r}.")
 
 
+def with_rates(counts: pd.DataFrame) -> pd.DataFrame:
+    """Return a table of counts with ``dfr``, and with 95% intervals where it has none."""
+    import pandas as pd
+
+    check_rates(counts, "trials")
+    table = counts.assign(dfr=(counts["failures"] / counts["trials"]).astype(float))
+    ends = clopper_pearson(table["failures"], table["trials"], 0.95)
+    for name, end in zip(("low", "high"), ends, strict=True):
+        table[name] = table[name].fillna(pd.Series(end, table.index)) if name in table else end
+    return table
+
+
 def curves(
     results: pd.DataFrame, x: str = "r", also: Sequence[str] = ()
 ) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
     """Split a table by its setting apart from ``x``, and by the columns ``also``."""
-    # A rule's digest changes along a curve, and so do the steps with the iterations.
-    along = {x, "threshold_digest", *["steps"] * (x != "r" and "iterations" in results)}
-    known = [name for name in setting_columns() if name in results and name not in along]
+    # Digests change along a curve, and so do the steps with the iterations.
+    along = {x, *DIGEST_COLUMNS, *["steps"] * (x != "r" and "iterations" in results)}
+    known = [name for name in SHOWN_COLUMNS if name in results and name not in along]
     table = results.reset_index(drop=True)
     keys = table[list(dict.fromkeys([*known, *(name for name in also if name != x)]))]
     keys = keys.astype(object)
     for name in {"keys", "errors"} & set(keys):
-        keys[name] = _samplers_by_name(keys[name])
+        keys[name] = [_SAMPLER.sub(r"\1", v) if isinstance(v, str) else v for v in keys[name]]
     if x in ("d", "t") and "algorithm" in table:
         for _, rows in table.groupby("algorithm"):
             for name in set(_FOLLOW_D_AND_T) & set(keys):
@@ -53,25 +66,19 @@ def curves(
                     keys.loc[rows.index, name] = None
     labels = [repr(values) for values in keys.to_numpy().tolist()]
     for _, curve in table.groupby(np.array(labels), sort=False):
-        _check_rules(curve, x)
+        _check_versions(curve, x)
         yield dict(keys.loc[curve.index[0]]), curve.sort_values(x, kind="stable")
 
 
-def _samplers_by_name(classes: pd.Series[Any]) -> list[Any]:
-    """Drop a sampler's density, which changes along a curve, and its digest if it has but one."""
-    found = {name: re.fullmatch(r"(sampler:.*)(:.*):.*", str(name)) for name in classes}
-    versions = Counter(name for name, _ in {match.groups() for match in found.values() if match})
-    short = {name: m[1] + m[2] * (versions[m[1]] > 1) for name, m in found.items() if m}
-    return [short.get(name, name) for name in classes]
-
-
-def _check_rules(curve: pd.DataFrame, x: str) -> None:
-    if "threshold_digest" in curve and (curve.groupby(x).threshold_digest.nunique() > 1).any():
-        raise ValueError(
-            f"Different rules share the name {curve['threshold'].iloc[0]!r}, as when one is "
-            "edited between runs. Keep the rows of one, by their threshold_digest, and give "
-            "each version of a rule a name of its own."
-        )
+def _check_versions(curve: pd.DataFrame, x: str) -> None:
+    for name in (*DIGEST_COLUMNS, "keys", "errors"):
+        if name in curve and name != x and (curve.groupby(x)[name].nunique() > 1).any():
+            named = {"threshold_digest": "threshold", "algorithm_digest": "algorithm"}.get(name)
+            shared = f"the name {curve[named].iloc[0]!r}" if named in curve else "a name"
+            raise ValueError(
+                f"Different functions share {shared}, as when one is edited between runs. Keep "
+                f"the rows of one, by the column {name}, and give each version a name of its own."
+            )
 
 
 def _given(value: Any) -> bool:
@@ -90,7 +97,7 @@ def describe(setting: Mapping[str, Any], names: Sequence[str]) -> str:
         if name == "blocks":
             return f"{value} blocks"
         bare = isinstance(value, str) and (
-            name in _SPEAK_FOR_THEMSELVES or name not in setting_columns()
+            name in _SPEAK_FOR_THEMSELVES or name not in SHOWN_COLUMNS
         )
         return value if bare else f"{words} = {value}"
 
@@ -103,7 +110,7 @@ def labels_of(settings: Sequence[Mapping[str, Any]], always: Sequence[str] = ())
     Decoders differ in their options by nature, so an option is named only where it differs
     within one algorithm.
     """
-    options = set(setting_columns()) - {*CODE_COLUMNS, "algorithm", "threshold"}
+    options = set(SHOWN_COLUMNS) - {*CODE_COLUMNS, "algorithm", "threshold"}
 
     def differs(name: str, setting: Mapping[str, Any]) -> bool:
         if name == "steps" and "iterations" in setting:

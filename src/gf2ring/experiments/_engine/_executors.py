@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import math
-import os
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ThreadPoolExecutor
+from concurrent import futures
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NamedTuple
 
+from gf2ring._util.machine import usable_cpus
+
+_TASKS_PER_WORKER = 3
+_POLL_SECONDS = 0.2  # an endless wait would be deaf to Ctrl-C on Windows
 _RECOUNT_SECONDS = 2.0
 _PATIENT_LOOKS = 3  # at an empty cluster, before a warning
 
@@ -24,11 +29,39 @@ class Pool(NamedTuple):
     cancelled: threading.Event | None = None
 
 
-def usable_cpus() -> int:
-    """Return how many CPUs this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+class Task(NamedTuple):
+    """A worker calls ``function(*arguments, cancelled)``, and our thread collects the result."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    collect: Callable[[Any], None]
+
+
+def drive(pool: Pool, tasks: Iterator[Task | None], ordered: bool) -> None:
+    """Run the tasks, taking each from the iterator only when there is room for it.
+
+    None in place of a task means that there is none until one that is running has returned.
+    If one raises, or on Ctrl-C, those that have finished are still collected. With ``ordered``,
+    results are collected only in the order of their tasks.
+    """
+    running: dict[Future[Any], Task] = {}
+    try:
+        while True:
+            room = max(0, _TASKS_PER_WORKER * pool.workers() - len(running))
+            for task in islice(iter(lambda: next(tasks, None), None), room):
+                running[pool.executor.submit(task.function, *task.arguments, pool.cancelled)] = task
+            if not running:
+                return
+            awaited = list(islice(running, 1 if ordered else None))
+            finished = futures.wait(awaited, _POLL_SECONDS, futures.FIRST_COMPLETED).done
+            for future in filter(finished.__contains__, awaited):
+                running.pop(future).collect(future.result())
+    except BaseException:
+        ended = [future for future in running if not future.cancel() and future.done()]
+        for future in ended:
+            if not ordered and not future.cancelled() and not future.exception():
+                running[future].collect(future.result())
+        raise
 
 
 def check_executor(executor: object) -> None:
@@ -74,7 +107,9 @@ def _explained(*losses: type[Exception]) -> Iterator[None]:
     except losses as error:
         raise ConnectionError(
             f"The executor lost its workers or its scheduler ({type(error).__name__}). If the run "
-            "has an output file, the finished chunks are in it, and running again resumes."
+            "has an output file, the finished chunks are in it, and a run with working ones "
+            "resumes. Spawned processes die at once if a script lacks the guard "
+            "`if __name__ == '__main__':`."
         ) from error
 
 

@@ -1,0 +1,1 @@
+"""What is computed from tables of failure rates."""

@@ -1,0 +1,255 @@
+"""Decoding failure rates, by Monte Carlo simulation."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gf2ring._util.checks import integer
+from gf2ring._util.extras import require
+from gf2ring._util.files import StrPath
+from gf2ring.experiments._dfr._cases import Case, cases, check_names
+from gf2ring.experiments._dfr._classes import density
+from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._records import DFR_FORMATS, Indices, chunk_values, failed_in
+from gf2ring.experiments._dfr._settings import Setting, with_settings
+from gf2ring.experiments._dfr._simulator import Outcomes, run_given, run_trials
+from gf2ring.experiments._dfr._streams import Errors, Keys, draw, reseeded
+from gf2ring.experiments._dfr._tally import Tally
+from gf2ring.experiments._engine._experiment import Check, Experiment, Job, Pools
+from gf2ring.experiments._engine._messages import warn
+from gf2ring.experiments._engine._runner import run
+from gf2ring.experiments._engine._settings import check_confidence, seeds_of
+from gf2ring.experiments._results._rows import Row
+from gf2ring.mdpc import Threshold
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WEIGHTED_COLUMNS = ("density", "weighted_dfr", "weighted_low", "weighted_high")
+OUTCOME_COLUMNS = ("trials", "failures", "dfr", "low", "high", *WEIGHTED_COLUMNS, "histogram")
+
+# Until a chunk has been timed, a step is taken to cost this much for each of its r d pairs ...
+_SECONDS_A_PAIR = 2.3e-11
+# ... and a decoder that does not flip by a threshold, to cost as much as this many steps.
+_COSTLY = 2000
+
+
+def dfr(
+    r: int | Iterable[int],
+    d: int | Iterable[int],
+    t: int | Iterable[int],
+    *,
+    threshold: str | int | Threshold | Iterable[str | int | Threshold] | None = None,
+    trials: int,
+    seed: int,
+    max_failures: int | None = None,
+    shard: tuple[int, int] | None = None,
+    out: StrPath | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    keys: Keys | Iterable[Keys] = "fresh",
+    errors: Errors | Iterable[Errors] = "uniform",
+    histogram: bool = False,
+    confidence: float = 0.95,
+    progress: bool | None = None,
+    **decoder_options: Any,
+) -> pd.DataFrame:
+    """Measure the decoding failure rate of an `mdpc.Decoder`, at one setting or many.
+
+    A trial draws a key and an error, decodes their syndrome, and fails unless the output is the
+    error. The seed fixes the counts on every machine and in every release, however the work is
+    divided. Two decoders meet the same trials. The simulator is not constant-time.
+
+    ``r``, ``d``, ``t``, ``keys``, ``errors`` and the decoder's options each take a list too, and
+    every combination is run. Each of several algorithms gets the options that it has a use for.
+    Several ``iterations`` cost only as much as the largest.
+
+    Args:
+        r: The block size.
+        d: The weight of each block of the key.
+        t: The weight of the error.
+        threshold: As for `mdpc.Decoder`.
+        trials: How many trials to run for each setting.
+        seed: A non-negative integer.
+        max_failures: Stop each setting at this failure, in the order of the trials' indices.
+        shard: ``(k, n)`` runs only part k of n, from 0, for job arrays. `load` merges the parts.
+        out: A CSV file that gets each chunk of trials as it finishes. Trials that it already
+            holds are not run again, so the same call resumes, and more ``trials`` extend it.
+        workers: The number of local threads; by default, one for each usable CPU. With
+            ``executor``, the number of workers to keep busy, if it cannot tell.
+        executor: A Dask ``Client`` or a `concurrent.futures.Executor` to run the chunks on.
+        keys: ``"fresh"`` for each trial; ``"fixed"`` or ``"fixed:SEED"`` for one random key; the
+            blocks of your own, such as ``(h0, h1)``; weak keys ``"type1:F"``, ``"type2:M"``,
+            ``"type3:M"`` or ``"gathering:M:EPS"``; ``"filtered:M"``, which discards types II and
+            III from M up; or an `mdpc.Sampler`.
+        errors: ``"uniform"``; errors that share L positions with a near-codeword or codeword,
+            ``"N:L"``, ``"2N:L"`` or ``"C:L"``; ``"gathering:M:EPS"``; ``"pair:D"`` or
+            ``"pair:D:K"``, with K pairs at distance D; or an `mdpc.Sampler`.
+        histogram: Add the column ``histogram``: a tuple whose entry k counts the trials that were
+            decoded in exactly k steps. Stored trials whose steps are unknown are run again.
+        confidence: The level of the two-sided Clopper-Pearson interval.
+        progress: Whether to show a bar. By default, only in terminals and notebooks.
+        **decoder_options: The others of `mdpc.Decoder`: ``blocks``, ``algorithm``,
+            ``iterations`` and the rest.
+
+    Returns:
+        A row for each setting. The settings that differ come first, and then ``trials``,
+        ``failures``, the rate ``dfr``, and its interval ``low`` and ``high``. The others follow,
+        with the ``density`` of the classes of key and error, and the rate and its interval times
+        that: ``weighted_dfr``, ``weighted_low`` and ``weighted_high``.
+
+    Examples:
+        >>> table = dfr([443, 467], 15, 18, threshold="model", trials=1000, seed=1)
+        >>> table[["r", "trials", "failures"]].to_numpy().tolist()
+        [[443, 1000, 128], [467, 1000, 30]]
+    """
+    require("experiments.dfr", "pandas", "scipy")
+    check_names(decoder_options, dfr)
+    check_confidence(confidence)
+    found = cases(
+        r, d, t, seed=seed, keys=keys, errors=errors, threshold=threshold, **decoder_options
+    )
+    where = {"shard": shard, "out": out, "workers": workers, "executor": executor}
+    pools = _count(found, trials, seed, max_failures, histogram, progress=progress, **where)
+    return _table(pools, confidence, histogram)
+
+
+def failed_trials(r: int, d: int, t: int, **options: Any) -> Indices:
+    """Return the ascending indices of the trials that fail in ``dfr(r, d, t, **options)``.
+
+    With the run's ``out`` file, they are read from it and nothing is simulated again.
+    `replay` turns an index into the trial's key and error.
+
+    Examples:
+        >>> failed_trials(467, 15, 18, threshold="model", trials=1000, seed=1, max_failures=3)
+        array([ 43,  97, 104])
+    """
+    check_names(options, dfr)
+    if missing := [name for name in ("trials", "seed") if name not in options]:
+        raise TypeError(f"failed_trials() needs the run's '{missing[0]}'.")
+    check_confidence(options.pop("confidence", 0.95))
+    options.pop("histogram", None)
+    names = ("trials", "max_failures", "shard", "out", "workers", "executor", "progress")
+    how = {name: options.pop(name) for name in names if name in options}
+    if len(found := cases(r, d, t, **options)) > 1:
+        raise TypeError(f"failed_trials() takes one setting, but its lists make {len(found)}.")
+    (by_seed,) = _count(found, seed=options["seed"], list_failures=True, **how).values()
+    tally: Tally = by_seed[options["seed"]]
+    return tally.earliest
+
+
+def _count(
+    found: dict[Setting, Case],
+    trials: int,
+    seed: int,
+    max_failures: int | None = None,
+    histogram: bool = False,
+    list_failures: bool = False,
+    **where: Any,
+) -> Pools:
+    trials, ends_early = integer("trials", trials, 1, 2**63 - 1), max_failures is not None
+    most = integer("max_failures", max_failures, 1) if ends_early else None
+    if ends_early and where.get("shard") is not None:
+        raise ValueError(
+            "'shard' does not combine with 'max_failures', since no shard knows of the failures "
+            "before its own. Drop one of them."
+        )
+    jobs = []
+    for setting, case in found.items():
+        tally = Tally(setting.steps or math.inf, most, list_failures, histogram, fill_in=True)
+        jobs.append(Job(setting, case, tally, group=_pass(setting, case), seconds=_guess(setting)))
+    return run(DFR, jobs, units=trials, seed=int(seed), ordered=ends_early, **where)
+
+
+def _pass(setting: Setting, case: Case) -> Hashable:
+    """Settings that differ only in their limit share one pass, at the highest of them."""
+    # Digests depend on the limit, so the functions themselves stand in for them.
+    digests: dict[str, Any] = dict.fromkeys(["threshold_digest", "algorithm_digest"])
+    unlimited = setting._replace(iterations=None, steps=None, **digests)
+    return unlimited, case.decoder.threshold, case.decoder.algorithm
+
+
+def _guess(s: Setting) -> float:
+    """Return the seconds of a trial, or infinity where they can be anything."""
+    if s.code() or s.keys.startswith("filtered"):
+        return math.inf
+    steps = min(s.steps, _COSTLY) if s.threshold and s.steps else _COSTLY
+    return _SECONDS_A_PAIR * max(s.r, 4096) * s.d * s.blocks / 2 * steps
+
+
+def _work(served: list[Case], _: Any, start: int, stop: int, check: Check) -> list[Outcomes]:
+    case = max(served, key=lambda case: case.decoder.steps or math.inf)
+    return [run_trials(case.decoder, case.stream, start, stop, check)] * len(served)
+
+
+def _replay(case: Case, rows: list[Row], thorough: bool) -> bool:
+    """Run some stored failures again, and then the first stored trials with their histograms."""
+    failures, trials = (256, 2048) if thorough else (32, 128)
+    for row in rows:
+        stream, (start, end) = reseeded(case.stream, row["seed"]), row["range"]
+        failed, stop = failed_in(row), min(end, start + trials)
+        if not run_given(case.decoder, *draw(stream, failed[:failures])).failed.all():
+            return False
+        outcomes = run_trials(case.decoder, stream, start, stop)
+        if not np.array_equal(start + np.flatnonzero(outcomes.failed), failed[failed < stop]):
+            return False
+        steps = chunk_values(start, *outcomes)["histogram"]
+        if stop == end and row.get("histogram") not in (None, steps):
+            return False
+        failures, trials = max(0, failures - len(failed)), trials - (stop - start)
+    return True
+
+
+def _table(pools: Pools, confidence: float, histogram: bool = False) -> pd.DataFrame:
+    import pandas as pd
+
+    settings, tallies = [s for s, _ in pools], [by_seed.values() for by_seed in pools.values()]
+    trials = pd.Series([sum(x.trials for x in pooled) for pooled in tallies], dtype=np.int64)
+    failures = pd.Series([sum(x.failures for x in pooled) for pooled in tallies], dtype=np.int64)
+    low, high = clopper_pearson(failures, trials, confidence)
+    rates = {"dfr": failures / trials, "low": low, "high": high}
+    share = np.array([density(s.r, s.d, s.t, s.keys, s.errors, s.blocks) for s in settings])
+    columns = {
+        "seed": pd.Series(list(map(seeds_of, pools.values())), dtype=object),
+        "trials": trials,
+        "failures": failures,
+        **rates,
+        "density": share,
+        **{f"weighted_{name}": rate * share for name, rate in rates.items()},
+    }
+    if histogram:
+        columns["histogram"] = pd.Series(list(map(_histogram, tallies)), dtype=object)
+    unweighted = () if (share < 1).any() else WEIGHTED_COLUMNS
+    results = [name for name in OUTCOME_COLUMNS if name in columns and name not in unweighted]
+    return with_settings("dfr", settings, columns, results)
+
+
+def _histogram(tallies: Iterable[Tally]) -> tuple[int, ...] | None:
+    if any(tally.with_steps.size != tally.done.size for tally in tallies):
+        return None
+    steps = sum((tally.steps or Counter() for tally in tallies), Counter[int]())
+    return tuple(steps[k] for k in range(max(steps, default=-1) + 1))
+
+
+def _loaded_table(pools: Pools, confidence: float, histogram: bool = False) -> pd.DataFrame:
+    """Sort the settings into curves along r, since files list them in any order."""
+    order = sorted(pools, key=lambda key: (*key[0][1:3], repr(key[0][3:5]), key[0].r, repr(key)))
+    table = _table({key: pools[key] for key in order}, confidence, histogram)
+    if histogram and (lacking := table["histogram"].isna().sum()):
+        warn(
+            f"{lacking} of {len(table)} settings have no histogram, since some of their rows are "
+            "of version 1 or overlap. dfr(..., histogram=True, out=...) fills them in."
+        )
+    return table
+
+
+DFR = Experiment("trials", DFR_FORMATS, Setting.from_row, Tally, _work, _loaded_table, (), _replay)
+DFR_WITH_STEPS = DFR._replace(
+    count=partial(Tally, histogram=True), table=partial(_loaded_table, histogram=True)
+)

@@ -1,0 +1,1 @@
+"""What an experiment is, and the one way to run, resume and merge it."""

@@ -1,0 +1,1 @@
+"""The format of result files: their cells and rows, reading them, and appending to them."""

@@ -1,0 +1,1 @@
+"""Timings of ring operations and of schemes."""
