@@ -97,7 +97,9 @@ def test_ctrl_c_reaches_into_a_trial_that_would_take_hours(tmp_path):
     huge = {"r": 2**22, "d": 10001, "t": 10**5, "algorithm": "classic", "iterations": 10000}
     with start(tmp_path / "dfr.csv", alarm, **huge) as process:
         try:
-            assert process.communicate(timeout=60)[1].rstrip().endswith("and the same call resumes.")
+            assert (
+                process.communicate(timeout=60)[1].rstrip().endswith("and the same call resumes.")
+            )
         finally:
             process.kill()
 

@@ -60,6 +60,8 @@ def checked_name(name: object, taken: Sequence[str], what: str) -> str:
 class State:
     """What a threshold rule sees of the trials that are not yet decoded."""
 
+    __module__ = "gf2ring.mdpc"
+
     weight: NDArray[np.int64]
     initial_weight: NDArray[np.int64]
     step: int
