@@ -5,7 +5,7 @@
 
 namespace gf2ring::mdpc {
 
-inline constexpr size_t kMaxStatisticsWeight = 65535;
+inline constexpr size_t kMaxStatisticsWeight = 65535;  // counts have 16 bits
 
 struct KeyStatistics {
   int64_t type2;        // the most pairs of ones at one cyclic distance, in any block

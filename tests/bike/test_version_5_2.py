@@ -69,7 +69,7 @@ def test_decapsulation_runs_bike_flip():
     kem, plain = bike.KEM(1, version="5.2"), reference.BIKE(1, version="5.2")
     pk, sk = kem.keygen(bytes(range(64)))
     c0, c1 = kem.load_ciphertext(kem.encaps(pk, bytes(64)).ciphertext)
-    chances = np.linspace(0.01, 0.15, 24)[:, None]
+    chances = np.linspace(0.05, 0.3, 24)[:, None]
     noise = kem.ring.from_bits(np.random.default_rng(1).random((24, kem.r)) < chances)
     cts = [c.to_bytes() + c1 for c in c0 + noise / kem.load_secret_key(sk).h0]
     expected = [plain.decaps(sk, ct) for ct in cts]

@@ -62,7 +62,8 @@ def check(done):
         for name in gf2ring.methods(slot)
         if slot != "inverse" or ring.inverse_is_constant_time.get(name)
     }
-    wanted |= {"mul_sparse", "BIKE level 5", "HQC 5.1 level 5"}
+    wanted |= {"mul_sparse", "BIKE level 5", "BIKE 5.2 level 5", "HQC 5.1 level 5"}
+    wanted |= {"BIKE at r = 1019", "HQC at n = 5147"}
     assert wanted <= {name.partition(",")[0] for name in cases["clean"]}
 
 

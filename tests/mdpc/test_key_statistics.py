@@ -47,6 +47,13 @@ def test_shapes_and_lists_of_blocks():
     assert mdpc.key_statistics(keys[:0]).shape == (0, 4)
 
 
+@pytest.mark.parametrize("d", [255, 256, 600])
+def test_counts_as_large_as_the_weight(d):
+    h = Ring(2003).from_support([range(d), range(5, d + 5)])
+    pairs = [m * (m - 1) // 2 for m in range(d + 1)]  # of m equal differences
+    assert mdpc.key_statistics(h).tolist() == (d - 1, d, 4 * sum(pairs[:d]) + pairs[d])
+
+
 def test_what_is_no_key():
     with pytest.raises(ValueError, match=r"pass \[h\]"):
         mdpc.key_statistics(Ring(7).one)

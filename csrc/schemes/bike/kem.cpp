@@ -60,6 +60,7 @@ class BikeKem final : public Kem {
     Call call(*this);
     call.scheme.keygen(call.workspace(HostScheme::keygen_words(set_, count)), count, randomness,
                        public_keys, secret_keys);
+    remember_public_key(set_, public_keys + (count - 1) * layout_.element);
   }
 
   void encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,

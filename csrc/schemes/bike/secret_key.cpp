@@ -81,6 +81,12 @@ bool is_last_public_key(const Ring& ring, const Word* h0, const Word* h1, Bytes 
 
 }  // namespace
 
+void remember_public_key(const Parameters& set, const uint8_t* encoded) {
+  if (!set.version.binds_key) return;
+  last_public_key.resize(words_for(set.r));
+  decode_element(last_public_key.data(), encoded, set.r);
+}
+
 void check_mu(const Parameters& set, const Ring& ring, size_t count, Rows secret_keys) {
   const Layout layout(set);
   if (!layout.mu) return;
@@ -104,7 +110,7 @@ void check_mu(const Parameters& set, const Ring& ring, size_t count, Rows secret
     if (!ct::declassified(differs)) continue;  // every honest key passes
     throw BadRow(row, "the secret key's fields disagree: mu is not the start of h1 / h0");
   }
-  last_public_key.assign(h[count - 1], h[count - 1] + words);
+  remember_public_key(set, reinterpret_cast<uint8_t*>(h[count - 1]));
 }
 
 void load_secret_key(const Parameters& set, const Ring& ring, const SecretKey& key, Bytes bytes,

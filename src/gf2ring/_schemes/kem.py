@@ -202,6 +202,8 @@ class BaseKEM(Variant, Lengths, Generic[Key]):
         return value._data
 
     def _bytes(self, name: str, value: Any, field: str, for_batches: str = "") -> bytes:
+        if type(value) is bytes and len(value) == getattr(self._sizes, field):
+            return value
         encoded = self._encoded(field, value)
         return one_string(f"'{name}'", encoded, self._length_check(field), for_batches)
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../known_answers.h"
+#include "base/cpu.h"
 #include "base/ct.h"
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
@@ -190,6 +191,27 @@ void check_kem(const std::string& name, const Kem& kem, const known::Answer& ans
   }
 }
 
+// `make neon` runs this on a CPU with the bit, and on one without.
+void check_data_independent_timing() {
+#if defined(__aarch64__)
+  if (!read_cpu_features().dit) return;
+  const auto is_on = [] {
+    uint64_t value;
+    __asm__ __volatile__("mrs %0, s3_3_c4_c2_5" : "=r"(value));
+    return value != 0;
+  };
+  const bool before = is_on();
+  {
+    const SecretWork outer;
+    {
+      const SecretWork inner;
+    }
+    expect(is_on(), "DIT is on during secret work");
+  }
+  expect(is_on() == before, "DIT is restored");
+#endif
+}
+
 void check_hqc(size_t level) {
   const struct {
     std::string version;
@@ -234,6 +256,7 @@ int main(int argc, char** argv) {
   }
   for (const size_t r : {40973, 57637, 131101}) check_products(r);
   check_simulator();
+  check_data_independent_timing();
   check_that_traces_show();
   for (size_t i = 0; i < 3; ++i) {
     check_kem("BIKE", *bike::make_kem(bike::version_5_1(mdpc::kLevels[i]), tested), known::kBike[i],
