@@ -89,7 +89,7 @@ def _scatter_costs(ax: Axes, rows: pd.DataFrame) -> None:
     points = ax.scatter(rows["r"], rows["predicted_microseconds"], linewidths=0, **style)
     if column:
         ticks = MaxNLocator(integer=True, min_n_ticks=1)
-        ax.figure.colorbar(points, ax=ax, label=f"{method}: {label}", ticks=ticks, pad=0.02)
+        ax.figure.colorbar(points, ax=ax, label=f"{method}: {label}", ticks=ticks)
 
 
 def _name_points(ax: Axes, points: NDArray[np.float64]) -> None:
