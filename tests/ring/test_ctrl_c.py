@@ -71,3 +71,9 @@ def test_checking_a_matrix():
 def test_conversions_of_a_long_element(method):
     a = Ring(2**28).from_bytes(b"\xff" * 2**25)
     assert_stops(getattr(a.shift([0, 1, 2, 3]) if method == "bits" else a, method))
+
+
+@pytest.mark.parametrize(("r", "n"), [(63, 3000), (200, 700), (R, 3)])
+def test_elimination(r, n):
+    A = np.resize(Ring(r).random(n + 1, seed=1), (n, n))
+    assert_stops(lambda: np.linalg.matrix_rank(A))

@@ -156,7 +156,7 @@ def recommend(
         max_r = min(min_r + max(min_r // 2, 10), MAX_R)
     max_r = integer("max_r", max_r, min_r, MAX_R)
     if not callable(cost):
-        choice("cost", cost, list(block_sizes(0, 0).select_dtypes("number")))
+        choice("cost", cost, block_sizes(0, 0).select_dtypes("number").columns.tolist())
     sizes = _sizes(min_r, max_r, backend, method)
     if sizes.empty:
         raise ValueError(f"No prime from {min_r} to {max_r} has 2 primitive. Widen the range.")
@@ -167,7 +167,7 @@ def recommend(
     best = _with_shortest_chain(worth_choosing(sizes, cost))
     if best.empty:
         raise ValueError(f"'cost' rules out every size from {min_r} to {max_r}. Widen the range.")
-    later = best.columns[best.columns.get_loc("factors") :]  # type: ignore[misc]
+    later = best.columns[best.columns.get_loc("factors") :]
     if measure:
         from gf2ring.experiments import timing
 

@@ -7,9 +7,9 @@ import numpy as np
 from gf2ring._util.chances import Floats, log_binomial, log_choose, odd_overlap
 from gf2ring._util.checks import block_size, integer
 from gf2ring._util.extras import require
+from gf2ring.hqc._parameters import code_sizes
 
 _RIVALS = 255  # the other words of the Reed-Muller code
-_LONGEST_BLOCK = 255 * 128
 
 
 def failure_rate(
@@ -52,10 +52,7 @@ def log2_rate(log_symbol: float, n1: int, k: int) -> float:
 
 
 def checked_sizes(n: int, w: int, wr: int, we: int | None, n1: int, n2: int) -> tuple[int, ...]:
-    n, n1 = block_size(n, "n"), integer("n1", n1, 1, 255)
-    n2 = integer("n2", n2, 128, _LONGEST_BLOCK)
-    if n2 % 128:
-        raise ValueError(f"'n2' must be a multiple of 128, the Reed-Muller length, but is {n2}")
+    n, (_, n1, n2) = block_size(n, "n"), code_sizes(1, n1, n2)
     if n1 * n2 > n:
         raise ValueError(f"a codeword of n1 * n2 = {n1 * n2} bits does not fit in n = {n}")
     w, wr = integer("w", w, 1, n), integer("wr", wr, 1, n)
