@@ -1,12 +1,12 @@
 """Write and check known-answer files of BIKE, HQC and LEDAcrypt.
 
 examples:
-  gf2ring kat write hqc --level 1 --version 5.1 --out HQC_1.rsp
+  gf2ring kat write hqc --level 1 --version 5.0 --out HQC_1.rsp
   gf2ring kat write leda --preset category1-n2-dfr64 --version 3.0 --out LEDA.rsp
-  gf2ring kat write bike --version 5.1 -r 1019 -d 15 -t 18 --threshold model \\
+  gf2ring kat write bike --version 5.2 -r 1019 -d 15 -t 18 --threshold model \\
       --folder vectors --format readmemh --word-bits 32
   gf2ring kat check HQC_1.rsp BIKE_L3.kat
-  gf2ring kat check HQC_1.rsp --scheme hqc --level 1 --version 5.1
+  gf2ring kat check HQC_1.rsp --scheme hqc --level 1 --version 5.0
 """
 
 import argparse
