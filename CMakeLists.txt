@@ -52,7 +52,7 @@ endif()
 # source of such a kernel includes GF2RING_<KERNEL>_VARIANT.
 set(variants_avx2 divsteps hqc_code rotation sampler)
 set(variants_avx2_vpclmul divsteps)
-set(variants_avx512 divsteps fafft hqc_code keccak rotation sampler)
+set(variants_avx512 bytefft divsteps fafft hqc_code keccak rotation sampler)
 
 # Compiles each kernel's generic source once more, against the vector type in csrc/<name>, with the
 # flags that follow. A compiler that cannot build the vector type leaves the backend out.

@@ -112,6 +112,15 @@ CpuFeatures read_cpu_features() {
   return cpu;
 }
 
+bool cpu_is_intel() {
+#ifdef GF2RING_X86_64
+  static const bool intel = cpuid(0).ebx == 0x756e6547;  // "Genu", of "GenuineIntel"
+  return intel;
+#else
+  return false;
+#endif
+}
+
 bool cpu_runs(const CpuFeatures& cpu, Backend backend) {
   const bool avx2 = has_all(cpu.leaf1_ecx, kAvx2Leaf1) && has_all(cpu.leaf7_ebx, kAvx2Leaf7Ebx) &&
                     has_all(cpu.xcr0, kAvx2State);

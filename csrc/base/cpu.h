@@ -33,6 +33,9 @@ uint32_t darwin_version(const char* release);
 
 CpuFeatures read_cpu_features();
 
+// Whether Intel made this CPU. Only the speed of a plan depends on it.
+bool cpu_is_intel();
+
 // Whether these features include all that the backend's compiler flags allow.
 bool cpu_runs(const CpuFeatures& cpu, Backend backend);
 bool cpu_runs_avx2_vpclmul(const CpuFeatures& cpu);

@@ -1,4 +1,5 @@
 // gf2ring._core.plans: what the planners chose, and the times that they predict.
+#include "base/cache.h"
 #include "bindings/common.h"
 #include "ring/inverse/inverse_methods.h"
 #include "ring/ksquare/ksquare.h"
@@ -35,7 +36,12 @@ const Submodule plans_module("plans", [](py::module_& m) {
         ProductPlanner(ring.backend()).plan(ring.words(), ring.mul_method())->counts);
   });
   m.def("product_prices",
-        [](const Ring& ring) { return work_as_tuple(product_kernels_for(ring.backend()).prices); });
+        [](const Ring& ring) { return work_as_tuple(ProductPlanner(ring.backend()).prices()); });
+  m.def("for_intel", plans_for_intel);
+  m.def("set_for_intel", [](bool wanted) {
+    set_plans_for_intel(wanted);
+    clear_cache();
+  });
   m.def("lanes", [](const Ring& ring) { return product_kernels_for(ring.backend()).vec_words; });
   m.def("ksquare_cost",
         [](const Ring& ring, size_t k) { return ksquare_cost(ring.backend(), ring.r(), k); });

@@ -1,7 +1,10 @@
 #include "ring/product/product_planner.h"
 
+#include <algorithm>
+#include <atomic>
 #include <bit>
 
+#include "base/cpu.h"
 #include "base/interrupt.h"
 #include "kernels/fafft/fafft.h"
 #include "kernels/product/m4_ref.h"
@@ -14,6 +17,8 @@ using Plan = ProductPlanner::Plan;
 
 constexpr size_t kMaxExtraWords = 3;
 constexpr size_t kMinFafftWords = 128;
+// Past the most, the transform outgrows the second-level cache, and `fafft` is faster.
+constexpr size_t kMinByteFftWords = 96, kMaxByteFftWords = 8192;
 constexpr size_t kMaxSplitWords = 1 << 16;  // beyond, the transform wins on every backend
 constexpr size_t kCachedWords = 640;        // a step this long fills a first-level cache of 32 KB
 
@@ -50,6 +55,27 @@ ProductWork leaf_counts(size_t n) {
                 2 * lower.operations + upper.operations + 2 * (n - k) + 3 * k, 0, 1);
 }
 
+// A multiplication in GF(256) counts as an operation.
+double byte_leaf_operations(size_t n) {
+  constexpr double kSchoolbook[] = {0, 1, 5, 12, 22};
+  if (n <= 4) return kSchoolbook[n];
+  const size_t k = (n + 1) / 2;
+  return 2 * byte_leaf_operations(k) + byte_leaf_operations(n - k) + 2 * (n - k) + 3 * k;
+}
+
+// On Intel's CPUs VPCLMULQDQ takes one cycle and not two, and so does a store of 512 bits.
+constexpr ProductWork kIntelAvx512Prices = {0.67, 0.15, 0.5, 0.6, 2};
+
+std::atomic<bool>& intel_choice() {
+  static std::atomic<bool> choice = cpu_is_intel();
+  return choice;
+}
+
+const ProductWork& prices_for(Backend backend) {
+  if (backend == Backend::avx512 && plans_for_intel()) return kIntelAvx512Prices;
+  return product_kernels_for(backend).prices;
+}
+
 Step m4_ref_leaf(size_t words) {
   const auto kernel = [](const ProductNode& node, Word* out, const Word* a, const Word* b, Word*,
                          ProductJob&) {
@@ -60,6 +86,9 @@ Step m4_ref_leaf(size_t words) {
 }
 
 }  // namespace
+
+bool plans_for_intel() { return intel_choice().load(std::memory_order_relaxed); }
+void set_plans_for_intel(bool wanted) { intel_choice() = wanted; }
 
 std::span<const ProductPlanner::Method> ProductPlanner::methods() {
   using P = ProductPlanner;
@@ -87,7 +116,15 @@ bool ProductPlanner::are_valid(ProductMethods named) {
 }
 
 ProductPlanner::ProductPlanner(Backend backend)
-    : backend_(backend), kernels_(product_kernels_for(backend)) {}
+    : backend_(backend),
+      kernels_(product_kernels_for(backend)),
+      byte_kernels_(bytefft_kernels_for(backend)),
+      prices_(prices_for(backend)) {}
+
+bool ProductPlanner::serves(Backend backend) const {
+  return backend == backend_ && &product_kernels_for(backend) == &kernels_ &&
+         &prices_for(backend) == &prices_;
+}
 
 Plan ProductPlanner::plan(size_t words, ProductMethods named) {
   Plan& known = natural_[{words, named}];
@@ -97,7 +134,7 @@ Plan ProductPlanner::plan(size_t words, ProductMethods named) {
 
 Step ProductPlanner::priced(Step step) const {
   if (step.words > kCachedWords) step.counts.far_moves = step.counts.moves;
-  step.cost = price(step.counts, kernels_.prices);
+  step.cost = price(step.counts, prices_);
   size_t below = 0;
   for (const auto [child, count] : step.child) {
     if (!child) continue;
@@ -110,6 +147,7 @@ Step ProductPlanner::priced(Step step) const {
 }
 
 Plan ProductPlanner::child(size_t n, ProductMethods below) {
+  if (below == kOverBytes) return over_bytes(n);
   return below == kSliced ? sliced(n) : plan(n * kernels_.vec_words, below);
 }
 
@@ -124,10 +162,10 @@ Step ProductPlanner::split_in_two(size_t n, ProductMethods below) {
                         4 * k * w, {child(k, below), 2}, {child(n - k, below), 1}));
 }
 
-Step ProductPlanner::split_in_four(size_t n) {
+Step ProductPlanner::split_in_four(size_t n, ProductMethods below) {
   const size_t k = n / 4, w = kernels_.vec_words;
   return priced(step_of("karatsuba4", kernels_.karatsuba4, n * w, counts(0, 25 * k, 16 * k, 4),
-                        12 * k * w, {sliced(k), 9}));
+                        12 * k * w, {child(k, below), 9}));
 }
 
 template <size_t parts>
@@ -155,6 +193,23 @@ Step ProductPlanner::split_by_toom(size_t n, ProductMethods below) {
   return priced(step);
 }
 
+void ProductPlanner::try_wider_splits(Step& step, size_t n, size_t least, ProductMethods below) {
+  if (n >= 3 * least && n % 3 == 0) keep_cheaper(step, split_in_parts<3>(n, below));
+  if (n >= 4 * least && n % 4 == 0) keep_cheaper(step, split_in_four(n, below));
+  if (n >= 4 * least) keep_cheaper(step, split_by_toom<3>(n, below));
+  if (n >= 6 * least) keep_cheaper(step, split_by_toom<4>(n, below));
+}
+
+Plan ProductPlanner::over_bytes(size_t n) {
+  if (const auto known = over_bytes_.find(n); known != over_bytes_.end()) return known->second;
+  Step step = n > kMaxByteLeaf
+                  ? split_in_two(n, kOverBytes)
+                  : priced(step_of("byte leaf", byte_kernels_.leaf[n], n * kernels_.vec_words,
+                                   counts(0, byte_leaf_operations(n), 0, 1), 0));
+  try_wider_splits(step, n, kMaxByteLeaf / 2, kOverBytes);
+  return over_bytes_[n] = keep(step);
+}
+
 Plan ProductPlanner::sliced(size_t n) {
   if (const auto known = sliced_.find(n); known != sliced_.end()) return known->second;
   if (backend_ == Backend::m4_ref && n <= m4_ref::kMaxProductWords) {
@@ -163,10 +218,7 @@ Plan ProductPlanner::sliced(size_t n) {
   Step step = n <= kMaxLeaf ? leaf(n) : split_in_two(n, kSliced);
   // With one lane a multiplication is so dear that even a leaf's size may be worth a split.
   if (kernels_.vec_words == 1 && n % 3 == 0) keep_cheaper(step, split_in_parts<3>(n, kSliced));
-  if (n >= 3 * kLeastTapedLeaf && n % 3 == 0) keep_cheaper(step, split_in_parts<3>(n, kSliced));
-  if (n >= 4 * kLeastTapedLeaf && n % 4 == 0) keep_cheaper(step, split_in_four(n));
-  if (n >= 4 * kLeastTapedLeaf) keep_cheaper(step, split_by_toom<3>(n, kSliced));
-  if (n >= 6 * kLeastTapedLeaf) keep_cheaper(step, split_by_toom<4>(n, kSliced));
+  try_wider_splits(step, n, kLeastTapedLeaf, kSliced);
   if (kernels_.vec_words > 1 && n >= kLeastTapedLeaf) {
     step.tape = static_cast<size_t>(step.counts.wide_products);
   }
@@ -176,7 +228,7 @@ Plan ProductPlanner::sliced(size_t n) {
 double ProductPlanner::slicing_cost(size_t n) const {
   const size_t w = kernels_.vec_words;
   const double vectors = 4.0 * round_up(n, w);
-  return price({0, 3 * vectors, vectors, n * w > kCachedWords ? vectors : 0, 6}, kernels_.prices);
+  return price({0, 3 * vectors, vectors, n * w > kCachedWords ? vectors : 0, 6}, prices_);
 }
 
 Step ProductPlanner::quarters(size_t words) {
@@ -195,13 +247,23 @@ Step ProductPlanner::eight(size_t words) {
                         {sliced(n), 8 / w}));
 }
 
+Step ProductPlanner::bytefft(size_t words, size_t m) {
+  const size_t top = bytefft_top_words(words, m);
+  Step step = priced(step_of("bytefft", byte_kernels_.multiply, words,
+                             counts(0, 1050 * m + 400, 60 * m, 30), bytefft_work(m),
+                             {over_bytes(m), 16}, {top ? plan(top) : nullptr, 1}));
+  step.tape = bytefft_tape(m);
+  return step;
+}
+
 Step ProductPlanner::extended(Plan bulk, size_t words) const {
   const size_t done = bulk ? bulk->words : 0, rows = words - done;
   const double vectors = rows * ((done + words) / (2.0 * kernels_.vec_words) + 1);
   Step step =
       priced(step_of("schoolbook", kernels_.extended, words,
                      counts(2 * vectors, 6 * vectors, vectors / 2, 6.0 * rows), 0, {bulk, 1}));
-  if (bulk && bulk->kernel == fafft_kernels_for(backend_).multiply) step.tape = bulk->tape;
+  const auto transforms = {fafft_kernels_for(backend_).multiply, byte_kernels_.multiply};
+  if (bulk && std::ranges::count(transforms, bulk->kernel)) step.tape = bulk->tape;
   return step;
 }
 
@@ -227,6 +289,12 @@ Plan ProductPlanner::best_unextended(size_t words) {
   }
   if (kernels_.eight && words >= kLeastEight) keep_cheaper(step, eight(words));
   if (w > 1 && words == 2 * w) keep_cheaper(step, split_in_two(2, 0));
+  if (byte_kernels_.multiply && words >= kMinByteFftWords && words <= kMaxByteFftWords) {
+    const size_t most = ceil_div(words, kColumnWords);
+    for (size_t m = larger(most - 1, ceil_div(words, kMostColumnWords)); m <= most; ++m) {
+      keep_cheaper(step, bytefft(words, m));
+    }
+  }
   if (words >= kMinFafftWords && backend_ != Backend::m4_ref) keep_cheaper(step, *fafft(words));
   return best_unextended_[words] = keep(step);
 }

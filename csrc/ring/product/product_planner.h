@@ -6,6 +6,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "kernels/bytefft/bytefft.h"
 #include "kernels/product/product.h"
 
 namespace gf2ring {
@@ -14,6 +15,11 @@ namespace gf2ring {
 // ProductPlanner::methods(). So 0 is "auto", and so is every level past the last one named.
 using ProductMethods = size_t;
 constexpr size_t kMethodBase = 16, kMaxNamedLevels = 7;
+
+// Whether plans take the prices of Intel's CPUs, where a backend has such. They do on those CPUs.
+bool plans_for_intel();
+// For tests and benchmarks: sets that for later plans.
+void set_plans_for_intel(bool wanted);
 
 class ProductPlanner {
  public:
@@ -46,10 +52,9 @@ class ProductPlanner {
 
   explicit ProductPlanner(Backend backend);
 
-  // Whether it plans with the kernels that this backend now has.
-  bool serves(Backend backend) const {
-    return backend == backend_ && &product_kernels_for(backend) == &kernels_;
-  }
+  // Whether it plans with the kernels and the prices that this backend now has.
+  bool serves(Backend backend) const;
+  const ProductWork& prices() const { return prices_; }
   size_t size() const { return steps_.size(); }
 
   // A natural product.
@@ -60,8 +65,8 @@ class ProductPlanner {
   double slicing_cost(size_t n) const;
 
  private:
-  // In place of methods: the children are sliced.
-  static constexpr ProductMethods kSliced = ~size_t{0};
+  // In place of methods: the children are sliced, or else are products over GF(256).
+  static constexpr ProductMethods kSliced = ~size_t{0}, kOverBytes = kSliced - 1;
   using Split = Step (ProductPlanner::*)(size_t vectors, ProductMethods below);
 
   // The rows of methods().
@@ -75,8 +80,11 @@ class ProductPlanner {
   // These take a size in vectors.
   Plan child(size_t n, ProductMethods below);
   Step leaf(size_t n) const;
+  Plan over_bytes(size_t n);
+  // Replaces `step` by a split in three or four, if one is cheaper. No part is below `least`.
+  void try_wider_splits(Step& step, size_t n, size_t least, ProductMethods below);
   Step split_in_two(size_t n, ProductMethods below);
-  Step split_in_four(size_t n);
+  Step split_in_four(size_t n, ProductMethods below);
   template <size_t parts>
   Step split_in_parts(size_t n, ProductMethods below);
   template <size_t parts, bool as_rv = false>
@@ -85,6 +93,7 @@ class ProductPlanner {
   Plan best_unextended(size_t words);
   Step quarters(size_t words);
   Step eight(size_t words);
+  Step bytefft(size_t words, size_t columns);
   Step extended(Plan bulk, size_t words) const;
   Step padded(Plan whole, size_t words) const;
 
@@ -94,8 +103,10 @@ class ProductPlanner {
 
   Backend backend_;
   const ProductKernels& kernels_;
+  const ByteFftKernels& byte_kernels_;
+  const ProductWork& prices_;
   std::deque<Step> steps_;
-  std::unordered_map<size_t, Plan> sliced_, best_unextended_;
+  std::unordered_map<size_t, Plan> sliced_, over_bytes_, best_unextended_;
   std::map<std::pair<size_t, ProductMethods>, Plan> natural_;
 };
 
