@@ -95,67 +95,81 @@ void by_tiles(Word* out, const Word* a, size_t bits, const Tiling& tiling) {
   fill_element(out, r, [=](size_t i) { return load(result + i); });
 }
 
-// Exchanges within a byte go by shifts, unless map_bytes is one instruction.
+// Flips within a byte go by shifts, unless map_bytes is one instruction.
 constexpr unsigned kShiftedLevels = kVecWords == 8 ? 0 : kVecWords == 1 ? 6 : 3;
 
 template <unsigned level>
-GF2RING_INLINE Vec exchange(Vec a, Vec mask) {
+GF2RING_INLINE Vec flip(Vec a) {
   constexpr unsigned kDistance = 1u << level;
   if constexpr (level < kShiftedLevels) {
-    const Vec change = (a ^ shr(a, kDistance)) & mask;
-    return xor3(a, change, shl(change, kDistance));
+    const Vec lower = lower_halves<kDistance>();
+    return (shr(a, kDistance) & lower) | shl(a & lower, kDistance);
   } else {
-    return select(mask, flip_bits<kDistance>(a), a);
+    return flip_bits<kDistance>(a);
   }
 }
 
-// The outer stages of a network, on n vectors.
+GF2RING_INLINE void exchange(Vec& a, Vec& b, Vec mask) {
+  const Vec x{a.v}, y{b.v};
+  if constexpr (kVecWords == 8) {  // a selection is one instruction
+    a.v = select(mask, y, x).v, b.v = select(mask, x, y).v;
+  } else {
+    const Vec change = (x ^ y) & mask;
+    a.v = (x ^ change).v, b.v = (y ^ change).v;
+  }
+}
+
+// The outer stages of a network, on n pairs of vectors.
 template <bool entering, unsigned stage = 0, size_t n>
-GF2RING_INLINE void outer_stages(Vec (&a)[n], const Vec* masks) {
+GF2RING_INLINE void outer_stages(Vec (&even)[n], Vec (&odd)[n], const Vec* masks) {
   if constexpr (stage < kVecLevels) {
-    constexpr unsigned kLevel = entering ? stage : kVecLevels - 1 - stage;
     GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) a[i] = exchange<kLevel>(a[i], masks[i * kVecLevels + stage]);
-    outer_stages<entering, stage + 1>(a, masks);
+    for (size_t i = 0; i < n; ++i) {
+      if (!entering) odd[i].v = flip<kVecLevels - 1 - stage>(odd[i]).v;
+      exchange(even[i], odd[i], masks[i * kVecLevels + stage]);
+      if (entering) odd[i].v = flip<stage>(odd[i]).v;
+    }
+    outer_stages<entering, stage + 1>(even, odd, masks);
   }
 }
 
-// Passes `count` vectors from in(i) through the outer stages to out(i, vector).
+// Passes the pairs from in(i) through the outer stages to out(i, vector).
 template <bool entering, class In, class Out>
-GF2RING_INLINE void outer_pass(size_t count, const Vec* masks, In in, Out out) {
-  in_groups(count, [=](size_t first, auto& group) {
-    constexpr size_t n = sizeof group / sizeof(Vec);
+GF2RING_INLINE void outer_pass(size_t pairs, const Vec* masks, In in, Out out) {
+  in_groups(pairs, [=]<size_t n>(size_t first, Vec(&even)[n]) {
+    Vec odd[n];
     GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) group[i] = in(first + i);
-    outer_stages<entering>(group, masks + first * kVecLevels);
+    for (size_t i = 0; i < n; ++i) even[i] = in(2 * (first + i)), odd[i] = in(2 * (first + i) + 1);
+    outer_stages<entering>(even, odd, masks + first * kVecLevels);
     GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) out(first + i, group[i]);
+    for (size_t i = 0; i < n; ++i) out(2 * (first + i), even[i]), out(2 * (first + i) + 1, odd[i]);
   });
 }
 
 void by_network(Word* out, const Word* a, size_t words, const NetworkView& network) {
-  GF2RING_REQUIRE(network.vectors == ceil_div(words, kVecWords));
+  GF2RING_REQUIRE(network.vectors == round_up(ceil_div(words, kVecWords), 2));
   GF2RING_REQUIRE(is_aligned(network.masks, sizeof(Vec)));
   Scratch scratch;
-  const size_t count = network.vectors, whole = words / kVecWords;
-  Vec* state = vectors(scratch, count);
+  const size_t pairs = network.vectors / 2, whole = words / kVecWords;
+  Vec* state = vectors(scratch, network.vectors);
   const Vec* masks = reinterpret_cast<const Vec*>(network.masks);
   const Vec rest = load_within(a, whole * kVecWords, words);
   outer_pass<true>(
-      count, masks, [=](size_t i) { return i < whole ? load(a + i * kVecWords) : rest; },
+      pairs, masks,
+      [=](size_t i) { return i < whole    ? load(a + i * kVecWords)
+                             : i == whole ? rest
+                                          : zero(); },
       [=](size_t i, Vec v) { state[i] = v; });
-  masks += count * kVecLevels;
+  masks += pairs * kVecLevels;
   const Switch* end = network.switches + network.switch_count;
   for (const Switch* s = network.switches; s != end; ++s, ++masks) {
     const auto [i, j] = *s;
-    const Vec x = state[i], y = state[j], mask = *masks;
-    state[i] = select(mask, y, x);
-    state[j] = select(mask, x, y);
+    exchange(state[i], state[j], *masks);
   }
   outer_pass<false>(
-      count, masks, [=](size_t i) { return state[i]; },
-      [=](size_t i, Vec v) { store(i < whole ? out + i * kVecWords : as_words(state), v); });
-  store_within(out, whole * kVecWords, words, state[0]);
+      pairs, masks, [=](size_t i) { return state[i]; },
+      [=](size_t i, Vec v) { store(i < whole ? out + i * kVecWords : as_words(state + i), v); });
+  if (words % kVecWords) store_partial(out + whole * kVecWords, state[whole], words % kVecWords);
 }
 
 // DGK's way: one byte for each bit, so that moving a bit is one load.
@@ -210,7 +224,7 @@ void by_computed_indices(Word* out, const Word* a, size_t bits, uint32_t back) {
 }  // namespace
 
 const PermutationKernels permutation_kernels = {
-    kVecBits, kShiftedLevels, kOpCost, by_tiles, by_network, by_table, by_computed_indices,
+    kVecBits, kOpCost, by_tiles, by_network, by_table, by_computed_indices,
 };
 
 }  // namespace gf2ring::GF2RING_ISA

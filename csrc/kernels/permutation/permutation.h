@@ -21,10 +21,10 @@ struct Switch {
   uint32_t a, b;
 };
 
-// A Benes network on `vectors` vectors. Its outer stages exchange bits at distances 1, 2, 4, ...
-// within each vector, and in the opposite order at the end. The switches run in between.
-// One vector of masks belongs to each outer stage of each vector and to each switch, in the order
-// in which they are used: vector by vector for the outer stages.
+// A Benes network on an even number of vectors. Outer stage k exchanges bits between the two
+// vectors of each pair, and then moves bit i of the second to bit i ^ 2^k. The switches follow, and
+// then the outer stages backwards. One vector of masks belongs to each outer stage of each pair and
+// to each switch, in the order in which they are used: pair by pair for the outer stages.
 struct NetworkView {
   size_t vectors;
   const Switch* switches;
@@ -34,9 +34,6 @@ struct NetworkView {
 
 struct PermutationKernels {
   size_t vec_bits;
-  // An outer stage's mask marks both bits of an exchanged pair, but only the lower one if their
-  // distance is below 2^shifted_levels.
-  unsigned shifted_levels;
   double op_cost;
   void (*by_tiles)(Word* out, const Word* a, size_t r, const Tiling& tiling);
   void (*by_network)(Word* out, const Word* a, size_t words, const NetworkView& network);

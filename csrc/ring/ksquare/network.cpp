@@ -1,11 +1,15 @@
 // A network on n wires pairs up its inputs and its outputs, and sends one wire of each pair through
 // each of two networks of half the size. With n odd, the last wire has no partner and goes through
-// the larger half. The outer levels split on the bits of the index within a vector, lowest first.
-// That leaves one network across the vectors for each bit position, and as all of those have the
-// same shape, they run side by side as switches.
+// the larger half. The outer levels split on the low bits of a wire's number, one for each bit of
+// an index within a vector. That leaves one network across the vectors for each bit position, and
+// as all of those have the same shape, they run side by side as switches.
+//
+// Outer stage k joins bit i of a pair's first vector to what was bit i ^ (2^k - 1) of its second.
+// So wires are numbered in that basis: see place_of().
 #include "ring/ksquare/network.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -28,14 +32,22 @@ void list_switches(std::vector<Switch>& out, uint32_t first, uint32_t stride, ui
   pairs();
 }
 
+// Where a wire enters and leaves, for vectors of 2^levels bits. Bit k <= levels of its number
+// stands for the other vector of the pair, and a change of 2^k - 1 in the index.
+size_t place_of(size_t wire, unsigned levels) {
+  const size_t low = wire & ((size_t{2} << levels) - 1);
+  size_t parities = low;  // bit k is that of the bits from k up
+  for (unsigned shift = 1; shift <= levels; shift *= 2) parities ^= parities >> shift;
+  return (wire ^ low) | (parities & 1) << levels | parities >> 1;
+}
+
 class Router {
  public:
   Router(Word* masks, const PermutationKernels& kernels, size_t vectors, size_t switches)
       : masks_(masks),
         vec_bits_(kernels.vec_bits),
         levels_(bit_length(vec_bits_) - 1),
-        shifted_levels_(kernels.shifted_levels),
-        first_switch_(vectors * levels_),
+        first_switch_(vectors / 2 * levels_),
         first_exit_(first_switch_ + switches),
         source_(vectors * vec_bits_),
         half_(vectors * vec_bits_) {}
@@ -44,14 +56,15 @@ class Router {
   void route_outer(uint32_t* destination, uint32_t* spare, size_t n, unsigned level, size_t low) {
     if (level == levels_) {
       next_switch_ = first_switch_;
-      return route_across(destination, spare, n, low);
+      // Where the parity is odd, the wires of each pair lie in the opposite order.
+      const size_t odd = std::popcount(low) % 2;
+      for (size_t i = 0; i < n; ++i) spare[i ^ odd] = static_cast<uint32_t>(destination[i] ^ odd);
+      return route_across(spare, destination, n, position(low, level));
     }
     if (n >= 1 << 14) poll_interrupt();
     const auto mark = [&](size_t first_mask, size_t stage, size_t pair, Word crossed) {
-      const size_t wire = pair << (level + 1) | low, bit = wire & (vec_bits_ - 1);
-      const size_t mask = first_mask + (wire >> levels_) * levels_ + stage;
-      set(mask, bit, crossed);
-      if (level >= shifted_levels_) set(mask, bit | size_t{1} << level, crossed);
+      const size_t wire = pair << (level + 1) | low;
+      set(first_mask + (wire >> (levels_ + 1)) * levels_ + stage, position(wire, level), crossed);
     };
     split(destination, spare, n, [&](size_t pair, Word in, Word out) {
       mark(0, level, pair, in);
@@ -67,6 +80,12 @@ class Router {
   static size_t count_switches(size_t n) {
     if (n <= 4) return n < 2 ? 0 : n == 2 ? 1 : 3 * (n - 2);
     return n / 2 * 2 + count_switches((n + 1) / 2) + count_switches(n / 2);
+  }
+
+  // The bit position at which a wire meets its partner at this level.
+  size_t position(size_t wire, unsigned level) const {
+    const size_t place = place_of(wire, levels_);
+    return (place & vec_bits_ ? place ^ ((size_t{1} << level) - 1) : place) & (vec_bits_ - 1);
   }
 
   void set(size_t mask, size_t bit, Word value) {
@@ -122,7 +141,7 @@ class Router {
 
   Word* masks_;
   size_t vec_bits_;
-  unsigned levels_, shifted_levels_;
+  unsigned levels_;
   size_t first_switch_, first_exit_, next_switch_ = 0;
   std::vector<uint32_t> source_;
   std::vector<uint8_t> half_;
@@ -133,17 +152,20 @@ class Router {
 Network::Network(Backend backend, std::vector<uint32_t> destination)
     : kernels_(&permutation_kernels_for(backend)),
       words_(words_for(destination.size())),
-      vectors_(ceil_div(destination.size(), kernels_->vec_bits)) {
+      vectors_(2 * ceil_div(destination.size(), 2 * kernels_->vec_bits)) {
   const size_t vec_bits = kernels_->vec_bits, bits = destination.size();
+  const unsigned levels = bit_length(vec_bits) - 1;
   destination.resize(vectors_ * vec_bits);
   std::iota(destination.begin() + bits, destination.end(), static_cast<uint32_t>(bits));
 
   list_switches(switches_, 0, 1, static_cast<uint32_t>(vectors_));
-  const size_t masks = 2 * vectors_ * (bit_length(vec_bits) - 1) + switches_.size();
+  const size_t masks = vectors_ * levels + switches_.size();
   masks_.resize(ceil_div(masks * vec_bits, 8 * sizeof(Line)));
-  std::vector<uint32_t> spare(destination.size());
+  std::vector<uint32_t> wire_at(destination.size()), wires(destination.size());
+  for (uint32_t wire = 0; wire < wires.size(); ++wire) wire_at[place_of(wire, levels)] = wire;
+  for (size_t i = 0; i < wires.size(); ++i) wires[wire_at[i]] = wire_at[destination[i]];
   Router(reinterpret_cast<Word*>(masks_.data()), *kernels_, vectors_, switches_.size())
-      .route_outer(destination.data(), spare.data(), destination.size(), 0, 0);
+      .route_outer(wires.data(), destination.data(), wires.size(), 0, 0);
   switches_.shrink_to_fit();
 }
 
@@ -158,8 +180,8 @@ size_t Network::bytes() const {
 
 double Network::cost(Backend backend, size_t bits) {
   const PermutationKernels& kernels = permutation_kernels_for(backend);
-  const double vectors = static_cast<double>(ceil_div(bits, kernels.vec_bits));
-  const double stage = kernels.vec_bits == 512 ? 2.7 : 4;
+  const double vectors = 2.0 * ceil_div(bits, 2 * kernels.vec_bits);
+  const double stage = kernels.vec_bits == 512 ? 1.6 : 3;
   const double outer = 2 * stage * (bit_length(kernels.vec_bits) - 1);
   return 20 + vectors * (outer + 6 * std::log2(vectors)) * kernels.op_cost;
 }
