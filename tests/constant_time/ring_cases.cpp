@@ -154,6 +154,9 @@ void add_ring_cases(Cases& cases, Backend backend) {
   if (backend != Backend::m4_ref) {
     add_batches(cases, backend, 4095, 17);
     add_batches(cases, backend, 164'000, 2);  // two transforms, and a product of the top words
+    if (backend == Backend::avx512) {  // the FFT over GF(256), with its two middle sizes of tile
+      for (const size_t r : {16'411, 24'659}) add_batches(cases, backend, r, 2);
+    }
   }
   add_ksquarings(cases, backend, 32771);  // large enough that "auto" takes tiles
 }

@@ -19,21 +19,28 @@ def test_named_levels_run_in_order():
 def test_quarters_make_nine_products(backend):
     if backend in ("portable", "m4_ref"):
         pytest.skip("one word a vector needs no slicing")
-    table = explore.splits(Ring(64 * 192, backend=backend))
+    table = explore.splits(Ring(64 * 48, backend=backend))
     below = table[table.depth == 1]
     assert table.step[0] == "quarters"
-    assert set(below.words) == {48}
+    assert set(below.words) == {12}
     assert (below.times * below.lanes).sum() == 9
 
 
 def test_eight_products_fill_the_lanes(backend):
-    if backend not in ("avx2", "avx512"):
-        pytest.skip("it needs vectors of four words")
+    if backend != "avx2":
+        pytest.skip("it needs vectors of four words, and avx512 has a faster way")
     table = explore.splits(Ring(17669, backend=backend))
     below = table[table.depth == 1]
     assert table.step[0] == "eight"
     assert set(below.words) == {72}
     assert (below.times * below.lanes).sum() == 8
+
+
+def test_the_fft_over_bytes_leaves_short_products(backend):
+    if backend != "avx512":
+        pytest.skip("it needs GFNI")
+    table = explore.splits(Ring(2048 * 16, backend=backend))
+    assert table.values.tolist() == [[0, "bytefft", 512, 1, 1], [1, "byte leaf", 16, 16, 8]]
 
 
 def test_levels_are_shown_and_pickled():

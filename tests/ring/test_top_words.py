@@ -19,7 +19,9 @@ def test_from_one_word_to_a_child_that_is_a_transform(backend, threads):
         r = size + extra
         R = Ring(r, backend=backend, mul="fafft", threads=threads)
         _, _, children = plans.product_tree(R._native)
-        assert [words for _, (_, words, _) in children] == [2 * -(-extra // 64)], r
+        [(_, (step, words, _))] = children
+        # A product by the other FFT is so cheap that a longer one may pay.
+        assert words == 2 * -(-extra // 64) or (step == "bytefft" and words > extra / 32), r
 
         dense = R.random(2, seed=r)
         terms = {0, 12345, r - 2 * extra - 1, r - extra, r - 1}  # about the edges of the top words

@@ -16,6 +16,7 @@
 #undef _mm256_rol_epi64
 #undef _mm256_ternarylogic_epi64
 #undef _mm512_alignr_epi64
+#undef _mm512_alignr_epi8
 #undef _mm512_clmulepi64_epi128
 #undef _mm512_cmpeq_epi64_mask
 #undef _mm512_cmpeq_epi8_mask
@@ -101,14 +102,14 @@ STAND_IN void _mm512_store_si512(void* p, Zmm a) {
 
 // Item by item, so that sanitizers see each access.
 template <size_t size>
-LONG_STAND_IN void copy_items(void* to, const void* from, unsigned mask) {
+LONG_STAND_IN void copy_items(void* to, const void* from, uint64_t mask) {
   for (size_t at = 0; mask; mask >>= 1, at += size) {
     if (mask & 1)
       __builtin_memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, size);
   }
 }
 template <size_t size>
-STAND_IN __m512i load_items(unsigned mask, const void* p) {
+STAND_IN __m512i load_items(uint64_t mask, const void* p) {
   __m512i out = _mm512_setzero_si512();
   copy_items<size>(&out, p, mask);
   return out;
@@ -117,6 +118,8 @@ STAND_IN __m512i _mm512_maskz_loadu_epi32(__mmask16 k, const void* p) {
   return load_items<4>(k, p);
 }
 STAND_IN __m512i _mm512_maskz_loadu_epi64(__mmask8 k, const void* p) { return load_items<8>(k, p); }
+STAND_IN __m512i _mm512_maskz_loadu_epi8(__mmask64 k, const void* p) { return load_items<1>(k, p); }
+STAND_IN void _mm512_mask_storeu_epi8(void* p, __mmask64 k, __m512i a) { copy_items<1>(p, &a, k); }
 STAND_IN void _mm512_mask_storeu_epi32(void* p, __mmask16 k, __m512i a) { copy_items<4>(p, &a, k); }
 STAND_IN void _mm512_mask_storeu_epi64(void* p, __mmask8 k, __m512i a) { copy_items<8>(p, &a, k); }
 
@@ -126,6 +129,8 @@ STAND_IN void _mm512_mask_storeu_epi64(void* p, __mmask8 k, __m512i a) { copy_it
   STAND_IN __m512i name(Zmm a, Zmm b) { return {on_half(a.low, b.low), on_half(a.high, b.high)}; }
 BY_HALVES(_mm512_and_si512, _mm256_and_si256)
 BY_HALVES(_mm512_andnot_si512, _mm256_andnot_si256)
+BY_HALVES(_mm512_unpacklo_epi8, _mm256_unpacklo_epi8)
+BY_HALVES(_mm512_unpackhi_epi8, _mm256_unpackhi_epi8)
 BY_HALVES(_mm512_or_si512, _mm256_or_si256)
 BY_HALVES(_mm512_xor_si512, _mm256_xor_si256)
 BY_HALVES(_mm512_add_epi8, _mm256_add_epi8)
@@ -334,6 +339,25 @@ LONG_STAND_IN __m512i _mm512_permutexvar_epi8(Zmm order, Zmm a) {
                 _mm512_shuffle_epi8(_mm512_broadcast_i64x2(lane_of(a, i)), byte), out);
   }
   return out;
+}
+LONG_STAND_IN __m512i _mm512_permutex2var_epi32(Zmm a, Zmm order, Zmm b) {
+  const __m512i second = _mm512_set1_epi32(16);
+  return merge(equal32(_mm512_and_si512(order, second), second), _mm512_permutexvar_epi32(order, b),
+               _mm512_permutexvar_epi32(order, a));
+}
+LONG_STAND_IN __m512i _mm512_permutex2var_epi8(Zmm a, Zmm order, Zmm b) {
+  const __m512i second = _mm512_set1_epi8(64);
+  return merge(equal8(_mm512_and_si512(order, second), second), _mm512_permutexvar_epi8(order, b),
+               _mm512_permutexvar_epi8(order, a));
+}
+LONG_STAND_IN __m512i _mm512_alignr_epi8(Zmm high, Zmm low, int bytes) {
+  const auto lane = [&](int i) {
+    const __m128i all[] = {lane_of(low, i), lane_of(high, i), _mm_setzero_si128(),
+                           _mm_setzero_si128()};
+    const char* const from = reinterpret_cast<const char*>(all) + (bytes < 32 ? bytes : 32);
+    return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+  };
+  return from_lanes(lane(0), lane(1), lane(2), lane(3));
 }
 LONG_STAND_IN __m128i _mm512_cvtepi32_epi8(Zmm a) {
   const __m512i b = _mm512_and_si512(a, _mm512_set1_epi32(255));

@@ -250,7 +250,7 @@ Step ProductPlanner::eight(size_t words) {
 Step ProductPlanner::bytefft(size_t words, size_t m) {
   const size_t top = bytefft_top_words(words, m);
   Step step = priced(step_of("bytefft", byte_kernels_.multiply, words,
-                             counts(0, 1050 * m + 400, 60 * m, 30), bytefft_work(m),
+                             counts(0, 980 * m + 400, 55 * m, 20), bytefft_work(m),
                              {over_bytes(m), 16}, {top ? plan(top) : nullptr, 1}));
   step.tape = bytefft_tape(m);
   return step;

@@ -24,6 +24,7 @@ def splits(ring: Ring) -> pd.DataFrame:
         A row for each ``step`` and size at each ``depth``. It runs ``times`` times in a product, on
         operands of ``words`` words of 64 bits, and does ``lanes`` such products side by side. A
         ``"schoolbook"`` step with a level below it only adds the words which that level leaves.
+        Below a ``"bytefft"`` step, each byte of a word belongs to its own product over GF(256).
         Trees below the named levels may change between releases.
 
     Examples:
@@ -52,7 +53,7 @@ def _levels(root: Step, width: int) -> Iterator[tuple[int, str, int, int, int]]:
             yield depth, name, words // side_by_side, times, side_by_side
             for place, (count, child) in enumerate(children):
                 # The first child of these has a product in each lane of a vector.
-                slices = name in ("quarters", "eight") and place == 0
+                slices = name in ("quarters", "eight", "bytefft") and place == 0
                 its_lanes = width if slices else side_by_side
                 earlier = below.get((id(child), its_lanes), (child, 0, its_lanes))[1]
                 below[id(child), its_lanes] = child, earlier + times * count, its_lanes
