@@ -218,6 +218,7 @@ def test_bad_parameters(make):
         make(version=5.1)
     with pytest.raises(TypeError, match="'version' has no default.* add version=.*'5.1'"):
         type(make())(1)
+    assert type(make())(1, make().version) == make()
     with pytest.raises(ValueError, match="no backend 'sse'.*'portable'"):
         make(backend="sse")
     with pytest.raises(ValueError, match="'threads' must be"):
@@ -248,6 +249,8 @@ def test_wrong_types_and_shapes(kem):
     for error, message, call in [
         (TypeError, "bytes.fromhex", lambda: kem.encaps(pks[0].tobytes().hex())),
         (TypeError, "public_key or secret_key", lambda: kem.encaps(kem.keygen())),
+        (TypeError, "public_key or secret_key", lambda: kem.load_secret_key(kem.keygen())),
+        (TypeError, "ciphertext or shared", lambda: kem.decaps_many(sks, kem.encaps_many(pks))),
         (TypeError, "dtype uint8, not int64", lambda: kem.encaps(pks[0].astype(np.int64))),
         (TypeError, "not int", lambda: kem.keygen(32)),
         (ValueError, "call encaps_many", lambda: kem.encaps(pks)),

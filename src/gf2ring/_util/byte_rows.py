@@ -17,7 +17,12 @@ def is_single(value: object) -> bool:
     """Return whether this is meant as one byte string, and not as a batch."""
     if isinstance(value, np.ndarray | memoryview):
         return value.ndim == 1 and getattr(value, "dtype", None) != np.dtype(object)
-    return not isinstance(value, list | tuple)
+    return not _is_list(value)
+
+
+def _is_list(value: object) -> bool:
+    """A named tuple, such as a key pair, is one thing."""
+    return isinstance(value, list | tuple) and not hasattr(value, "_fields")
 
 
 def one_string(name: str, value: Any, check: LengthCheck, for_batches: str = "") -> bytes:
@@ -34,7 +39,7 @@ def one_string(name: str, value: Any, check: LengthCheck, for_batches: str = "")
 
 def many_strings(name: str, value: Any, check: LengthCheck, usual_length: int) -> Rows:
     """Return a 2-dimensional array, from such an array or from a list of byte strings."""
-    if isinstance(value, list | tuple):
+    if _is_list(value):
         rows = [one_string(f"row {i} of {name}", row, check) for i, row in enumerate(value)]
         length = len(rows[0]) if rows else usual_length
         for i, row in enumerate(rows):

@@ -124,8 +124,8 @@ class KEM(BaseKEM[SecretKey]):
     def __init__(
         self,
         level: int | None = None,
-        *,
         version: str | None = None,
+        *,
         decoder: AnyDecoder | None = None,
         backend: str | None = None,
         threads: int = 1,

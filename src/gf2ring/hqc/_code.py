@@ -43,8 +43,8 @@ class Code(Variant):
     def __init__(
         self,
         level: int | None = None,
-        *,
         version: str | None = None,
+        *,
         k: int | None = None,
         n1: int | None = None,
         n2: int | None = None,

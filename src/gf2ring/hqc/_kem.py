@@ -121,8 +121,8 @@ class KEM(BaseKEM[SecretKey]):
     def __init__(
         self,
         level: int | None = None,
-        *,
         version: str | None = None,
+        *,
         n: int | None = None,
         w: int | None = None,
         wr: int | None = None,

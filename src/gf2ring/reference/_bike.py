@@ -102,8 +102,8 @@ class BIKE(Scheme):
     def __init__(
         self,
         level: int | None = None,
-        *,
         version: str | None = None,
+        *,
         decoder: AnyDecoder | None = None,
     ) -> None:
         self.version = check_version(version, _VERSIONS)

@@ -73,8 +73,8 @@ class HQC(Scheme):
     def __init__(
         self,
         level: int | None = None,
-        *,
         version: str | None = None,
+        *,
         n: int | None = None,
         w: int | None = None,
         wr: int | None = None,

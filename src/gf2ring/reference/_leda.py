@@ -61,7 +61,7 @@ class LEDA(Scheme):
     _scheme = "LEDAcrypt"
     _versions = ("3.0",)
 
-    def __init__(self, preset: str, *, version: str | None = None) -> None:
+    def __init__(self, preset: str, version: str | None = None) -> None:
         self._configure(preset, version)
         warnings.warn(
             "LEDAcrypt's known answers draw errors from too small a range, so some shared secrets "
