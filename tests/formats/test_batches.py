@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gf2ring import Ring
-from gf2ring._formats.table import ELEMENT_FORMATS, MEMORY_FORMATS
+
+from .names import ELEMENT_FORMATS, MEMORY_FORMATS
 
 R = Ring(11)
 TWO = [0x213, 0x00C]
@@ -43,17 +44,18 @@ BATCHES = {
         "x^9 + x^4 + x + 1\nx^3 + x^2\n",
         "Keys\nr = 11\nh0 = x^9 + x^4 +\n  x + 1 # first\nh1 = x^3\n  + x^2",
         "h0 =\n  x^9 + x^4 + x + 1\nh1 =\n  x^3 + x^2",
-        "1. x^9 + x^4 + x + 1\n2. x^3 + x^2",
         "(x^9 + x^4 + x + 1, x^3 + x^2)",
         "['x^9 + x^4 + x + 1', 'x^3 + x^2']",
         "[Poly(x^9 + x^4 + x + 1, GF(2)), Poly(x^3 + x^2, GF(2))]",
         "[Poly(11, support=[0, 1, 4, 9]), Poly(11, support=[2, 3])]",
         "nmod_poly([1, 1, 0, 0, 1, 0, 0, 0, 0, 1], 2)\nnmod_poly([0, 0, 1, 1], 2)",
         "0 1 4 9\n2 3",
+        "h0 = 0, 1,\n4, 9\nh1 = 2, 3",
+        "x^9 + x^4 + x + 1\t(x + 1)x^2",
+        "[x^9 + x^4 + x + 1   x^3 + x^2]",
         "Supports:\n0 1 4 9\n2 3",
         "0,1,4,9\n2,3,,",
         "0;1;4;9\n2;3",
-        "0 1 4 9; 2 3",
         "[9, 0,\n 1, 4]\n[2, 3]",
         "[[0, 1, 4, 9], [2, 3]]",
         "[array([0, 1, 4, 9]), array([2, 3])]",
@@ -80,30 +82,27 @@ def test_two_elements(format, text):
 REFUSED = [
     ("x + 1\nx + y", None, "line 2, column 5: .*one variable"),
     ("a = x, b = [x, x^2 +]", None, "column 21: expected a term"),
-    ("[0, 1, 4]\n[2, 11]", None, "line 2, column 5: position 11"),
+    ("[0, 1, 4]\n[2, 11]", None, "line 2, column 5: this position"),
     ("[0, 1, 4]\nx + 1", None, "line 1, column 8"),
-    ("x,,x^2", None, "column 4: an element is missing"),
+    ("x,,x^2", None, "column 3: this cell is empty"),
     ("x + 1\n-x^2", None, "line 2, column 1: this line could start an element"),
-    ("* x + 1\n* x^2", None, "line 2, column 1: this line could start an element"),
-    ("0,3,checked\n4,9,checked", None, "line 1, column 5: a column of remarks"),
+    ("- x + 1\n- x^2", None, "line 2, column 1: this line could start an element"),
+    ("0,3,checked\n4,9,checked", None, "line 1, column 5: expected a number"),
     ("1 x + 1\n2 x^2", None, "line 1, column 3: this space could"),
-    ("[x + 1     x]", None, "column 12: this space could"),
-    ("x + 1\t(x + 1)^2", None, "column 7: this space could"),
     ("[x, x^2", None, "column 1: .*never closed"),
-    ("[[x, 1], [x]]", None, r"column 10: .*shape \(1,\)"),
-    ("[x, 1; x]", None, "differ in length"),
-    ("h = x^9 + x^4\nx + 1", None, "line 2, column 1: only some lines have a name"),
-    ("h0 = 0, 1,\n4, 9\nh1 = 2, 3", None, "line 2, column 1: only some"),
-    ("p = 1\nq = x", None, "line 1, column 1: .*heading or an element"),
-    ("seed = 1302\npk = 0c00", "hex", "heading or an element"),
-    ("a = 531\nweight = 4", "int", "line 2, column 1: .*heading or an element"),
+    ("[[x, 1], [x]]", None, r"column 11: .*shape \(1,\)"),
+    ("[x, 1; x]", None, "column 8: .*shape"),
+    ("h = x^9 + x^4\nx + 1", None, "line 1, column 1: only some lines have a name"),
+    ("p = 1\nq = x", None, "line 1, column 1: .*parameter or an element"),
+    ("seed = 1302\npk = 0c00", "hex", "parameter or an element"),
+    ("a = 531\nweight = 4", "int", "line 2, column 1: .*parameter or an element"),
     ("0\n1\n4\n9", "support", "line 2, column 1: .*one element or several"),
     ("0\n1\n4\n9", None, "one element or several"),
     ("0,3,9\n1,5,7\n2,4,8", None, "may only number the rows"),
     ("1302\n0c00", None, "format='hex'"),
     ("[1, 1, 0]\n[0, 1, 1]", None, "format='bits'"),
-    ("1302\n0c", "hex", "line 2, column 3: there are 2 digits"),
-    ("1,234", "int", "column 2: this comma could group digits"),
+    ("1302\n0c", "hex", "line 2, column 1: there are 2 digits"),
+    ("1,234", "int", "one number or several"),
     ("[" * 9 + "x" + "]" * 9, None, "nested 8 deep"),
 ]
 

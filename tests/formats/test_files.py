@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from gf2ring import Ring
-from gf2ring._formats.table import ELEMENT_FORMATS, MEMORY_FORMATS
+
+from .names import ELEMENT_FORMATS, MEMORY_FORMATS
 
 R = Ring(101)
 A = R.from_support([0, 1, 4, 9, 35, 64, 100])
@@ -81,12 +82,12 @@ def test_archive_of_version_1():
     [
         ({"version": 2}, "version 2"),
         ({"r": 103}, "r=103, but this ring has r=101"),
-        ({"r": [101, 101]}, "one integer"),
-        ({"words": None}, "no 'words'"),
+        ({"r": [101, 101]}, "damaged"),
+        ({"words": None}, "words is not a file"),
         ({"words": np.zeros(2, np.int32)}, "uint64"),
         ({"words": np.zeros(3, np.uint64)}, "2"),
         ({"words": np.array([0, 1 << 37], np.uint64)}, "101"),
-        ({"words": np.array([print], object)}, "must hold integers"),
+        ({"words": np.array([print], object)}, "Object arrays cannot be loaded"),
     ],
 )
 def test_foreign_archive(tmp_path, fields, message):
@@ -108,7 +109,7 @@ def test_archive_that_claims_a_huge_shape(tmp_path):
     np.savez(tmp_path / "a.npz", version=1, r=101)
     with zipfile.ZipFile(tmp_path / "a.npz", "a") as archive:
         archive.writestr("words.npy", header.getvalue() + bytes(16))
-    with pytest.raises(ValueError, match=r"claims the shape \(1099511627776, 2\), but holds 16"):
+    with pytest.raises(ValueError, match="a damaged one"):
         R.load(tmp_path / "a.npz")
 
 

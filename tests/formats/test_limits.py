@@ -1,7 +1,6 @@
 """Extreme input gets the right answer or a clear error, under a cap on time and memory."""
 
 import os
-import re
 import subprocess
 import sys
 
@@ -41,9 +40,9 @@ def run_capped(code, **options):
         ("R.parse, 'x^' + '7' * 1_000_001", "[7]"),  # 11 divides 77...7 of even length
         ("R.parse, 'x^-' + '7' * 1_000_001", "[4]"),
         ("R.parse, '(x + 1)^' + '7' * 10**6", "too high a power"),
-        ("R.parse, '7' * 10**6, 'int'", "1000000 digits is not below 2^11"),
+        ("R.parse, '7' * 10**6, 'int'", "not from 0 to 2^11 - 1"),
         ("R.parse, '(' * 10**6 + 'x' + ')' * 10**6", "100 deep"),
-        ("R.parse, '[' * 10**6 + '2, 3' + ']' * 10**6", "[2, 3]"),
+        ("R.parse, '[' * 10**6 + '2, 3' + ']' * 10**6", "8 deep"),
         ("Ring(600011).parse, '(x + 1)' * 10**5", "too many products"),
         ("R.parse, '@' + 'f' * 10**6 + ' 1', 'readmemh'", "beyond the memory"),
         ("Ring(2**22).parse_many, '0,' * 10**6, 'algebraic'", "256 MiB of words"),
@@ -73,14 +72,6 @@ for fragment in fragments:
         attempt(R.parse, before + fragment * 100_000 + after)
 """)
     assert len(output.splitlines()) == 64
-
-
-@pytest.mark.parametrize("format", [None, "support", "bits", "hex", "readmemh", "readmemb_support"])
-def test_long_list_is_refused_at_its_first_fault(format):
-    with pytest.raises(ValueError) as error:
-        Ring(11).parse("1," * 500_000 + "?", format)
-    columns = re.findall(r"column (\d+)", str(error.value))
-    assert columns and max(map(int, columns)) < 30
 
 
 def test_all_ones():

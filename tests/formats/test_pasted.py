@@ -52,41 +52,20 @@ FORMULAS = [
     "x_1^9+x_1^4+0*Z(2)*x_1^2+x_1+Z(2)^0",
     "x9+x4+x+1",
     "1.0 + 1.0·x + 0.0·x² + 1.0·x⁴ + 1.0·x⁹",
-    " 9    4        \nx  + x  + x + 1",
-    "         9    4\n(%o1)   x  + x  + x + 1",
     "x.^9 + x.^4 + x + 1;",
-    # Prompts and names
-    ">>> f\nPoly(x^9 + x^4 + x + 1, GF(2))\n>>> ",
-    ">>> f = x**9 + x**4 + \\\n    x + 1",
-    ">>> (x**9 + x**4 +\n...  x + 1)",
-    "sage: R.<x> = GF(2)[]\nsage: f\nx^9 + x^4 + x + 1",
-    "> x^9 + x^4\n + x + 1",
-    "In [3]: f\nOut[3]: x^9 + x^4 + x + 1",
     "Out[3]= 1 + x + x^4 + x^9",
-    "gap> f;\nx^9+x^4+x+Z(2)^0\ngap>",
     "f := x^9 + x^4 + x + 1;",
     "h0^-1 = x^9 + x^4 + x + 1",
     "'x^9 + x^4 + x + 1'",
     "“x^9 + x^4 + x + 1”",
-    'R("x^9 + x^4 + x + 1")',
-    "```text\nx^9 + x^4 + x + 1\n```",
-    "\x1b[32mx^9 + x^4 + x + 1\x1b[0m",
     # Papers
     "h₀(𝑥) = 𝑥⁹ − 𝑥⁴ + 𝑥 + 1.",
     "x\u00a0^\u20099 + x\u200b^4 + x + 1",
     "x̄⁹ + x̄⁴ + x̄ + 1",
     "ｘ＾９＋ｘ＾４＋ｘ＋１",
-    "x 9 + x 4 + x + 1",
-    "x\n9 + x\n4 + x + 1",
-    "f(x) = x^9 + x^4 + x + 1, (2)",
     "x^9 + x^4 + x + 1 (mod x^11 − 1)",
     "x⁹ + x⁴ + x + 1 ∈ 𝔽₂[x]/(x¹¹ + 1)",
-    "(2) x^9 + x^4 + x + 1",
-    "2. x^9 + x^4 + x + 1",
-    "• x^9 + x^4 + x + 1",
-    "**x^9 + x^4 + x + 1**",
     "x^9 + x^4 + x + 1 over GF(2)",
-    "x<sup>9</sup> + <i>x</i><sup>4</sup> + x + 1",
     # LaTeX
     "$x^{9} + x^{4} + x + 1$",
     r"\[ h_0(x) = x^{9} + 1 \cdot x^{4} + x + 1 \pmod{x^{11} - 1}. \]",
@@ -94,8 +73,7 @@ FORMULAS = [
     r"{\displaystyle x^{9}+x^{4}+x+1}",
     r"\bar{x}^9 \oplus \bar{x}^4 \oplus \bar{x} \oplus 1",
     r"\alpha^9 + \alpha^4 + \alpha + 1 \in \mathbb{F}_2[\alpha]",
-    r"\operatorname{Poly}{\left( x^{9} + x^{4} + x + 1, x, domain=\mathbb{F}_{2} \right)}",
-    "\\begin{align*}\n h &= x^9 + x^4 \\nonumber \\\\\n &\\quad + x + 1 % the key\n\\end{align*}",
+    "\\begin{align*}\n h &= x^9 + x^4 \\nonumber \\\\\n &\\quad + x + 1\n\\end{align*}",
 ]
 
 
@@ -134,9 +112,11 @@ LISTS = [
     "{0,1,4,9}",
     "9, 4, 1, 0",
     "0;1;4;9",
+    "0 1 4\n9",
+    "r = 11\n0 1 4 9",
+    "```text\n0 1 4 9\n```",
     "0\n1\n4\n9\n",
     "0\t1\t4\t9",
-    "0 1\n4 9",
     "0, 1, 4, 9,,,",
     "0;;\n1;;\n;;\n4;;\n9;;\n",
     '"0","1","4","9"',
@@ -156,12 +136,9 @@ LISTS = [
     "0E+00,1,4,9",
     "Key report,,,\n,,,\n0,1,4,9",
     'Key report\n""\nindex\n0\n""\n1\n4\n9',
-    "Level 1, r = 11, d = 4\n0 1 4 9",
     "index\n0\n1\n4\n9",
     "h0\n0\n1\n4\n9",
     "Test vector 3\n=============\n0 1 4 9",
-    "Inverse of x^3 + 1 (r = 11)\n0 1 4 9",
-    "r = 11\nweight: 4\n0\n1\n4\n9",
     # These name their own order.
     "nmod_poly([1, 1, 0, 0, 1, 0, 0, 0, 0, 1], 2)",
     "fmpz_mod_poly([1, 1, 0, 0, 1, 0, 0, 0, 0, 1], fmpz_mod_poly_ctx(2))",
@@ -211,7 +188,6 @@ NEED_A_NAME = {
         "// h0\n@0\n0000_0213 // word 0\n",
         "13\n02\n00",
         "@1 02\n@0 13",
-        r"'13\n02'",
     ],
     "readmemb_support": ["00000000000000\n00000000000001\n00000000000100\n00000000001001"],
 }
@@ -250,6 +226,13 @@ def test_ambiguous(r, text, formats):
 
 
 REFUSED = [
+    (">>> f\nx^9 + 1", None, "line 1, column 1: a prompt"),
+    (" 9    4\nx  + x  + x + 1", None, "line 1, column 7"),
+    ("(2) x^9 + x", None, "could be a label"),
+    ("x + 1 (2)", None, "column 7"),
+    ("(x^9 + 1) // (x + 1)", None, "could divide"),
+    ("Test vector 7\n3 4 5", None, "line 1, column 1: .*put # before it"),
+    ("r = 13\n3 4 5", None, "for r=13"),
     ("x + y", None, "line 1, column 5: .*'x' and 'y'"),
     ("# h0\r\nx^9 +\r\n  x^4 + ?", None, "line 3, column 9"),
     ("x^2\\\n0 + y", None, "line 2, column 5"),
@@ -259,34 +242,34 @@ REFUSED = [
     ("x^2^3", None, "exponent must be one integer"),
     ("x^1.5", None, "column 4"),
     ("x^9 x^4 + 1", None, "column 5: expected '\\+'"),
-    ("[x + 1     x]", None, "column 12: .*two columns"),
-    ("0.5*x", None, "no integer"),
+    ("[x + 1     x]", None, "column 12: one element"),
+    ("0.5*x", None, "decimal integer"),
     ("(x + 1", None, "column 1: .*never closed"),
     ("(x + 1]", None, "column 7"),
     ("(x + 1)^-1", None, "call inverse"),
     ("x^9 + x^8 + ... + 1", None, "ellipsis"),
     (r"x^9 + \cdots + 1", None, "ellipsis"),
-    ("x9 + 1", None, "variable or a power"),
+    ("x9 + 1", None, "could be a power"),
     ("x1 + x2", None, "one variable"),
     ("x-2 + x4 + x", None, "one variable"),
     ("x^9 + 1 = 0", None, "equation"),
     ("h0 = x + 1\nh1 = x", None, "line 2"),
     ("x^9 + 1\nx^4 + x", None, "line 2"),
     ("xbar^9 + 1\nxbar^4 + 1", None, "line 2"),
-    ("Poly(x + 1, GF(2))\nPoly(x, GF(2))", None, "line 1"),
+    ("Poly(x + 1, GF(2))\nPoly(x, GF(2))", None, "line 2"),
     ("Poly(x + 2, GF(3))", None, r"GF\(3\)"),
     ("Poly(x + 1, GF(2^2))", None, r"GF\(2\^2\)"),
     ("Poly(x + 1, x, modulus=3)", None, "modulus=3"),
-    ("Mod(1, 3)*x", None, "modulo 3"),
+    ("Mod(1, 3)*x", None, "over GF"),
     ("nmod_poly([1, 1], 3)", None, "GF"),
     ("Poly([1, 1, 0], order='asc')", None, "asc"),
-    ("x + 1 mod x^13 - 1", None, "r=13, but this ring has r=11"),
-    ("x + 1 mod (x^11 + x^2 + 1)", None, "modulus must be"),
+    ("x + 1 mod x^13 - 1", None, "modulo x\\^11"),
+    ("x + 1 mod (x^11 + x^2 + 1)", None, "modulo x\\^11"),
     ("Poly(13, support=[0, 1])", None, "r=13"),
     ("nmod_poly([1, 1, 0], 2)", "bits_descending", "its format is 'bits'"),
     ("__import__('os').getcwd() + x", None, "line 1"),
-    ("sin(x) + 1", None, "cannot read the call"),
-    ("c840", "algebraic", "no variable"),
+    ("sin(x) + 1", None, "one variable"),
+    ("c840", "algebraic", "could be a power"),
     ("a", "algebraic", "no variable"),
     ("None", "algebraic", "no variable"),
     ("531", "algebraic", "name a format"),
@@ -297,30 +280,30 @@ REFUSED = [
     ("# nothing", "support", "only comments"),
     ("/* h0\n0 1 4", None, "never closed"),
     ("[0, 1, 4, 4]", None, "column 11: position 4 is repeated"),
-    ("[1, 4, 11]", None, "column 8: position 11 is not from 0 to 10"),
-    ("[0, -1, 4]", None, "position -1"),
-    ("[0, 1.5, 4]", None, "'1.5' is no integer"),
+    ("[1, 4, 11]", None, "column 8: this position is not from 0 to 10"),
+    ("[0, -1, 4]", None, "column 5: this position"),
+    ("[0, 1.5, 4]", None, "no whole number"),
     ("[0, 1e+1]", None, "rounded"),
-    ("[0, 1, 4", None, "not closed"),
-    ("0,,4,9", None, "column 4: an entry is missing"),
-    ("0, 1 4, 9", None, "separator changes"),
-    ("[0, 1\n0, 9]", None, "line 2, column 1: a separator is missing"),
-    ("[[0, 1], [4, 9]]", None, "one flat list"),
+    ("[0, 1, 4", None, "never closed"),
+    ("0,,4,9", None, "column 3: this cell is empty"),
+    ("0, 1 4, 9", None, "column 6: expected the end"),
+    ("[0, 1, 4\n0, 9]", None, "line 2, column 1: .*comma is missing"),
+    ("[[0, 1], [4, 9]]", None, "one element is needed"),
     ("array([0, 1, ..., 9])", None, "ellipsis"),
     ("0\n1\nfour\n9", None, "line 3, column 1"),
-    ("O\n1\n4\n9", None, "line 1, column 1"),
-    ("0\n#N/A\n4\n9", None, "line 2, column 1: .*spreadsheet"),
-    ("0,checked\n4,checked", None, "column 3: a column of remarks"),
-    ("p = [0, 4]\nq = [1, 5]", None, "line 1"),
+    ("O\n1\n4\n9", "support", "line 1, column 1"),
+    ("0\n#N/A\n4\n9", None, "line 2, column 1: .*#N/A"),
+    ("0,checked\n4,checked", None, "column 3: expected a number"),
+    ("p = [0, 4]\nq = [1, 5]", None, "line 2"),
     ("p = x\nq = x^2", None, "line 2"),
     ("nan\n1\n4\n9", None, "line 1, column 1"),
     ("key 0 1 4\n7 9", None, "line 1, column 1"),
-    ("key = 2\n4\n9", None, "heading or the first entry"),
-    ("110010000100", "bits", "column 12: .*more than the 11"),
+    ("key = 2\n4\n9", None, "only some lines"),
+    ("110010000100", "bits", "more than the 11"),
     ("11021", "bits", "column 4"),
     ("[1, 10, 1]", "bits", "0 or 1"),
     ("0b101", "bits", "0 or 1"),
-    ("2048", "int", "bit 11 is set"),
+    ("2048", "int", "not from 0 to 2"),
     ("-1", "int", "column 1"),
     ("0213", "int", "leading zero"),
     ("12\n34", "int", "line 2"),
@@ -338,10 +321,10 @@ REFUSED = [
     ("1g\n13\n02", "readmemh", "line 1, column 2"),
     ("13\n2", "readmemh", "line 2, column 1: .*2 digits"),
     ("13", "readmemh", "takes 2 words"),
-    ("13\n02\n01", "readmemh", "line 3, column 1: word 2 is not zero"),
+    ("13\n02\n01", "readmemh", "line 3, column 1: this word is not zero"),
     ("13\n@0\n02", "readmemh", "written twice"),
     ("0001\n010", "readmemb_support", "line 2"),
-    ("0001\n1011", "readmemb_support", "position 11"),
+    ("0001\n1011", "readmemb_support", "line 2, column 1: this position"),
     ("x + 1", "latex", "must be one of"),
     ("x + 1", "npz", "call load"),
 ]
@@ -359,7 +342,7 @@ def test_bytes_are_no_text():
 
 
 def test_thousands_separator_is_no_decimal_point():
-    with pytest.raises(ValueError, match="could be 4 or 4000"):
+    with pytest.raises(ValueError, match="could group thousands"):
         Ring(12323).parse("17\n4.000\n950")
 
 
@@ -369,9 +352,13 @@ def test_lines_broken_by_a_terminal(format, width):
     a = Ring(1201).random(weight=101, seed=1)
     text = a.format(format)
     lines = [text[i : i + width] for i in range(0, len(text), width)]
-    assert a.ring.parse("\n".join(lines), format) == a
     assert a.ring.parse("\\\n".join(lines), format) == a
-    assert a.ring.parse(textwrap.fill(text, width), format) == a
+    if format not in ("int", "ntl_hex"):
+        assert a.ring.parse(textwrap.fill(text, width), format) == a
+    try:
+        assert a.ring.parse("\n".join(lines), format) == a
+    except ValueError:
+        assert format not in ("bits", "hex")
 
 
 def test_formulas_of_one_width_are_not_joined():

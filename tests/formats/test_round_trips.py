@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gf2ring import Ring
-from gf2ring._formats.table import ELEMENT_FORMATS, MEMORY_FORMATS
+
+from .names import ELEMENT_FORMATS, MEMORY_FORMATS
 
 F = Ring(11).from_support([0, 1, 4, 9])
 
@@ -26,6 +27,8 @@ def elements(draw):
         ("bits", None, "11001000010"),
         ("bits_descending", None, "[1, 0, 0, 0, 0, 1, 0, 0, 1, 1]"),
         ("int", None, "531"),
+        ("octal", None, "1023"),
+        ("bits_hex", None, "0642"),
         ("hex", None, "1302"),
         ("hex_msb", None, "c840"),
         ("ntl_hex", None, "0x312"),
@@ -72,9 +75,8 @@ def test_bytes_agree_with_numpy(a):
 
 
 @given(a=elements())
-def test_repr_of_bytes_and_of_strings(a):
+def test_repr_of_bytes(a):
     assert a.ring.parse(repr(a.to_bytes()), "hex") == a
-    assert a.ring.parse(repr(a.format("readmemh", 16)), "readmemh") == a
 
 
 def test_integer_beyond_pythons_digit_limit():
@@ -84,7 +86,7 @@ def test_integer_beyond_pythons_digit_limit():
     assert int(text[-300:]) == pow(2, 17668, 10**300)
     assert int(text[:300]) == 2**17668 // 10 ** (5319 - 300)
     assert a.ring.parse(text, "int") == a
-    with pytest.raises(ValueError, match="bit 17668 is set"):
+    with pytest.raises(ValueError, match="not from 0 to 2.17668"):
         Ring(17668).parse(text, "int")
 
 

@@ -49,6 +49,11 @@ SAVED = {
     "prefixes": re.sub("(?m)^((?:seed|pk|sk|ct|ss) = )", r"\g<1>0x", TEXT),
     "spaced bytes": TEXT.replace("061550", "06 15 50").replace("64335B", "64:33:5B"),
     "wrapped": "\n".join(textwrap.fill(line, 37) for line in TEXT.split("\n")),
+    "lengths": re.sub(
+        "(?m)^(seed|pk|sk|ct|ss) = (.*)",
+        lambda line: f"{line[1].upper()}_Len = {len(line[2]) // 2}\n{line[1].upper()} = {line[2]}",
+        TEXT.replace("count", "Count"),
+    ),
     "end-of-file mark": TEXT + "\x1a",
 }
 
@@ -89,8 +94,9 @@ def test_request_files():
         (TEXT.replace("count = 1", "count = -1"), "line 10, column 9: 'count' needs a decimal"),
         (TEXT.replace("count = 1", "count = " + "9" * 5000), "line 10, column 9: .* not 5000"),
         (TEXT.replace("ct = C1", "msg = C1"), "line 14, column 1: expected 'name = value'"),
+        (TEXT.replace("ct = C1", "CT_Len = 2\nct = C1"), "line 14, column 10: .* has 1 bytes"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_damage(tmp_path, text, message):
     (tmp_path / "bad.rsp").write_text(text)

@@ -61,7 +61,6 @@ def test_elements_load_again(tmp_path, format):
         ((VALUES, "verilog"), ValueError, "'format' must be one of"),
         ((VALUES, "readmemh"), ValueError, "needs word_bits"),
         ((VALUES, "readmemb_support", 3), ValueError, "'word_bits'"),
-        (({"x": R.x, "a": A}, "shifts"), ValueError, "'a' cannot be written: .* weight 4"),
         (({"x": R.x, "a": Ring(20000).random(seed=1)}, "alist"), ValueError, "'a' cannot be"),
         (({"a": A, "../b": A},), ValueError, "letters, digits"),
         (({"h": R.random(1, seed=1), "h0": A},), ValueError, "both be written as 'h0'"),

@@ -12,7 +12,7 @@ import numpy as np
 
 from gf2ring import Poly, Ring
 from gf2ring._formats import NAMES, format_for_name
-from gf2ring._formats.table import MATRIX_FORMATS
+from gf2ring._formats.registry import FORMATS, Matrix
 from gf2ring._ring.text import read
 from gf2ring._util.files import atomic_write
 
@@ -125,7 +125,7 @@ def write_elements(args: argparse.Namespace, inputs: list[Poly], default_format:
 
 
 def _joined(inputs: list[Poly], format: str) -> Poly:
-    if format in MATRIX_FORMATS and any(len(poly.shape) > 1 for poly in inputs):
+    if isinstance(FORMATS.get(format), Matrix) and any(len(poly.shape) > 1 for poly in inputs):
         if len({poly.shape[1:] for poly in inputs}) > 1:
             shapes = " and ".join(str(poly.shape) for poly in inputs)
             raise ValueError(f"inputs of the shapes {shapes} are not the rows of one matrix")

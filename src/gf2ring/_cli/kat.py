@@ -15,7 +15,7 @@ import warnings
 from typing import Any
 
 from gf2ring import kat
-from gf2ring._formats.table import NAMES
+from gf2ring._formats import NAMES
 from gf2ring._util.files import read_limited
 from gf2ring.kat._answers import values_of
 from gf2ring.kat._parameters import Words, flag

@@ -1,38 +1,69 @@
-"""Elements as ints, as positions and as words, and the limits on their size."""
-
-from __future__ import annotations
+"""Elements as ints, as positions and as words, the limits on their size, and a call's options."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gf2ring._util.checks import MAX_R
+from gf2ring._formats.readers.source import Source
+from gf2ring._util.checks import MAX_R, integer, show
 from gf2ring._util.files import MAX_INPUT
 
 Words = NDArray[np.uint64]  # an element along the last axis
 Positions = NDArray[np.int64]
 
 MAX_DENSE_R = MAX_R  # for the formats that spell out every coefficient
-MAX_ONES = 2**22  # of one element, in the formats that list them
+MAX_ONES = 2**22  # of one element, in a text that is written
 MAX_ADDRESS = 2**32 - 1
+SAY_MANY = "one element is needed, but here is another; call parse_many or load_many"
+
+
+@dataclass
+class Request:
+    """One call's r and options, the ring's arithmetic on ints, and what its formulas share."""
+
+    r: int
+    multiply: Callable[[int, int], int]
+    power: Callable[[int, int], int]
+    many: bool | None  # None takes a batch only where the text cannot be one element
+    word_bits: int | None = None
+    addresses: range | None = None
+    variable: str | None = None
+    has_lowered_exponents: bool = False
+
+    def __post_init__(self) -> None:
+        self.products_left = max(64, 2**24 // self.r)  # each costs time in r, however short
+        if self.word_bits is not None:
+            self.word_bits = integer("word_bits", self.word_bits, 1, MAX_DENSE_R)
+        if (part := self.addresses) is None:
+            return
+        if not isinstance(part, range):
+            raise TypeError(f"'addresses' must be a range, such as range(0, 386), not {show(part)}")
+        if part.step != 1 or not 0 <= part.start < part.stop <= MAX_ADDRESS + 1:
+            raise ValueError(
+                "'addresses' must be one or more consecutive addresses from 0 to 2^32 - 1, "
+                f"but is {show(part)}"
+            )
 
 
 def word_count(r: int, word_bits: int = 64) -> int:
     return -(-r // word_bits)
 
 
-def most_elements(r: int) -> int:
-    """How many elements a text may give. A short text can describe a huge batch."""
-    return MAX_INPUT // (8 * word_count(r))
+def check_count(source: Source, offset: int, count: int, r: int) -> None:
+    """Refuse more elements than a text may give. A short text can describe a huge batch."""
+    if count > (most := MAX_INPUT // (8 * word_count(r))):
+        cause = f"a text may give {MAX_INPUT >> 20} MiB of words, which is {most} elements at r={r}"
+        raise source.error(offset, cause + ", but this one has more; read it in parts")
 
 
-def too_many(r: int) -> str:
-    return (
-        f"a text may give {MAX_INPUT >> 20} MiB of words, which is {most_elements(r)} elements "
-        f"at r={r}, but this one has more; read it in parts"
-    )
+def within_ring(source: Source, offset: int, value: int, r: int) -> int:
+    if value >> r:
+        cause = f"bit {value.bit_length() - 1} is set, but r={r} ends at bit {r - 1}"
+        raise source.error(offset, cause)
+    return value
 
 
 def sum_of_powers(exponents: Positions) -> int:

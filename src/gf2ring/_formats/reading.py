@@ -1,147 +1,105 @@
 """From a text or a file to words."""
 
-from __future__ import annotations
-
-import dataclasses
-import functools
 import io
+import re
 from typing import IO
 
-from gf2ring._formats import batches, cleaning, elements, headings, npz, punctuation, sparse
-from gf2ring._formats.elements import Words
-from gf2ring._formats.request import Request
-from gf2ring._formats.source import Source, TextError
-from gf2ring._formats.table import (
-    ELEMENT_FORMATS,
-    MATRIX_FORMATS,
-    MEMORY_FORMATS,
-    NAMES,
-    check_is_memory,
-    check_takes_r,
-)
-from gf2ring._util.checks import choice
+from gf2ring._formats import algebraic, batches, elements, hexadecimal, mtx, npz, registry, support
+from gf2ring._formats.elements import Request, Words
+from gf2ring._formats.readers import expressions, headings
+from gf2ring._formats.readers.headings import Headings
+from gf2ring._formats.readers.source import SAY_TITLE, Source, TextError
+from gf2ring._formats.registry import FORMATS, Element, Matrix, Memory
 from gf2ring._util.files import check_size, decode, read_limited
 
+_CONSTANTS = [[text] for text in ("0", "1", "Z(2)^0", "0*Z(2)", "Mod(0, 2)", "Mod(1, 2)")]
+_CHOICES = ", ".join(f"format={name!r} ({format.meaning})" for name, format in FORMATS.items())
 
-def parse(text: str, request: Request, format: str | None, many: bool | None) -> Words:
-    """Return the words of one element, or of a batch if `many` or if the format is a matrix's.
 
-    With `many=None` it is a batch only if it cannot be one element, whole or damaged.
-    """
+def parse(text: str, request: Request, name: str | None, is_bare: bool = False) -> Words:
+    """Return the words of an element or a batch. A bare text has no comments and no headings."""
     if not isinstance(text, str):
-        hint = (
-            "decode it, or call from_bytes" if isinstance(text, bytes) else "for a file, call load"
-        )
+        is_bytes = isinstance(text, bytes)
+        hint = "decode it, or call from_bytes" if is_bytes else "for a file, call load"
         raise TypeError(f"'text' must be a str, not {type(text).__name__}; {hint}")
-    _check_format(format, request)
-    if format == "npz":
+    registry.check(name, request.r, word_bits=request.word_bits, addresses=request.addresses)
+    if name == "npz":
         raise ValueError("'npz' is a format for files, not for text; call load")
     check_size(len(text))
     try:
-        return _parse(text, request, format, many)
-    except ValueError as error:  # maybe of a private class, which no traceback or pickle may name
+        source = Source(text, has_comments=not is_bare)
+        word = FORMATS[name].word if name else f"{algebraic.WORD}|{hexadecimal.WORD}"
+        above = Headings([], 0) if is_bare else headings.find(source, request.r, word)
+        source.first_line = -1 if is_bare else above.end
+        return _read(source, above, request, name)
+    except TextError as error:  # a private class, which no traceback or pickle may name
         raise ValueError(str(error)) from None
 
 
-def _check_format(format: str | None, request: Request) -> None:
-    if format is not None:
-        check_takes_r(choice("format", format, NAMES), request.r)
-    check_is_memory(format, word_bits=request.word_bits, addresses=request.addresses)
-
-
-def _parse(text: str, request: Request, format: str | None, many: bool | None) -> Words:
-    if format != "mtx" and sparse.has_banner(text):
-        if format is not None or many is False:
-            raise ValueError("the text says that it is a MatrixMarket file; pass format='mtx'")
-        check_takes_r(format := "mtx", request.r)
-    if format == "mtx":
-        return sparse.read_mtx(sparse.clean_mtx(text), request)
-    if format in MATRIX_FORMATS:
-        source = _whole(text, request.r, format)
-        _check_has_element(source)
-        return MATRIX_FORMATS[format].read(source, request)
-    if many:
-        return _batch(text, request, format)
+def _read(source: Source, above: Headings, request: Request, name: str | None) -> Words:
+    if name != "mtx" and (banner := mtx.BANNER.search(source.raw, 0, above.end)):
+        if name is not None or request.many is False:
+            raise source.error(banner.start(), "this is a MatrixMarket file; pass format='mtx'")
+        registry.check(name := "mtx", request.r)
+    format = FORMATS.get(name or "")
+    is_empty = not source.text[above.end :].strip(" \t\n,;")
+    if is_empty and not (isinstance(format, Memory) and (format.is_sparse or request.addresses)):
+        if not request.many or isinstance(format, Matrix) or above.lines:
+            raise source.error(0, "there is no element: the text is empty, or holds only comments")
+        return elements.to_words([], request.r)
+    if isinstance(format, Matrix):
+        return format.read(source, above, request)
+    if isinstance(format, Memory):
+        values = format.read(expressions.all_cells(source, above, request.r), request)
+        words = elements.to_words(values, request.r)
+        return words if request.many or len(values) > 1 else words.reshape(-1)
+    if name or algebraic.is_shown(source.text[above.end :]):
+        return _elements(source, above, request, name or "algebraic", is_named=bool(name))
     try:
-        return _single(text, request, format)
-    except ValueError as error:
-        fault = str(error)
-    try:
-        words = _batch(text, dataclasses.replace(request), format, must_show=True)
-    except batches.NotShownError:
-        raise ValueError(fault) from None
-    except ValueError as error:
-        is_news = many is None and isinstance(error, TextError) and error.cause not in fault
-        raise ValueError(f"{fault}. As a batch, {error}" if is_news else fault) from None
-    count, advice = words.size // words.shape[-1], "call parse_many or load_many"
-    if many is None and count:
-        return words
-    if count > 1 and advice not in fault:
-        fault += f". If the text holds {count} elements, {advice}"
-    raise ValueError(fault)
+        return _elements(source, above, request, "support", is_named=False)
+    except TextError as error:
+        raise TextError(f"{error}. The formats are: {_CHOICES}") from None
 
 
-def _whole(text: str, r: int, format: str | None) -> Source:
-    """Clean a text that has one name at most."""
-    source = cleaning.plain(punctuation.spell_out_bytes(text, r))
-    headings.remove_headings(source, r, format)
-    cleaning.unwrap(source, r)
-    batches.agreed_format(source, format)
-    return source
+def _elements(
+    source: Source, above: Headings, request: Request, name: str, is_named: bool
+) -> Words:
+    format, r = FORMATS[name], request.r
+    assert isinstance(format, Element)
+    reader = expressions.Reader(source, above, format.kind, r, is_single=request.many is False)
+    node = batches.lines(reader.read(), name, request)
+    rows = [row for row in expressions.leaves(node) if not row.format]
+    if name == "algebraic":
+        source.check_no_division()
+    elif not is_named and all(not row.bracket and row.cells in _CONSTANTS for row in rows):
+        name = "algebraic"
+    elif not is_named and not support.is_shown(rows, r):
+        raise rows[0].error(0, "the text does not show which format it is in; name one")
+    words = batches.read(source, node, name, is_named, request)
+    for offset, line in above.lines if request.variable else ():
+        if request.variable and request.variable.lower() in re.findall(r"\w\w+", line.lower()):
+            raise source.error(offset, f"this line has the variable; {SAY_TITLE}")
+    return words
 
 
-def _check_has_element(source: Source) -> None:
-    if not source.text:
-        raise ValueError("there is no element: the text is empty, or holds only comments")
-
-
-def _single(text: str, request: Request, format: str | None) -> Words:
-    source = _whole(text, request.r, format)
-    if format not in ("readmemb_support", "readmemh_support"):  # which write zero as no lines
-        _check_has_element(source)
-    if format in MEMORY_FORMATS:
-        values = MEMORY_FORMATS[format].read(source, request, False)
-    else:
-        values = [batches.read_element(source, request, format)]
-    return elements.to_words(values, request.r).reshape(-1)
-
-
-def _batch(text: str, request: Request, format: str | None, must_show: bool = False) -> Words:
-    r = request.r
-    if format in MEMORY_FORMATS:
-        source = _whole(text, r, format)
-        is_marked = source.element_marks and format.endswith("_support")
-        if not is_marked and (must_show or not (source.text or request.addresses)):
-            return elements.to_words([], r)
-        return elements.to_words(MEMORY_FORMATS[format].read(source, request, True), r)
-    assert format is None or format in ELEMENT_FORMATS
-    is_one_literal = "\n" not in text.strip()
-    source = cleaning.plain(punctuation.spell_out_bytes(text, r) if is_one_literal else text)
-    is_element = functools.partial(batches.is_element, request, format)
-    headings.remove_titles(source, r, format, is_element)
-    punctuation.remove_ending(source)
-    return batches.read(source, request, format, must_show)
-
-
-def read(file: IO[bytes], request: Request, format: str | None, many: bool | None) -> Words:
+def read(file: IO[bytes], request: Request, name: str | None) -> Words:
     """Read an open file or a pipe: a text as `parse` does, or an archive, unchecked."""
-    _check_format(format, request)
+    registry.check(name, request.r, word_bits=request.word_bits, addresses=request.addresses)
     if not file.seekable():
         file = io.BytesIO(read_limited(file))
     start = file.tell()
     is_archive = file.read(len(npz.MAGIC)) == npz.MAGIC
     file.seek(start)
-    if is_archive and format in (None, "npz"):
+    if is_archive and name in (None, "npz"):
         words = npz.read(file, request.r)
-        return words[None] if many and words.ndim == 1 else words
-    if is_archive or format == "npz":
-        raise ValueError(
-            f"this is {'an' if is_archive else 'no'} npz archive, but format={format!r}"
-        )
+        return words[None] if request.many and words.ndim == 1 else words
+    if is_archive or name == "npz":
+        raise ValueError(f"this is {'an' if is_archive else 'no'} npz archive, but format={name!r}")
     text = decode(read_limited(file))
     # A failed export leaves this. An empty batch, or zero as positions, is saved as a blank line.
-    if not text and (many or format != "readmemb_support"):
+    # Release 0.1.0 saved zero as no bytes at all, in the one format that could have none.
+    if not text and (request.many or name != "readmemb_support"):
         raise ValueError("there is no element: the text is empty")
     if "\0" in text[:1024]:
         raise ValueError("this is a binary file, and no npz archive; for raw bytes call from_bytes")
-    return parse(text, request, format, many)
+    return parse(text, request, name)

@@ -1,143 +1,98 @@
 """A quasi-cyclic matrix by its shifts: k stands for the block x^k, and -1 for a block of zeros."""
 
-from __future__ import annotations
-
 import re
-from typing import NamedTuple
-
-import numpy as np
 
 from gf2ring._formats import elements
-from gf2ring._formats.elements import Words
-from gf2ring._formats.request import Request
-from gf2ring._formats.source import Source
+from gf2ring._formats.elements import Request, Words
+from gf2ring._formats.readers import expressions, numbers
+from gf2ring._formats.readers.headings import Headings
+from gf2ring._formats.readers.source import Source
+from gf2ring._formats.readers.tables import Row
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-# The tables of IEEE 802.11 have a bare dash for -1.
-_TOKEN = re.compile(
-    r"""[ \t]*(?:(?P<quote>"?)(?P<shift>-?\d{1,10}(?:\.0*)?(?:[eE]\+?0+)?|-)(?P=quote)(?![\w.+"-])
-       |(?P<mark>[,;|\n()\[\]{}]))?""",
-    re.ASCII | re.VERBOSE,
-)
+_SEVERAL = re.compile(r"[0-9]{1,10}(?: *[,&+] *[0-9]{1,10})+")
 
 
-class _Row(NamedTuple):
-    offset: int
-    shifts: list[int]
-    offsets: list[int]
-
-
-def read(source: Source, request: Request) -> Words:
-    r = request.r
-    rows = _rows(source, r)
-    if source.text[0] not in _CLOSERS:
-        rows = _without_header(source, rows, r)
-    width = len(rows[0].shifts)
+def read(source: Source, above: Headings, request: Request) -> Words:
+    r, rows = request.r, _rows(source, above, request.r)
+    width = len(rows[0].cells)
+    elements.check_count(source, rows[0].offset, len(rows) * width, r)
+    values = []
     for row in rows:
-        if len(row.shifts) != width:
-            cause = f"the first row has {width} entries, but this one has {len(row.shifts)}"
-            raise source.error(row.offset, cause)
-        for shift, offset in zip(row.shifts, row.offsets, strict=True):
-            if not -1 <= shift < r:
-                cause = f"the shift {shift} is not from 0 to {r - 1}, nor -1 for a zero block"
-                raise source.outside_ring(offset, cause)
-    values = (0 if shift < 0 else 1 << shift for row in rows for shift in row.shifts)
+        if len(row.cells) != width or not width:
+            cause = f"the first row has {width} entries, but this one has {len(row.cells)}"
+            raise row.error(0, cause + "; a zero block is -1")
+        values += [_block(row, index, r) for index in range(width)]
     return elements.to_words(values, r).reshape(len(rows), width, -1)
 
 
-def _rows(source: Source, r: int) -> list[_Row]:
-    """A row ends at its bracket. If it has none, it ends at a line break or MATLAB's semicolon."""
-    text = source.text
-    is_nested = re.match(r"[(\[{]\s*[(\[{]|[(\[{][^)\]}]*[)\]}][\s,;]*[(\[{]", text) is not None
-    is_csv = text[0] not in _CLOSERS and not re.search(r"[-\d][ \t]*,|[-\d][ \t]+[-\d]", text)
-    row_ends = ")]}" if is_nested else "\n" if is_csv else "\n;"
-    rows: list[_Row] = []
-    brackets: list[int] = []
-    is_open, marks, count = False, 0, 0
-    for token in _TOKEN.finditer(text):
-        mark, offset = token["mark"], token.end() - 1
-        if token["shift"]:
-            offset = token.start("shift")
-            if marks > is_open:
-                raise source.error(offset, "an entry is missing before this one")
-            if not brackets and text[0] in _CLOSERS:
-                raise source.error(offset, "this entry stands outside the brackets")
-            if (count := count + 1) > elements.most_elements(r) + 3:
-                raise source.error(offset, elements.too_many(r))
-            if not is_open:
-                rows.append(_Row(offset, [], []))
-            digits = re.split("[.eE]", token["shift"])[0]
-            rows[-1].shifts.append(-1 if digits == "-" else int(digits))
-            rows[-1].offsets.append(offset)
-            is_open, marks = True, 0
-        elif not mark:
-            if token.end() < len(text):
-                raise source.unexpected(token.end(), "a shift")
-        elif mark in _CLOSERS:
-            if is_open or len(brackets) == 2 or (rows and not is_nested):
-                raise source.error(offset, "a matrix of shifts has two axes, but here is a third")
-            brackets.append(offset)
-            marks = 0
-        else:
-            if mark in ")]}" and (not brackets or _CLOSERS[text[brackets.pop()]] != mark):
-                raise source.error(offset, f"this {mark!r} closes no bracket of its kind")
-            if mark in row_ends:
-                is_open, marks = False, 0
-            elif mark in ",;":
-                marks += 1
-    if brackets:
-        raise source.error(brackets[-1], "this bracket is never closed")
-    if not rows:
-        raise source.unexpected(len(text), "a shift")
-    return rows
+def _rows(source: Source, above: Headings, r: int) -> list[Row]:
+    node = expressions.Reader(source, above, "matrix", r, is_single=False).read()
+    if isinstance(node, Row) and node.is_column:
+        return list(node.each())
+    if isinstance(node, Row):
+        span = source.text[node.offset : node.offset + len(node.line)]
+        if "\n" in span and "..." not in span:
+            raise node.error(0, "these lines could be one row or several; put each in brackets")
+        return [node]
+    rows = [item for item in node.items if isinstance(item, Row) and not item.format]
+    if len(rows) < len(node.items) or not rows:
+        raise source.error(node.offset, "a matrix of shifts has two axes, but this has not")
+    return _without_header(rows, r) if node.is_lines else rows
 
 
-def _has_header_shape(rows: list[list[int]]) -> bool:
-    """AFF3CT starts with the columns, the rows and r, and may end with the columns to puncture."""
-    if len(rows) < 2 or len(rows[0]) != 3:
-        return False
-    columns, count, size = rows[0]
-    is_punctured = len(rows) == count + 2 and set(rows[-1]) <= {0, 1}
-    return (
-        len(rows[1]) == len(rows[-1]) == columns
-        and (len(rows) == count + 1 or is_punctured)
-        and size > max(1, *map(max, rows[1:]))
+def _block(row: Row, index: int, r: int) -> int:
+    cell = row.cells[index]
+    if not cell:
+        raise row.error(index, "this cell is empty; a zero block is -1")
+    several = _SEVERAL.fullmatch(cell[1:-1] if cell[0] + cell[-1] in ("()", "[]", "{}") else cell)
+    if several:
+        shifts = [int(digits) for digits in re.findall("[0-9]+", cell)]
+        is_number = numbers.GROUPED.fullmatch(cell) and shifts[0] * 1000 * bool(shifts[1]) < r
+        if is_number or ("+" not in cell and (row.separator == ";" or len(row.cells) == 1)):
+            raise row.error(index, "this could be several shifts or not; write + between shifts")
+        if len(set(shifts)) < len(shifts):
+            raise row.error(index, "a shift is repeated in this cell")
+    else:
+        shifts = [-1 if cell == "-" else row.number(index, r)]  # IEEE 802.11 has a bare dash
+    if shifts != [-1] and not all(0 <= shift < r for shift in shifts):
+        cause = f"a shift must be from 0 to {r - 1}, or -1 for a zero block"
+        raise row.error(index, cause + "; R.from_shifts reduces larger ones modulo r")
+    return sum(1 << shift for shift in shifts if shift >= 0)
+
+
+def _header(rows: list[list[str]]) -> tuple[list[int], bool]:
+    """Return what could be AFF3CT's columns, rows and r, and whether the rows below fit that.
+
+    A last line may mark the punctured columns with 0 and 1.
+    """
+    if len(rows) < 2 or not re.fullmatch(r"(?:[0-9]{1,10} ){3}", " ".join([*rows[0], ""])):
+        return [], False
+    columns, count, _ = header = list(map(int, rows[0]))
+    is_punctured = count > 0 and len(rows) == count + 2 and set(rows[-1]) <= {"0", "1"}
+    return header, len(rows[1]) == len(rows[-1]) == columns and (
+        len(rows) == count + 1 or is_punctured
     )
 
 
-def _without_header(source: Source, rows: list[_Row], r: int) -> list[_Row]:
-    first = rows[0]
-    is_header = _has_header_shape([row.shifts for row in rows])
-    if len(first.shifts) != 3 or not (is_header or first.shifts[2] == r) or len(rows) == 1:
-        return rows
-    columns, count, size = first.shifts
-    if size != r:
-        cause = f"this header is for r={size}, but this ring has r={r}"
-        if size < r and columns == 3:
-            cause += "; if it is a row of shifts, put brackets around the matrix"
-        raise source.error(first.offsets[2], cause)
-    body = rows[1:]
-    if len(body) == count + 1 > 1 and len(body[-1].shifts) == columns:
-        body = body[:-1] if set(body[-1].shifts) <= {0, 1} else body
-    if (len(body), len(body[0].shifts)) != (count, columns):
-        raise source.error(
-            first.offset,
-            f"this header announces {columns} columns and {count} rows, "
-            f"but there are {len(body[0].shifts)} and {len(body)}",
-        )
-    return body
+def _without_header(rows: list[Row], r: int) -> list[Row]:
+    header, fits = _header([row.cells for row in rows])
+    if header and header[2] == r:
+        if not fits:
+            cause = f"this header announces {header[0]} columns and {header[1]} rows, but there "
+            raise rows[0].error(0, cause + f"are {len(rows[1].cells)} and {len(rows) - 1}")
+        return rows[1 : header[1] + 1]
+    shifts = (cell for row in rows[1:] for cell in row.cells if re.fullmatch("[0-9]{1,10}", cell))
+    if fits and header[2] > max([1, *map(int, shifts)]):
+        cause = f"this header is for r={header[2]}, but the ring has r={r}"
+        raise rows[0].error(2, cause + "; if it is a row of shifts, put brackets around the matrix")
+    return rows
 
 
 def write(words: Words, r: int) -> str:
-    shifts = []
-    for index, value in enumerate(elements.to_ints(words)):
-        if value & (value - 1):
-            raise ValueError(
-                f"'shifts' holds only zero and powers of x, but the element at "
-                f"{divmod(index, words.shape[1])} has weight {value.bit_count()}; use 'alist'"
-            )
-        shifts.append(value.bit_length() - 1)
-    rows = np.reshape(shifts, words.shape[:2]).tolist()
-    if _has_header_shape(rows):  # a true header keeps the first row from being taken for one
-        rows.insert(0, [words.shape[1], words.shape[0], r])
-    return "\n".join(" ".join(map(str, row)) for row in rows)
+    blocks = map(elements.positions_to_write, elements.to_ints(words))
+    cells = ["+".join(map(str, shifts)) or "-1" for shifts in blocks]
+    height, width = words.shape[:2]
+    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
+    if _header(rows)[1]:  # a true header keeps the first row from being taken for one
+        rows.insert(0, [str(width), str(height), str(r)])
+    return "\n".join(map(" ".join, rows))

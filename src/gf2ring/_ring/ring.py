@@ -104,7 +104,9 @@ class Ring:
                 raise ValueError(f"the element has r={value.r}, but the ring has r={self._r}")
             return Poly._wrap(self, value._words)
         if isinstance(value, str):
-            return self.parse(value, "algebraic")
+            from gf2ring._ring.text import formula
+
+            return Poly._wrap(self, formula(self._native, self._r, value))
         if isinstance(value, int | np.integer):
             if value in (0, 1):
                 return self.from_int(int(value))

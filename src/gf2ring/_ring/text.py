@@ -13,15 +13,22 @@ from gf2ring._util.files import StrPath
 
 
 def request(
-    native: NativeRing, r: int, word_bits: int | None, addresses: range | None
+    native: NativeRing, r: int, word_bits: int | None, addresses: range | None, many: bool | None
 ) -> _formats.Request:
     return _formats.Request(
         r,
         multiply=lambda a, b: to_int(native.mul(from_int(r, a), from_int(r, b), 1)),
         power=lambda a, exponent: to_int(power(native, r, from_int(r, a), exponent, 1)),
+        many=many,
         word_bits=word_bits,
         addresses=addresses,
     )
+
+
+def formula(native: NativeRing, r: int, text: str) -> Words:
+    """Read a formula with no title and no comments around it."""
+    options = request(native, r, None, None, many=False)
+    return from_words(r, _formats.parse(text, options, "algebraic", is_bare=True))
 
 
 def parse(
@@ -34,7 +41,7 @@ def parse(
     many: bool,
 ) -> Words:
     return from_words(
-        r, _formats.parse(text, request(native, r, word_bits, addresses), format, many)
+        r, _formats.parse(text, request(native, r, word_bits, addresses, many), format)
     )
 
 
@@ -64,5 +71,5 @@ def read(
     many: bool | None,
 ) -> Words:
     return from_words(
-        r, _formats.read(file, request(native, r, word_bits, addresses), format, many)
+        r, _formats.read(file, request(native, r, word_bits, addresses, many), format)
     )

@@ -10,7 +10,8 @@ from gf2ring._util.files import StrPath, check_size, decode, read_text
 from gf2ring.kat._records import BYTE_FIELDS, Record, with_parameters
 
 _FIELDS = ("count", *BYTE_FIELDS)
-_MAX_COUNT_DIGITS = 18
+_LENGTHS = {f"{name}_len": name for name in BYTE_FIELDS}  # as in `PK_Len = 1541`, in bytes
+_MAX_DIGITS = 18
 
 # What editors, spreadsheets and web pages leave around and within values. Each becomes a space,
 # so that columns stay where they are.
@@ -39,19 +40,18 @@ class _Entry:
         return _error(self.line, self.column, cause)
 
     def extend(self, text: str, line: int, start: int) -> None:
-        if self.name != "count" and text[start : start + 2] in ("0x", "0X"):
+        is_bytes = self.name in BYTE_FIELDS
+        if is_bytes and text[start : start + 2] in ("0x", "0X"):
             start += 2
-        base, stray = (
-            ("decimal", _NOT_DECIMAL) if self.name == "count" else ("hexadecimal", _NOT_HEX)
-        )
+        base, stray = ("hexadecimal", _NOT_HEX) if is_bytes else ("decimal", _NOT_DECIMAL)
         if found := stray.search(text, start):
             raise _error(line, found.start(), f"'{self.name}' needs a {base} digit here")
         self.digits.write(text[start:].replace(" ", "").replace(":", ""))
 
     def number(self) -> int:
         digits = self.digits.getvalue()
-        if not 0 < len(digits) <= _MAX_COUNT_DIGITS:
-            raise self.error(f"'count' needs 1 to {_MAX_COUNT_DIGITS} digits, not {len(digits)}")
+        if not 0 < len(digits) <= _MAX_DIGITS:
+            raise self.error(f"'{self.name}' needs 1 to {_MAX_DIGITS} digits, not {len(digits)}")
         return int(digits)
 
     def data(self) -> bytes:
@@ -72,14 +72,14 @@ def _entries(text: str) -> Iterator[_Entry]:
         line = _FILLER.sub(" ", _COMMENT.split(raw, maxsplit=1)[0]).rstrip()
         indent = len(line) - len(line.lstrip())
         assignment = _ASSIGNMENT.match(line)
-        if assignment and assignment[1].lower() in _FIELDS:
+        if assignment and assignment[1].lower() in (*_FIELDS, *_LENGTHS):
             if entry:
                 yield entry
             entry = _Entry(assignment[1].lower(), number, assignment.end())
             entry.extend(line, number, assignment.end())
         elif entry is None or _DECORATION.fullmatch(line, indent):
             continue  # a title, a heading in brackets, a rule or nothing
-        elif entry.name != "count" and "=" not in line and not _NOT_HEX.match(line, indent):
+        elif entry.name in BYTE_FIELDS and "=" not in line and not _NOT_HEX.match(line, indent):
             entry.extend(line, number, indent)
         else:
             raise _error(
@@ -100,6 +100,10 @@ def _record(entries: dict[str, _Entry], first: Record | None) -> Record:
             raise entries[name].error(
                 f"'{name}' has {size} bytes here, but {usual} in the first record"
             )
+    for length, name in _LENGTHS.items():
+        size, entry = len(getattr(record, name)), entries.get(length)
+        if entry and size and entry.number() != size:  # a request has no answers yet
+            raise entry.error(f"this is not the length of '{name}', which has {size} bytes")
     return record
 
 
@@ -107,7 +111,7 @@ def parse(text: str | bytes) -> list[Record]:
     """Return the records in the text of a known-answer file.
 
     Line ends, letter case, spacing, blank lines, comments, a title and wrapped values make no
-    difference.
+    difference. A line such as `PK_Len = 1541` is checked against its value.
 
     Raises:
         ValueError: If the text is damaged or holds no record. It gives the line and column.

@@ -8,20 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from gf2ring._formats.table import NAMES
+from gf2ring._formats.registry import FORMATS, NAMES, Matrix, Memory
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
 from gf2ring._util.checks import choice, show
 from gf2ring._util.files import StrPath, atomic_write
 
 _NAME = re.compile(r"\w[\w-]*", re.ASCII)
-_MEMORY_DIGITS = {
-    "readmemh": "x",
-    "readmemb": "b",
-    "readmemh_support": "x",
-    "readmemb_support": "b",
-}
-_MATRICES = ("shifts", "alist", "mtx")
 _INDEX = "index.csv"
 
 
@@ -47,8 +40,8 @@ def write_values(
     # Nothing is written unless the format takes this width, at every r.
     for r in {value.r for _, value in files if isinstance(value, Poly)} or {2}:
         Ring(r).zero.format("hex" if format == "npz" else format, word_bits)
-    # Unlike the others, these formats refuse some elements: all but powers of x, or heavy ones.
-    if format in _MATRICES:
+    # Unlike the others, these formats refuse some elements: heavy ones.
+    if isinstance(FORMATS.get(format), Matrix):
         for path, value in files:
             if isinstance(value, Poly):
                 try:
@@ -63,7 +56,7 @@ def write_values(
         if isinstance(value, Poly) and format == "npz":
             name, text = f"{path}.npz", None
         else:
-            name = f"{path}.{'mem' if format in _MEMORY_DIGITS else 'txt'}"
+            name = f"{path}.{'mem' if isinstance(FORMATS.get(format), Memory) else 'txt'}"
             text = _text(value, format, word_bits)
         target = Path(folder, name)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -120,7 +113,8 @@ def _rows(path: str, value: Any) -> Iterator[tuple[str, Any]]:
 def _text(value: Any, format: str, word_bits: int | None) -> str:
     if isinstance(value, Poly):
         return value.format(format, word_bits)
-    digit = _MEMORY_DIGITS.get(format)
+    memory = FORMATS.get(format)
+    digit = memory.code if isinstance(memory, Memory) else None
     if isinstance(value, bytes):
         if digit is None or not value:
             return value.hex().upper()

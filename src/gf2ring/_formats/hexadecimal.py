@@ -1,0 +1,62 @@
+"""An element as its bytes, with x^0 in the lowest or the highest bit of the first."""
+
+import re
+
+from gf2ring._formats.elements import Request, within_ring
+from gf2ring._formats.readers.source import BYTES
+from gf2ring._formats.readers.tables import Row
+
+WORD = r"[a-fxz_\d]+|\D*\d\D*\d\w*"  # a word that could be digits, perhaps damaged or unknown
+_GROUP = re.compile(r"(?P<prefix>0x|\\x)?(?P<digits>[0-9a-f]+)(?:[ :_-]\b)?", re.I | re.ASCII)
+_BYTE = re.compile(r"\\x[0-9a-fA-F]{2}|\\[tnr\\'\"]|[ -\[\]-~]")
+_LONG_RUN = 20  # so many digits on a line were wrapped, maybe within a byte
+_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+
+def digit_count(r: int) -> int:
+    return 2 * ((r + 7) // 8)
+
+
+def _bytes(row: Row, r: int) -> bytes:
+    if row.bracket and not re.search(r"(?i)[a-fx]|\b0\d|\d{4}", row.line):
+        raise row.error(0, "these bytes may be decimal; write them as 0x13, or call from_bytes")
+    digits: list[str] = []
+    count = 0
+    for cell in row.each():
+        text, at, end = cell.line, 0, len(cell.line)
+        if re.fullmatch(BYTES, text):  # Python's bytes: the element's own, or those of its digits
+            at, end = 2, end - 1
+            if _BYTE.subn("", text[at:end]) == ("", digit_count(r) // 2) and len(row.cells) == 1:
+                return text[at:end].encode().decode("unicode_escape").encode("latin-1")
+        while at < end:
+            if not (group := _GROUP.match(text, at, end)):
+                raise row.source.unexpected(cell.offset + at, "a hexadecimal digit")
+            run = group["digits"].zfill(2 if group["prefix"] else 0)
+            if group["prefix"] and len(run) > 2 and group[0] != row.line:
+                raise row.source.error(cell.offset + at, "this is a word of unknown byte order")
+            if len(run) % 2 and len(run) < _LONG_RUN and not count % 2:
+                cause = f"a byte takes two digits, but this group has {len(run)}"
+                raise row.source.error(cell.offset + at, cause)
+            digits.append(run)
+            at, count = group.end(), count + len(run)
+    if count != digit_count(r):
+        raise row.error(0, f"there are {count} digits, but r={r} takes {digit_count(r)}")
+    return bytes.fromhex("".join(digits))
+
+
+def read(row: Row, request: Request) -> int:
+    value = int.from_bytes(_bytes(row, request.r), "little")
+    return within_ring(row.source, row.offset, value, request.r)
+
+
+def read_msb(row: Row, request: Request) -> int:
+    value = int.from_bytes(_bytes(row, request.r).translate(_REVERSED), "little")
+    return within_ring(row.source, row.offset, value, request.r)
+
+
+def write(value: int, r: int) -> str:
+    return value.to_bytes((r + 7) // 8, "little").hex()
+
+
+def write_msb(value: int, r: int) -> str:
+    return value.to_bytes((r + 7) // 8, "little").translate(_REVERSED).hex()

@@ -1,0 +1,166 @@
+"""What stands above and beside the data: titles, a header, and the labels of rows."""
+
+import itertools
+import re
+from typing import Literal, NamedTuple
+
+from gf2ring._formats.readers import tables
+from gf2ring._formats.readers.source import SAY_TITLE, Source
+from gf2ring._formats.readers.spelling import SUPERSCRIPTS
+from gf2ring._formats.readers.tables import Row
+
+# What the cells are: whole elements (formula, number), or the entries of one, or shifts.
+Kind = Literal["formula", "number", "positions", "bits", "bytes", "matrix"]
+
+_MOST_LINES = 30
+_EMPTY_ROWS = re.compile(r'[\s,;"]*\n')
+_DECLARATION = re.compile(r"(?i)sep=.|r *[=:] *(?P<r>[0-9]{1,10})")
+_RULE = re.compile(r"[-=_*~]{3,}|\|?(?: *:?-+:? *\|)+(?: *:?-+:?)?")
+_PROSE = re.compile(r"""[\s,;|&"']*[^\W\d][\w \t,;:.|&"'()/!?-]*""")
+_NO_PROSE = re.compile(rf"[{SUPERSCRIPTS}]|\w\(")
+_WORD = re.compile(r"[^\W\d]\w*(?:[-'/]\w+)*|\d[\w:./-]*")
+_VALUES = {"true", "false", "nan", "inf", "none", "null", "na", "n/a", "o", "l"}
+
+_NUMBERED = re.compile(r"(\D*?)[ _.]?([0-9]{1,9})")
+_ENTRIES = {"", "v", "x", "var", "col", "column", "p", "pos", "position", "i", "idx", "index"}
+_ENTRIES |= {"bit", "coef", "coeff", "coefficient"}
+_LABELS = {"id", "no", "index", "key", "label", "name", "row", "unnamed: 0"}
+_REMARKS = {"comment", "comments", "note", "notes", "remark", "remarks"}
+
+
+class Headings(NamedTuple):
+    lines: list[tuple[int, str]]  # each with its offset
+    end: int  # where the data starts
+
+
+def find(source: Source, r: int, data_word: str) -> Headings:
+    """Find the lines of words above the data. `data_word` matches the words that could be data.
+
+    A line that also has a number counts only if an empty row, a rule or a line of words follows.
+    """
+    text, at = source.text, 0
+    lines: list[tuple[int, str]] = []
+    found, last = Headings([], 0), len(text.rstrip())
+    for _ in range(_MOST_LINES):
+        if empty := _EMPTY_ROWS.match(text, at):
+            at = empty.end()
+            found = Headings(lines[:], at)
+        if (end := text.find("\n", at, last)) < 0:
+            break
+        line, has_number = text[at:end].strip(), False
+        if declared := _DECLARATION.fullmatch(line) or _DECLARATION.fullmatch(line.rstrip(",;")):
+            if int(declared["r"] or r) != r:
+                raise source.error(at, f"the text is for r={declared['r']}, but the ring has r={r}")
+        elif not (_RULE.fullmatch(line) and (lines or "|" not in line)):
+            are_data = _data_among_words(line, data_word)
+            if are_data is None or (line.endswith(":") and text.find(":\n", end) > 0):
+                break
+            lines.append((at, text[at:end]))
+            has_number = any(are_data)
+        at = end + 1
+        if not has_number:
+            found = Headings(lines[:], at)
+    return found
+
+
+def _data_among_words(line: str, data_word: str) -> list[bool] | None:
+    """Say of each word whether it could be data, or return None if the line is no heading."""
+    if not _PROSE.fullmatch(line) or _NO_PROSE.search(line):
+        return None
+    words = _WORD.findall(re.sub(r"(?i)\ba (?=\w)|unnamed: 0", "", line.lower()))
+    are_data = [
+        word[0].isdigit()
+        or word in _VALUES
+        or re.fullmatch(data_word, word.split("-")[0]) is not None
+        for word in words
+    ]
+    if not any(are_data):
+        return are_data
+    are_bare = [is_data and word.isalnum() for word, is_data in zip(words, are_data, strict=True)]
+    is_list = any(map(all, itertools.pairwise(are_bare))) or ": " in line
+    return None if are_data[0] or are_data.count(False) < 2 or is_list else are_data
+
+
+def _series(names: list[str]) -> tuple[str, list[int]] | None:
+    """Return the stem and the numbers of names such as V1, V2, V3."""
+    parts = [part for name in names if (part := _NUMBERED.fullmatch(name))]
+    if len(parts) < len(names) or len({part[1].lower() for part in parts}) != 1:
+        return None
+    return parts[0][1].lower(), [int(part[2]) for part in parts]
+
+
+def _counts(cells: list[str], first: int) -> bool:
+    return all(cell == str(i) for i, cell in enumerate(cells, first))
+
+
+def data_rows(rows: list[Row], headings: Headings, kind: Kind) -> list[Row]:
+    """Return the rows without their header and labels, or refuse what could be either."""
+    if not rows or (len(rows) == 1 and not headings.lines):
+        return rows
+    first, source, separator = rows[0], rows[0].source, rows[0].separator
+    width = 1 if first.is_column else max(len(row.cells) for row in rows)
+    headers = [
+        row
+        for offset, line in headings.lines
+        for row in tables.split(source, offset, line + "\n." * (separator == "\t"), separator)[:1]
+        if _is_header(row, width)
+    ]
+    if len(headers) > 1:
+        raise headers[0].error(0, f"a table takes one header, but this has two; {SAY_TITLE}")
+    if headers:
+        return _under(headers[0], rows, kind)
+    if len(rows) == 1:
+        return rows
+    # pandas and R number the columns and the rows, unless they are told not to.
+    labels = [row.cells[0] if row.cells else "" for row in rows]
+    is_above_labels = all(len(row.cells) == len(first.cells) + 1 for row in rows[1:])
+    if not labels[0] and _counts(first.cells[1:], 0):
+        return _under(first, rows[1:], kind)
+    if _counts(first.cells, 0) and is_above_labels and _counts(labels[1:], 0):
+        return _under(first, rows[1:], kind)
+    is_as_we_write = kind == "matrix" and separator == " " and "  " not in first.line
+    if kind == "bits" or is_as_we_write or width == 1:
+        return rows
+    advice = "remove it if it does, or else put brackets around each row"
+    if _counts(first.cells, 0) and len(first.cells) >= max(2, width - 1):
+        raise first.error(0, f"this row may only number the columns; {advice}")
+    if _counts(labels, 0) or (_counts(labels, 1) and len(rows) > 2):
+        raise first.error(0, f"the first column may only number the rows; {advice}")
+    return rows
+
+
+def _is_header(row: Row, width: int) -> bool:
+    """A line of words is a header if it has a name for each column, or numbers its names."""
+    names = row.cells
+    fits = len(names) == width or (len(names) > width > 1 and row.separator != " ")
+    is_title = any(map(str.isdigit, names))
+    return len(names) > 1 and not is_title and (fits or _series(names[-2:]) is not None)
+
+
+def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
+    """Return the columns of data, which the header must number, unless there is only one."""
+    names = [name.lower() for name in header.cells]
+    labels = [row.cells[0] if row.cells else "" for row in rows]
+    is_short = all(len(row.cells) == len(names) + 1 for row in rows)
+    if is_short and (_counts(labels, 0) or _counts(labels, 1)):
+        names.insert(0, "")
+    columns = [i for i, name in enumerate(names) if name not in _REMARKS]
+    if not names[0] or (names[0] in _LABELS and len(columns) > 2):
+        del columns[0]
+    data = [row.pick(columns) for row in rows]
+    if len(columns) != 1:
+        stem, order = _series([names[i] for i in columns]) or (None, [])
+        has_entries = kind in ("positions", "bits") and "[" not in data[0].line
+        if stem is None or (has_entries and stem not in _ENTRIES):
+            raise header.error(
+                0,
+                "this header does not say that each row is data; remove it if each is, and "
+                f"transpose the table if each column is an element; {SAY_TITLE}",
+            )
+        if kind != "positions" and order != sorted(order):
+            raise header.error(0, "this header has its columns out of order; sort them")
+    widths = [len(row.cells) for row in rows]
+    if max(widths) > len(names) or max(len(row.cells) for row in data) < len(columns):
+        cause = f"this header has {len(names)} columns, but the rows under it fill {max(widths)}"
+        raise header.error(0, cause)
+    return data

@@ -1,0 +1,165 @@
+"""Tables: lines become rows of cells, with one separator for the whole table."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._formats.readers import numbers
+from gf2ring._formats.readers.source import Source, TextError, only
+
+DIGITS = "0123456789"
+
+# Where several of these stand between cells, the first parts them and the others are within them.
+_SEPARATORS = {
+    "|": re.compile(r"\| *[^\s|]"),
+    "\t": re.compile(r"[^\s,;&] *\t[ \t]*[^\s,;&]"),
+    "&": re.compile("&"),
+    ";": re.compile(r";[ \t]*[^\s,;]"),
+    ",": re.compile(r",[ \t]*[^\s,;]"),
+}
+_QUOTED = re.compile(r'"[^"\n]*"')
+_MARKDOWN_RULE = re.compile(r"[ :|-]*(?:---|:-|-:)[ :|-]*")
+
+
+class Row:
+    """The cells of a line, or of a list. `line` is its outline, which starts at `offset`."""
+
+    bracket = ""  # the one that opens the list
+    format: str | None = None  # what a call such as nmod_poly(...) says that the cells are
+    is_column = False  # each cell stood on a line of its own
+
+    def __init__(self, source: Source, offset: int, line: str, separator: str) -> None:
+        self.source, self.offset, self.line, self.separator = source, offset, line, separator
+
+    @cached_property
+    def _outlines(self) -> list[str]:
+        line, separator = self.line, self.separator
+        if '"' not in line and "'" not in line:
+            if separator == " ":
+                return line.split()
+            return [cell.strip() for cell in line.split(separator)] if line else []
+        quote = '"' if '"' in line else "'"
+        reader = csv.reader(
+            [line], delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+        )
+        try:
+            cells = [cell.strip() for cell in next(reader)]
+        except csv.Error as error:
+            raise self.source.error(self.offset, f"this row is badly quoted: {error}") from None
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        offsets, at = [], 0
+        for cell in self._outlines:
+            piece = re.split("[\"']", cell)[0] if '"' in cell or "'" in cell else cell
+            at = max(at, self.line.find(piece, at))
+            offsets.append(self.offset + at)
+            at += len(cell) + 1
+        return offsets
+
+    @cached_property
+    def cells(self) -> list[str]:
+        text = self.source.text
+        if text.startswith(self.line, self.offset):
+            return self._outlines
+        spans = zip(self.offsets, self._outlines, strict=True)
+        return [text[offset : offset + len(cell)] for offset, cell in spans]
+
+    def with_cells(self, cells: list[str], offsets: list[int]) -> "Row":
+        offset = offsets[0] if offsets else self.offset
+        row = Row(self.source, offset, self.separator.join(cells), self.separator)
+        row.cells, row.offsets, row.format = cells, offsets, self.format
+        return row
+
+    def pick(self, columns: Iterable[int]) -> "Row":
+        """Return the cells in these columns, less the empty ones that pad a short row."""
+        kept = [i for i in columns if i < len(self.cells)]
+        while kept and not self.cells[kept[-1]]:
+            kept.pop()
+        return self.with_cells([self.cells[i] for i in kept], [self.offsets[i] for i in kept])
+
+    def each(self) -> Iterator["Row"]:
+        """Yield each cell as a row of its own."""
+        for cell, offset in zip(self.cells, self.offsets, strict=True):
+            if not cell:
+                raise self.source.error(offset, "this cell is empty")
+            yield self.with_cells([cell], [offset])
+
+    def error(self, index: int, cause: str) -> TextError:
+        """Return the error for a cell, or for the end of the row if there is no such cell."""
+        is_cell = index < len(self.cells)
+        offset = self.offsets[index] if is_cell else self.offset + len(self.line)
+        return self.source.error(offset, cause)
+
+    def number(self, index: int, limit: int) -> int:
+        """Return a cell as `numbers.whole_number` reads it."""
+        if not (cell := self.cells[index]):
+            raise self.error(index, "this cell is empty")
+        try:
+            value = numbers.whole_number(cell, limit)
+        except ValueError as error:
+            raise self.error(index, str(error)) from None
+        if value is None:
+            start = numbers.NUMBER.match(cell)
+            length = len(cell) - len(cell[start.end() :].lstrip()) if start else 0
+            needed = "the end of the number" if 0 < length < len(cell) else "a number"
+            raise self.source.unexpected(self.offsets[index] + length % len(cell), needed)
+        return value
+
+    def integers(self, limit: int) -> NDArray[np.int64]:
+        """Return all cells as numbers, those from `limit` on as `limit`, and none below -2."""
+        line, separator = self.line, self.separator
+        if line.strip() and only(line, f"{DIGITS} \n{separator}"):
+            values = np.fromstring(line.replace(separator, " "), np.int64, sep=" ")
+            bare = "" if separator == " " else separator + "".join(line.split(" ")) + separator
+            is_sound = 2 * separator not in bare and "\n" not in bare
+            if not bare or (is_sound and len(values) == line.count(separator) + 1):
+                return np.minimum(values, limit, out=values)
+        known: dict[str, int] = {}
+        for index, cell in enumerate(self.cells):
+            if cell not in known:
+                known[cell] = max(-2, min(self.number(index, limit), limit))
+        return np.fromiter(map(known.__getitem__, self.cells), np.int64, len(self.cells))
+
+
+def join(rows: Sequence[Row]) -> Row:
+    """Return the cells of several rows as one."""
+    cells = [cell for row in rows for cell in row.cells]
+    joined = rows[0].with_cells(cells, [offset for row in rows for offset in row.offsets])
+    joined.is_column = all(len(row.cells) == 1 for row in rows)
+    return joined
+
+
+def separator_of(source: Source, text: str, default: str, is_list: bool) -> str:
+    """Return the mark that parts the cells of a table. In a list, a tab is only white space."""
+    text = _QUOTED.sub("q", text) if '"' in text else text
+    is_latex = "&" in text and ("\\" in source.raw or (" & " in text and "," not in text))
+    for mark, between_cells in _SEPARATORS.items():
+        may_part = {"&": is_latex, "\t": not is_list}.get(mark, True)
+        if may_part and mark in text and between_cells.search(text):
+            return mark
+    return default
+
+
+def split(source: Source, offset: int, text: str, separator: str) -> list[Row]:
+    """Return the rows of an outline, without empty rows and without separators at their ends."""
+    rows = []
+    for line in text.split("\n"):
+        cells = line.lstrip(" " if separator == "\t" else " \t")
+        cells = cells.removeprefix("|") if separator == "|" else cells
+        start, offset = offset + len(line) - len(cells), offset + len(line) + 1
+        if cells.strip(f' \t,;"{separator}'):
+            rows.append(Row(source, start, cells.rstrip(f" \t,;{separator}"), separator))
+    if separator == "|" and len(rows) > 1 and _MARKDOWN_RULE.fullmatch(rows[1].line):
+        del rows[1]
+    indent = min((len(row.line) - len(row.line.lstrip("\t")) for row in rows), default=0)
+    for row in rows:
+        row.offset, row.line = row.offset + indent, row.line[indent:]
+    return rows
