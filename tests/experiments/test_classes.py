@@ -50,21 +50,40 @@ def test_gatherings_and_pairs_have_their_pattern():
 def test_published_densities_of_gatherings():
     level1 = 12323, 71, 134
     keys, errors = ("gathering:4000:1", "uniform"), ("fresh", "gathering:4000:1")
-    assert math.log2(density(*level1, *keys)) == pytest.approx(-100.88, abs=0.005)
-    assert math.log2(density(*level1, *errors)) == pytest.approx(-98.35, abs=0.005)
+    # Without their r - 1 images, 2^-100.88 and 2^-98.35. A key and an error share theirs.
+    images = math.log2(12322)
+    assert math.log2(density(*level1, *keys)) == pytest.approx(-87.29, abs=0.005)
+    assert math.log2(density(*level1, *errors)) == pytest.approx(-98.35 + images, abs=0.005)
+    assert math.log2(density(*level1, keys[0], errors[1])) == pytest.approx(-185.64, abs=0.01)
 
 
-def test_densities_by_enumeration():
-    def gathers(block):
-        return any(all((p - start) % 11 < 4 for p in block) for start in range(11))
+@pytest.mark.parametrize("r", [101, 105])
+def test_the_density_of_gatherings_by_enumeration(r):
+    """Blocks with an image that lies in a window, up to rotation. Few have two such images."""
+    blocks = [(0, *rest) for rest in combinations(range(1, 10), 6)]
+    units = [k for k in range(r) if math.gcd(k, r) == 1]
+    images = {
+        min(tuple(sorted((p - first) * k % r for p in block)) for first in block)
+        for block in blocks
+        for k in units
+    }
+    share = 3 * r * len(images) / math.comb(r, 7)
+    assert density(r, 7, 2, "gathering:10:0", "uniform", 3) == pytest.approx(share, rel=0.02)
 
-    blocks = list(combinations(range(11), 3))
-    share = sum(map(gathers, blocks)) / len(blocks)
-    assert density(11, 3, 2, "gathering:4:0", "uniform", 3) == pytest.approx(share)
 
-    errors = list(combinations(range(33), 2))
-    pairs = sum(b < 11 and b - a in (3, 8) for a, b in errors)
-    assert density(11, 3, 2, "fresh", "pair:3", 3) == pytest.approx(pairs / len(errors))
+@pytest.mark.parametrize(("r", "distance"), [(11, 3), (15, 3), (15, 2), (12, 6)])
+def test_the_density_of_pairs_by_enumeration(r, distance):
+    images = {distance * k % r for k in range(r) if math.gcd(k, r) == 1}
+    errors = list(combinations(range(3 * r), 2))
+    pairs = sum(a // r == b // r and b - a in images for a, b in errors)
+    assert density(r, 3, 2, "fresh", f"pair:{distance}", 3) == pytest.approx(pairs / len(errors))
+
+
+@pytest.mark.parametrize(("r", "d", "m"), [(587, 15, 4), (587, 15, 5), (12323, 71, 6)])
+def test_the_density_of_a_filter_is_the_share_that_passes(r, d, m):
+    seen = mdpc.key_statistics(Ring(r).random((4000, 2), weight=d, seed=1))
+    share = np.mean((seen.type2 < m) & (seen.type3 < m))
+    assert density(r, d, 2, f"filtered:{m}", "uniform") == pytest.approx(share, abs=0.06)
 
 
 @pytest.mark.parametrize(

@@ -18,14 +18,9 @@ def log_choose(n: ArrayLike, k: ArrayLike) -> Floats:
 
 def log_overlaps(n: int, a: int, b: int) -> Floats:
     """Return ln Pr(uniform sets of a and of b positions among n share l), for l to min(a, b)."""
-    from scipy.special import logsumexp
+    from scipy.stats import hypergeom
 
-    # Successive ratios keep the digits that differences of large log-gammas would lose.
-    least = max(0, a + b - n)
-    shared = np.arange(least, min(a, b), dtype=np.float64)
-    ratios = (a - shared) * (b - shared) / ((shared + 1) * (n - a - b + shared + 1))
-    logs = np.concatenate([np.full(least, -np.inf), [0], np.cumsum(np.log(ratios))])
-    return np.asarray(logs - logsumexp(logs), np.float64)
+    return np.asarray(hypergeom.logpmf(np.arange(min(a, b) + 1), n, a, b), np.float64)
 
 
 def odd_overlap(n: int, a: int, b: int) -> float:
@@ -35,7 +30,7 @@ def odd_overlap(n: int, a: int, b: int) -> float:
 
 def log_binomial(trials: int, p: ArrayLike) -> Floats:
     """Return the logarithms of Binomial(trials, p)'s probabilities, along a new last axis."""
-    from scipy.special import xlog1py, xlogy
+    from scipy.stats import binom
 
-    hits, chance = np.arange(trials + 1), np.asarray(p, np.float64)[..., None]
-    return log_choose(trials, hits) + xlogy(hits, chance) + xlog1py(trials - hits, -chance)
+    chances = np.asarray(p, np.float64)[..., None]
+    return np.asarray(binom.logpmf(np.arange(trials + 1), trials, chances), np.float64)

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gf2ring._util.chances import log_choose, log_overlaps
+from gf2ring._util.extras import require
 
 _KEY_CHOICES = (
     "'fresh', 'fixed', 'fixed:SEED', 'filtered:M', 'type1:F', 'type2:M', 'type3:M', "
@@ -14,7 +21,7 @@ _KEY_CHOICES = (
 _ERROR_CHOICES = (
     "'uniform', 'N:L', '2N:L', 'C:L', 'gathering:M:EPS', 'pair:D', 'pair:D:K' or an mdpc.Sampler"
 )
-_MOST_FILTER_DRAWS = 1e8
+_FEWEST_PASSING = 1e-8  # the least share of keys that a filter may let through
 _LARGEST_FILTER = 65535  # the sampler counts in 16 bits
 
 
@@ -35,6 +42,10 @@ def _parse(argument: str, name: object, pattern: str, choices: str) -> Class:
         raise TypeError(f"'{argument}' must be {choices}, not a {type(name).__name__}.")
     if not re.fullmatch(rf"{pattern}|gathering:\d+:\d+", name):
         raise ValueError(f"'{argument}' must be {choices}; got {name!r}.")
+    return _named(name)
+
+
+def _named(name: str) -> Class:
     kind, *numbers = name.split(":")
     if kind == "pair" and len(numbers) == 1:
         numbers.append("1")
@@ -74,7 +85,7 @@ def key_class(name: object, r: int, d: int, blocks: int) -> Class:
         "gathering": _gathering_limits(keys, r, d),
     }
     _check_ranges("keys", keys, limits.get(keys.kind, []), f"r={r}, d={d}")
-    if keys.kind == "filtered" and not _filter_is_usable(keys.numbers[0], r, d, blocks):
+    if keys.kind == "filtered" and _filtered(keys.numbers[0], r, d, blocks) < _FEWEST_PASSING:
         raise ValueError(
             f"Hardly any key passes '{keys}' at r={r}, d={d}. Give the filter a larger number."
         )
@@ -97,85 +108,90 @@ def error_class(name: object, r: int, d: int, t: int, blocks: int) -> Class:
     return errors
 
 
-def _log_comb(n: int, k: int) -> float:
-    if not 0 <= k <= n:
-        return -math.inf
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-
-
 def _overlap_chance(n: int, weight: int, size: int, shared: int) -> float:
     """The chance that ``size`` of n positions share exactly ``shared`` with a given word."""
-    ways = _log_comb(weight, shared) + _log_comb(n - weight, size - shared)
-    return math.exp(ways - _log_comb(n, size))
+    return math.exp(log_overlaps(n, weight, size)[shared])
 
 
-def _distance_chance(r: int, d: int, m: int) -> float:
-    """The chance that a given distance, coprime to r, occurs exactly m < d times in a block."""
-    ways = _log_comb(d - 1, d - m - 1) + _log_comb(r - d - 1, d - m - 1)
-    return r / (d - m) * math.exp(ways - _log_comb(r, d))
+def _distance_chance(r: int, d: int, m: ArrayLike) -> float:
+    """The chance that a given distance, coprime to r, occurs m < d times in a block, for any m."""
+    runs = d - np.asarray(m)
+    ways = log_choose(d - 1, runs - 1) + log_choose(r - d - 1, runs - 1)
+    return float((r / runs * np.exp(ways - log_choose(r, d))).sum())
 
 
-def _filter_is_usable(m: int, r: int, d: int, blocks: int) -> bool:
-    """Estimate the draws for one key, taking distances and rotations to be independent."""
+def _filtered(m: int, r: int, d: int, blocks: int) -> float:
+    """Estimate the share of keys that pass, taking distances and rotations to be independent."""
+    require("The class 'filtered:M'", "scipy")
     if d * d > (m - 1) * r:
-        return False  # the d * d differences of two blocks must fall on r values
-    distances = r // 2 * sum(_distance_chance(r, d, k) for k in range(m, d))
-    rotations = r * sum(_overlap_chance(r, d, d, k) for k in range(m, d + 1))
-    return distances + math.comb(blocks, 2) * rotations < math.log(_MOST_FILTER_DRAWS)
+        return 0  # the d * d differences of two blocks must fall on r values
+    distance = 1 - min(_distance_chance(r, d, range(m, d)), 1)
+    rotation = 1 - min(float(np.exp(log_overlaps(r, d, d)[m:]).sum()), 1)
+    return float(distance ** (blocks * (r // 2)) * rotation ** (math.comb(blocks, 2) * r))
 
 
 def _log_gatherings(r: int, weight: int, window: int, outside: int) -> float:
     """The log of the number of ways to draw a gathering block."""
-    inside = _log_comb(window - 1, weight - outside - 1)
-    return math.log(r) + inside + _log_comb(r - window, outside)
+    inside = log_choose(window - 1, weight - outside - 1)
+    return float(math.log(r) + inside + log_choose(r - window, outside))
 
 
-def _capped(log_share: float) -> float:
-    return math.exp(min(log_share, 0))
+@functools.lru_cache(maxsize=64)
+def _steps(r: int) -> int:
+    """The number of units k modulo r, with k and -k as one."""
+    return int(np.count_nonzero(np.gcd(np.arange(1, r // 2 + 1), r) == 1))
 
 
 def _key_density(keys: Class, r: int, d: int, blocks: int) -> float:
-    if keys.kind == "fresh":
-        return 1.0
     m = keys.numbers[0]
+    if keys.kind == "filtered":
+        return _filtered(m, r, d, blocks)
     if keys.kind == "type1":
-        return blocks * r * (r - 1) / 2 * _overlap_chance(r, m, d, m)
+        return blocks * r * _steps(r) * _overlap_chance(r, m, d, m)
     if keys.kind == "type2":
-        return blocks * (r // 2) * _distance_chance(r, d, m)
+        return blocks * _steps(r) * _distance_chance(r, d, m)
     if keys.kind == "type3":
         return math.comb(blocks, 2) * r * _overlap_chance(r, d, d, m)
-    return _capped(_log_gatherings(r, d, *keys.numbers) - _log_comb(r, d))
+    return math.exp(_log_gatherings(r, d, *keys.numbers) - log_choose(r, d))
 
 
 def _error_density(errors: Class, r: int, d: int, t: int, blocks: int) -> float:
     n = blocks * r
-    if errors.kind == "uniform":
-        return 1.0
     if errors.kind == "gathering":
-        ways = _log_gatherings(r, t // blocks, *errors.numbers) + _log_comb(n - r, t - t // blocks)
-        return _capped(ways - _log_comb(n, t))
-    if errors.kind == "pair":
+        ways = _log_gatherings(r, t // blocks, *errors.numbers) + log_choose(n - r, t - t // blocks)
+    elif errors.kind == "pair":
         distance, pairs = errors.numbers
-        ways = _log_comb(r // 2 if 2 * distance == r else r, pairs)
-        return _capped(ways + _log_comb(n - 2 * pairs, t - 2 * pairs) - _log_comb(n, t))
-    words = {"N": n, "2N": math.comb(n, 2), "C": math.comb(blocks, 2) * r}[errors.kind]
-    return words * _overlap_chance(n, d if errors.kind == "N" else 2 * d, t, errors.numbers[0])
+        ways = log_choose(r // 2 if 2 * distance == r else r, pairs)
+        ways = ways + log_choose(n - 2 * pairs, t - 2 * pairs)
+    else:
+        words = {"N": n, "2N": math.comb(n, 2), "C": math.comb(blocks, 2) * r}[errors.kind]
+        return words * _overlap_chance(n, d if errors.kind == "N" else 2 * d, t, errors.numbers[0])
+    return math.exp(min(float(ways - log_choose(n, t)), 0))
 
 
 def density(r: int, d: int, t: int, keys: str, errors: str, blocks: int = 2) -> float:
     """Estimate the share of all keys and errors that lies in these classes, named as in results.
 
     It is the expected number of patterns that put one there, which is close when it is small.
-    It is NaN for one fixed key, for filtered keys, and for a sampler that was given none.
+    Trials fail alike when x -> x^k or an exchange of blocks is applied to key and error together,
+    so those images count too. It is NaN for one fixed key, and for a sampler that was given none.
     """
-    if keys.startswith(("fixed", "own", "filtered")):
+    if keys.startswith(("fixed", "own")):
         return math.nan
 
     def share(name: str, of_class: Callable[[Class], float]) -> float:
         if name.startswith("sampler:"):
             return float(name.rpartition(":")[2])
-        return min(of_class(_parse("class", name, r"\w+(:\d+)*", "a class's name")), 1.0)
+        return 1.0 if name in ("fresh", "uniform") else of_class(_named(name))
 
-    return share(keys, lambda chosen: _key_density(chosen, r, d, blocks)) * share(
-        errors, lambda chosen: _error_density(chosen, r, d, t, blocks)
-    )
+    of_keys = share(keys, lambda chosen: _key_density(chosen, r, d, blocks))
+    of_errors = share(errors, lambda chosen: _error_density(chosen, r, d, t, blocks))
+    # The other built-in classes hold their images already, and a sampler's are not known.
+    if "sampler:" not in keys + errors:
+        if keys.startswith("gathering"):
+            of_keys *= blocks * _steps(r)
+        elif errors.startswith("gathering"):
+            of_errors *= blocks * _steps(r)
+        elif errors.startswith("pair"):
+            of_errors *= blocks * _steps(r // math.gcd(r, _named(errors).numbers[0]))
+    return min(of_keys, 1.0) * min(of_errors, 1.0)
