@@ -1,5 +1,7 @@
 """Plots for a paper: what they draw, what they are called, and where the legend goes."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -138,3 +140,10 @@ def test_plain_counts():
     for counts in (OWN.to_dict("list"), OWN.to_dict("records")):
         ax = explore.plot_dfr(counts, Figure().subplots(), x="snr")
         assert ax.lines[0].get_xydata().tolist() == [[0.5, 0.5], [1.5, 2e-6]]
+
+
+def test_a_figure_pickles(ax):
+    explore.plot_dfr(OWN, ax, x="snr")
+    (copy,) = pickle.loads(pickle.dumps(ax.figure)).axes
+    copy.set_ylim(2**-128, 1)
+    assert copy.get_yticklabels()[0].get_text() == "$2^{-128}$"
