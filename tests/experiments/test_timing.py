@@ -1,8 +1,11 @@
+import shutil
+
 import pytest
 from pandas.testing import assert_frame_equal
 
 import gf2ring
-from gf2ring import experiments, explore
+from experiments.helpers import SAMPLES
+from gf2ring import bike, experiments, explore, hqc, mdpc, reference
 from gf2ring.experiments._timing import _operations
 
 
@@ -61,3 +64,31 @@ def test_refusals(tmp_path, options, message):
     with pytest.raises(ValueError, match=message):
         experiments.timing(**{"r": 11, "operations": "mul", **options}, out=tmp_path / "out.csv")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_kems_and_decoders(tmp_path):
+    out = shutil.copy(SAMPLES / "timing-1.csv", tmp_path)
+    decoder = mdpc.Decoder(587, 15, 18, blocks=3, algorithm="bf_max")
+    kems = [bike.KEM(1, version="5.2"), hqc.KEM(1, version="5.0"), reference.BIKE(1, version="5.1")]
+    run = {"operations": ["keygen", "encaps", "decaps", "decode"], "rounds": 1, "out": out}
+    table = experiments.timing([*kems, decoder, 101], **run)
+    assert table.groupby("method", sort=False).r.agg(["first", "size"]).T.to_dict("list") == {
+        "bike-5.2": [12323, 4],
+        "hqc-5.0": [17669, 3],
+        "reference.bike-5.1": [12323, 4],
+        "bf_max": [587, 1],
+        "auto": [101, 1],
+    }
+    assert table.subject.iloc[-2] == repr(decoder)
+    assert_frame_equal(experiments.timing([*kems, decoder, 101], **run), table)
+    assert len(experiments.load(out)) == len(table) + 4
+    assert experiments.load(SAMPLES / "timing-2.csv").method.tolist() == ["hqc-5.0", "auto"]
+    with pytest.raises(ValueError, match="'operation' must be one of 'decode'"):
+        experiments.timing(decoder, "mul")
+
+
+@pytest.mark.parametrize("operation", ["keygen", "encaps", "decaps", "decode"])
+def test_the_timed_call_runs_on_the_backend_asked_for(operation):
+    call = _operations.prepare(bike.KEM(1, version="5.2"), operation, "portable", "")
+    assert (call.func.__name__, call.func.__self__.backend) == (operation, "portable")
+    assert operation != "decode" or call().success

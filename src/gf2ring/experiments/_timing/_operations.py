@@ -6,9 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gf2ring import Poly, Ring
+from gf2ring import Poly, Ring, mdpc
+from gf2ring._schemes.variant import Variant
+from gf2ring.mdpc._base import DecoderBase
 
 Call = Callable[[], object]
 
@@ -56,15 +58,10 @@ def _inverse(r: int, backend: str, method: str) -> Call:
 
 
 def _keygen(r: int, backend: str, method: str) -> Call:
-    """BIKE-2: draw sparse h0 and h1, and divide."""
-    draw = partial(Ring(r, backend=backend).random, 2, weight=_key_weight(r))
-    seed = next(seed for seed in count() if draw(seed=seed)[0].is_unit())
-
-    def keygen() -> Poly:
-        h0, h1 = draw(seed=seed)
-        return h1 * h0.inverse(method=method)
-
-    return keygen
+    """BIKE-2's arithmetic: divide one sparse element by another."""
+    pairs = (Ring(r, backend=backend).random(2, weight=_key_weight(r), seed=s) for s in count())
+    h0, h1 = next(pair for pair in pairs if pair[0].is_unit())
+    return lambda: h1 * h0.inverse(method=method)
 
 
 OPERATIONS = {
@@ -76,3 +73,36 @@ OPERATIONS = {
     "inverse": Operation("inverse", _inverse),
     "keygen": Operation("inverse", _keygen),
 }
+
+
+def operations_of(subject: Any) -> tuple[str, ...]:
+    """Return what can be timed of a block size, a decoder or a KEM."""
+    if isinstance(subject, int):
+        return tuple(OPERATIONS)
+    if isinstance(subject, DecoderBase):
+        return ("decode",)
+    return ("keygen", "encaps", "decaps", *["decode"] * hasattr(subject, "decoder"))
+
+
+def prepare(subject: Any, operation: str, backend: str, method: str) -> Call:
+    """Return one call of an operation, with its operands made."""
+    if isinstance(subject, int):
+        return OPERATIONS[operation].prepare(subject, backend, method)
+    if operation == "decode":
+        return _decode(getattr(subject, "decoder", subject), backend)
+    if isinstance(subject, Variant):
+        subject = type(subject)(subject.level, **subject._options() | {"backend": backend})
+    if operation == "keygen":
+        return partial(subject.keygen)
+    public_key, secret_key = subject.keygen()
+    if operation == "encaps":
+        return partial(subject.encaps, public_key)
+    return partial(subject.decaps, secret_key, subject.encaps(public_key).ciphertext)
+
+
+def _decode(given: DecoderBase, backend: str) -> Call:
+    r, d, t, blocks = given.r, given.d, given.t, given.blocks
+    decoder = mdpc.Decoder(r, d, t, blocks=blocks, backend=backend, **given._options())
+    h = Ring(r, backend=backend).random(blocks, weight=d, seed=0)
+    error = mdpc.random_error(h.ring, t, blocks=blocks, seed=1)
+    return partial(decoder.decode, h, (error * h).sum())
