@@ -1,10 +1,9 @@
 """Reading long result files, and the memory of a run with a user's decoder."""
 
-import numpy as np
 import pytest
 
 from gf2ring.experiments._dfr._cases import cases
-from gf2ring.experiments._dfr._records import DFR_2, Chunk, Record
+from gf2ring.experiments._dfr._records import DFR_FORMATS
 
 from .process import MB, in_new_process
 
@@ -26,14 +25,17 @@ SETUP = """
 @pytest.fixture(scope="module")
 def long_file(tmp_path_factory):
     """Made-up results: each row has five failures, and a histogram of its own."""
-    path, (case,) = tmp_path_factory.mktemp("results") / "dfr.csv", cases(**RUN)
+    path, (setting,) = tmp_path_factory.mktemp("results") / "dfr.csv", cases(**RUN)
+    form, shared = DFR_FORMATS[-1], {**setting.to_row(), "seed": 1, "trials": CHUNK, "failures": 5}
     with path.open("w") as file:
-        print(*DFR_2.header, sep=",", file=file)
+        print(*form.header, sep=",", file=file)
         for k in range(ROWS):
-            failed = k * CHUNK + k % 97 + np.arange(0, 900, 180)
-            steps = (4, 100 + k % 89), (5, 800 - k % 89), (6, 90), (7, 5)
-            record = Record(case.setting, 1, Chunk(k * CHUNK, (k + 1) * CHUNK, failed, steps), None)
-            print(",".join(DFR_2.encode(record.to_row()).values()), file=file)
+            values = {
+                "range": (k * CHUNK, (k + 1) * CHUNK),
+                "failed": "at:" + " ".join(map(str, range(k % 97, 900, 180))),
+                "histogram": {4: 100 + k % 89, 5: 800 - k % 89, 6: 90, 7: 5},
+            }
+            print(",".join(form.row(shared | values).cells), file=file)
     yield str(path)
     path.unlink()
 
@@ -41,7 +43,7 @@ def long_file(tmp_path_factory):
 def test_load(bench, long_file):
     usage = in_new_process(SETUP, f"table = experiments.load({long_file!r})", "table.failures[0]")
     assert usage.value == 5 * ROWS
-    bench.record("experiments.load", "10^6 rows", usage.seconds, "s", at_most=60)
+    bench.record("experiments.load", "10^6 rows", usage.seconds, "s", at_most=5)
 
 
 def test_failed_trials(bench, long_file):

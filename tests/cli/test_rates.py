@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import sys
 
 import pandas as pd
 import pytest
@@ -118,3 +119,30 @@ def test_choosing_the_points_of_an_estimate(run):
     run(f"{DFR} -r 401 419 443 --threshold model --out dfr.csv")
     (row,) = json.loads(run("plot dfr.csv --extrapolate 587 --points 401 443 --format json"))
     assert (row["r1"], row["r2"]) == (401, 443)
+
+
+def test_a_file_imports_its_neighbour(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.path", list(sys.path))
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code/neighbour_of_mine.py").write_text("TEN = 10")
+    (tmp_path / "code/mine.py").write_text(
+        "def ten(state):\n    from neighbour_of_mine import TEN\n    return TEN"
+    )
+    rows = json.loads(run(f"{DFR} --threshold code/mine.py:ten 10 --format json"))
+    assert rows[0]["failures"] == rows[1]["failures"] > 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "r,trials,failures\n701,50000,412\n757,50000,37\n",
+        "\ufeff# mine\r\nR; Trials; Failures\r\n701; 5e4; 412\r\n757; 50000; 37\r\n;;\r\n",
+        "r  trials failures\n701 50000 412\n757 50000 37",
+    ],
+)
+def test_another_simulators_counts(run, tmp_path, text):
+    (tmp_path / "theirs.csv").write_bytes(text.encode())
+    rows = json.loads(run("plot theirs.csv --format json"))
+    assert [(row["r"], row["dfr"]) for row in rows] == [(701, 412 / 50000), (757, 37 / 50000)]
+    assert "An estimate" in run("plot theirs.csv --extrapolate 900")
+    assert (tmp_path / "theirs.png").exists()

@@ -1,5 +1,7 @@
+import logging
 import time
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from pathlib import Path
 
 from gf2ring import experiments
@@ -31,3 +33,24 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.005)
+
+
+@contextmanager
+def dask_cluster(folder, workers):
+    """A real scheduler on loopback, and workers in processes of their own."""
+    from distributed import Client, LocalCluster
+
+    with (
+        LocalCluster(
+            n_workers=workers,
+            processes=True,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=str(folder),
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client

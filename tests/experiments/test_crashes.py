@@ -1,19 +1,16 @@
 """Real processes are interrupted, killed and starved of disk, and the counts come out the same."""
 
-import logging
 import os
 import signal
 import subprocess
 import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
 from multiprocessing import get_context
 
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 
-from experiments.helpers import TOY, counts, rows_in, toy, wait_until
+from experiments.helpers import TOY, counts, dask_cluster, rows_in, toy, wait_until
 from gf2ring import bike, experiments, mdpc
 from gf2ring._cli import main
 
@@ -182,25 +179,6 @@ def test_a_process_pool_that_loses_its_worker(tmp_path):
         with pytest.raises(ConnectionError, match="lost its workers"):
             table.result(120)
     assert_resumes(out)
-
-
-@contextmanager
-def dask_cluster(folder, workers):
-    """A real scheduler on loopback, and workers in processes of their own."""
-    with (
-        LocalCluster(
-            n_workers=workers,
-            processes=True,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            local_directory=str(folder),
-            silence_logs=logging.CRITICAL,
-        ) as cluster,
-        Client(cluster) as client,
-    ):
-        yield client
 
 
 def test_a_dask_cluster_that_loses_a_worker(tmp_path, capsys):

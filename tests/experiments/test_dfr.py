@@ -1,14 +1,16 @@
 import io
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from experiments.helpers import TOY, counts, toy
+from experiments.helpers import TOY, counts, rows_in, toy
 from experiments.published import OTHER_DECODERS, RATES, UNPUBLISHED
-from gf2ring import Ring, bike, experiments
+from gf2ring import Ring, bike, experiments, mdpc
 
 LEVEL1 = {"r": 9701, "d": 71, "t": 134, "threshold": "level1", "trials": 300}
 
@@ -165,3 +167,55 @@ def test_progress_shows_in_terminals_and_not_in_logs(monkeypatch):
         monkeypatch.setattr(sys, "stderr", stream)
         toy(progress=progress)
         assert "20.0k/20.0k [" in stream.getvalue() if shown else stream.getvalue() == ""
+
+
+def test_a_table_leads_with_what_differs_and_then_the_result():
+    table = toy(trials=9, algorithm=["bgf", "bf_max"], errors=["uniform", "N:9"], keys="fixed")
+    leading = ["algorithm", "threshold", "iterations", "errors", "trials", "failures", "dfr"]
+    assert list(table)[:7] == leading and table.attrs["kind"] == "dfr"
+    assert set(table) >= set(toy(trials=1))
+    assert list(toy(trials=9, gray_margin=[2, 3]))[:2] == ["gray_margin", "trials"]
+
+
+def test_too_many_settings_are_refused_at_once():
+    with pytest.raises(ValueError, match=r"68,000,000 settings \(100 d x 170 t x 4,000 r\)"):
+        toy(r=range(1000, 5000), d=range(1, 101), t=range(1, 171))
+    with pytest.raises(ValueError, match="'t' has more than 100,000 values"):
+        toy(t=range(1, 10**15))
+
+
+def test_what_cannot_fit_in_memory_is_refused_at_once(monkeypatch):
+    monkeypatch.setattr("gf2ring._util.machine.memory_bytes", lambda: 2**30)
+    for index in range(10**7), range(10**12), np.zeros(10**6, np.uint8):
+        with pytest.raises(MemoryError, match="a part at a time"):
+            experiments.replay(12323, 71, 134, seed=1, index=index)
+    with pytest.raises(MemoryError, match="fewer 'workers'"):
+        toy(**LEVEL1 | {"threshold": None}, algorithm="sum_product", iterations=1, workers=200)
+
+
+def test_ctrl_c_says_what_was_saved_and_resuming_says_so_again(tmp_path, capsys):
+    class Interrupting(ThreadPoolExecutor):
+        def submit(self, *call):
+            if rows_in(out):
+                raise KeyboardInterrupt
+            return super().submit(*call)
+
+    out = tmp_path / "dfr.csv"
+    with Interrupting(1) as executor, pytest.raises(KeyboardInterrupt) as caught:
+        toy(trials=10**5, out=out, executor=executor)
+    saved = f"{out} has {pd.read_csv(out).trials.sum():,} of 100,000 trials"
+    assert caught.value._render_traceback_() == [
+        f"Interrupted. {saved}, and the same call resumes."
+    ]
+    toy(trials=10**5, out=out)
+    assert capsys.readouterr().err == f"Resuming: {saved}.\n"
+
+
+def test_slow_trials_are_saved_one_by_one(tmp_path):
+    def slow(draw):
+        time.sleep(0.06 * out.exists())  # the probes come before the file
+        return draw.subset(draw.t, draw.r)
+
+    out = tmp_path / "dfr.csv"
+    toy(trials=8, errors=mdpc.Sampler(slow, name="slow"), out=out, workers=1)
+    assert pd.read_csv(out).trials.tolist() == [1] * 8

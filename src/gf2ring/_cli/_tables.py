@@ -128,10 +128,12 @@ def print_results(table: pd.DataFrame, format: str) -> None:
     """Print a table of any experiment. For people, leave out the columns that say little."""
     settings = table.attrs["settings"]
     table = table.drop(columns="examples", errors="ignore")
-    if format == "table" and table.attrs["kind"] != "sweep":
+    if table.attrs["kind"] == "sweep":  # in full, where numpy would print an ellipsis
+        table = table.map(lambda value: value.tolist() if hasattr(value, "shape") else value)
+    elif format == "table":
         idle = [name for name, is_idle in _IDLE.items() if name in table and is_idle(table)]
         table = table.drop(columns=idle)
-        table = table.round({name: 2 for name in table if name.startswith("log2_")})
+        table = table.round({name: 2 for name in table.columns if name.startswith("log2_")})
         table = table[sorted(table, key=lambda name: (name == "doubt") - (name == "r"))]
         if table.attrs["kind"] in ("dfr", "timing", "estimate"):  # these are read along r
             settings = [name for name in settings if name != "r"]

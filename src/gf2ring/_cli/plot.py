@@ -81,6 +81,8 @@ def run(args: argparse.Namespace) -> None:
     table = _load(args.files)
     if table.empty:
         raise ValueError(f"There are no results yet in {', '.join(args.files)}.")
+    if table.attrs["kind"] == "sweep" and "failures" not in table:  # nothing that we can draw
+        return print_results(table, args.format)
     figure = Figure(figsize=(6.4, 4.0), dpi=200, layout="constrained")
     look, line = _given(args, "x", "label"), _given(args, "points", "min_failures")
     searched, timed = table.attrs["kind"] in ("rare", "floor"), table.attrs["kind"] == "timing"

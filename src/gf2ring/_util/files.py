@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import errno
 import io
@@ -21,13 +20,6 @@ MAX_INPUT = 256 << 20
 _CHUNK = 1 << 20
 _DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd", "/proc/thread-self/fd")
 _MOST_LINKS = 40
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 def check_size(size: int) -> None:
@@ -50,20 +42,6 @@ def read_limited(file: IO[bytes]) -> bytearray:
 def decode(data: bytes | bytearray) -> str:
     """Decode any form of UTF. Each byte that belongs to none becomes U+FFFD."""
     return data.decode(json.detect_encoding(data), "replace")
-
-
-def wide_encoding(data: bytes | bytearray) -> str | None:
-    """Name the UTF-16 or UTF-32 in which a file starts, or return None."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, mostly ASCII text shows its code units by where the zero bytes are.
-    head = data[:64]
-    zeros = tuple(2 * head[i::4].count(0) > len(head[i::4]) for i in range(4))
-    if zeros in ((False, True, True, True), (True, True, True, False)):
-        return "utf-32-be" if zeros[0] else "utf-32-le"
-    even, odd = (2 * head[i::2].count(0) > len(head[i::2]) for i in range(2))
-    return None if even == odd else "utf-16-be" if even else "utf-16-le"
 
 
 def read_text(path: StrPath) -> str:

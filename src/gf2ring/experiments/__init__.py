@@ -1,4 +1,4 @@
-"""Batch experiments: decoding failure rates and timings, in files that resume and merge.
+"""Batch experiments: failure rates, timings and your own, in files that resume and merge.
 
 The failure-rate simulator is variable-time. It is for made-up keys, never for real ones.
 """
@@ -10,6 +10,7 @@ from gf2ring.experiments._load import load
 from gf2ring.experiments._rare._error_floor import error_floor
 from gf2ring.experiments._rare._examples import Examples
 from gf2ring.experiments._rare._rare_dfr import rare_dfr
+from gf2ring.experiments._sweep._experiment import sweep
 from gf2ring.experiments._timing._experiment import timing
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "load",
     "rare_dfr",
     "replay",
+    "sweep",
     "timing",
 ]
 

@@ -17,12 +17,13 @@ from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._error_floor import FLOOR
 from gf2ring.experiments._rare._rare_dfr import RARE
 from gf2ring.experiments._results._reader import Reader
+from gf2ring.experiments._sweep._experiment import SWEEP
 from gf2ring.experiments._timing._experiment import TIMING
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_EXPERIMENTS = [DFR, TIMING, RARE, FLOOR]
+_EXPERIMENTS = [DFR, TIMING, RARE, FLOOR, SWEEP]
 
 
 def load(

@@ -26,6 +26,12 @@ class Case(NamedTuple):
     keys: Keys
     errors: Errors
 
+    @property
+    def memory(self) -> int:
+        """The bytes that a worker needs, where they can be many: sum-product's messages."""
+        r, d, _, blocks = self.stream[:4]
+        return 8 * blocks * r * d * (self.decoder.algorithm == "sum_product")
+
     def setting(self) -> Setting:
         """Return what results record of it. This runs the user's functions on their probes."""
         decoder, stream, sizes = self.decoder, self.stream, self.stream[:4]

@@ -122,7 +122,7 @@ class Experiment(NamedTuple):
     unit: str
     formats: Sequence[Format]
     setting: Callable[[Row], Any]
-    count: Callable[[], Count]
+    count: Callable[[], Count]  # type: ignore[assignment]
     work: Callable[[list[Any], Any, int, int, Check], Sequence[Any]]
     table: Callable[[Pools, float], pd.DataFrame]
     design: tuple[str, ...] = ()
@@ -137,7 +137,7 @@ class Job:
 
     Attributes:
         setting: What its rows record.
-        case: What a worker needs. It may be pickled.
+        case: What a worker needs. It may be pickled. Its ``memory``, if it has one, is in bytes.
         count: Its results so far.
         design: Its values of `Experiment.design`.
         group: Jobs with the same group, unless that is None, are served by one call of ``work``.

@@ -12,9 +12,11 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
+from gf2ring._ring.words import check_fits
 from gf2ring._util.checks import integer, show
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
+from gf2ring._util.machine import memory_bytes, usable_cpus
 from gf2ring.experiments._engine._executors import Task, check_executor, drive, open_pool
 from gf2ring.experiments._engine._experiment import Experiment, Job, Pools
 from gf2ring.experiments._engine._identity import Parcel, identify
@@ -51,6 +53,9 @@ def run(
     require("This run", "tqdm", *["filelock"] * (out is not None), *["cloudpickle"] * bool(shipped))
     check_executor(executor)
     workers = None if workers is None else integer("workers", workers, 1)
+    if executor is None and (memory := max(getattr(job.case, "memory", 0) for job in jobs)):
+        workers = workers or int(min(usable_cpus(), max(1, memory_bytes() / 2 / memory)))
+        check_fits((workers,), memory, "the workers' memory", "pass fewer 'workers'")
     span = _shard_range(units, shard)
     for job in jobs:
         job.count.start, job.count.stop = span

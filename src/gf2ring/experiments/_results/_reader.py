@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import json
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,6 @@ from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
-from gf2ring._util.files import wide_encoding
 from gf2ring.experiments._results._rows import CHECK, TAG, Format, Row, checksum
 
 LONGEST_LINE = 1 << 24
@@ -59,7 +59,7 @@ class Reader:
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
         source = self.path if self._descriptor is None else self._descriptor
         with open(source, "rb", closefd=self._descriptor is None) as file:
-            self.encoding = wide_encoding(file.peek(64)[:64]) or "utf-8"
+            self.encoding = json.detect_encoding(file.peek(4)[:4]).removesuffix("-sig")
             errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
             with io.TextIOWrapper(file, self.encoding, errors, newline="") as text:
                 lines = self._lines(text)
@@ -193,9 +193,10 @@ class Reader:
         )
 
     def _missing_columns(self, formats: Sequence[Format]) -> ValueError:
-        missing = ([name for name in form.header if name not in self.names] for form in formats)
+        lacking = [[name for name in form.header if name not in self.names] for form in formats]
+        missing = min(lacking, key=len)
         return ValueError(
-            f"{self.path} lacks the columns {', '.join(min(missing, key=len))}, so it was edited, "
+            f"{self.path} lacks the columns {', '.join(missing)}, so it was edited, "
             "or holds another kind or a newer format of results. It was left untouched."
         )
 
