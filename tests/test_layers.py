@@ -104,7 +104,19 @@ def native_imports(package):
     [
         ("_util", {"backend"}),
         ("_formats", set()),
-        ("_ring", {"backend", "chains", "counting", "matrices", "plans", "ring", "ring_algebra"}),
+        (
+            "_ring",
+            {
+                "backend",
+                "chains",
+                "conversions",
+                "counting",
+                "matrices",
+                "plans",
+                "ring",
+                "ring_algebra",
+            },
+        ),
         ("mdpc", {"backend", "counting", "ring", "mdpc", "simulator"}),
     ],
 )

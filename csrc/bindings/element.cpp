@@ -3,7 +3,8 @@
 
 #include <structmember.h>
 
-#include "ring/ring.h"
+#include "bindings/elementwise.h"
+#include "ring/encodings.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -17,7 +18,10 @@ struct Element {
 };
 
 PyTypeObject* element_type;
-PyObject* word_dtype;
+PyTypeObject* native_type;
+PyObject *native_name, *threads_name;
+
+constexpr size_t kLongWords = 4096;  // from which threads may be of use to one product
 
 Element& as_element(PyObject* object) { return *reinterpret_cast<Element*>(object); }
 auto& as_array(PyObject* array) { return *py::detail::array_proxy(array); }
@@ -52,19 +56,43 @@ PyObject* guarded(Body body) {
   return nullptr;
 }
 
+py::object attribute(PyObject* object, PyObject* name) {
+  PyObject* value = PyObject_GetAttr(object, name);
+  if (!value) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(value);
+}
+
+const Ring& plan_of(const py::object& native) {
+  // pybind11's cast would look the type up in a table first.
+  auto* instance = reinterpret_cast<py::detail::instance*>(native.ptr());
+  const Ring* plan = Py_IS_TYPE(native.ptr(), native_type)
+                         ? instance->get_value_and_holder().value_ptr<Ring>()
+                         : nullptr;
+  if (!plan) throw py::type_error("expected a ring");
+  return *plan;
+}
+
+// Whether this is a C-contiguous array of uint64, with the words of an element on its last axis.
+bool are_words(PyObject* words, const Ring& plan) {
+  if (!Py_IS_TYPE(words, py::detail::npy_api::get().PyArray_Type_)) return false;
+  const auto& array = as_array(words);
+  return (array.descr == dtype_of<Word>() ? array.flags & py::array::c_style
+                                          : py::isinstance<Array<Word>>(words)) &&
+         array.nd > 0 && static_cast<size_t>(array.dimensions[array.nd - 1]) == plan.words();
+}
+
+void require_words(PyObject* words, const Ring& plan) {
+  if (!are_words(words, plan))
+    throw py::type_error("expected a C-contiguous array of elements' words");
+}
+
 // The arguments are (ring, words).
 py::object adopt(py::object self, PyObject* const* args, Py_ssize_t count) {
-  if (count != 2 || !py::isinstance<Array<Word>>(args[1])) {
-    throw py::type_error("expected a ring and a C-contiguous array of uint64");
-  }
-  const py::object native = py::handle(args[0]).attr("_native");
-  const Ring* plan = native.cast<const Ring*>();
-  const auto& array = as_array(args[1]);
-  if (!plan || array.nd == 0 ||
-      static_cast<size_t>(array.dimensions[array.nd - 1]) != plan->words()) {
-    throw py::value_error("the last axis does not hold the words of an element");
-  }
-  assign(as_element(self.ptr()), args[0], native.ptr(), plan, args[1]);
+  if (count != 2) throw py::type_error("expected a ring and words");
+  const py::object native = attribute(args[0], native_name);
+  const Ring& plan = plan_of(native);
+  require_words(args[1], plan);
+  assign(as_element(self.ptr()), args[0], native.ptr(), &plan, args[1]);
   return self;
 }
 
@@ -77,47 +105,156 @@ PyObject* restore(PyObject* self, PyObject* const* args, Py_ssize_t count) {
   return guarded([=] { return adopt(py::reinterpret_borrow<py::object>(self), args, count); });
 }
 
-// Whether both are single elements with one r, too short for threads to be of any use.
-bool are_plain(PyObject* left, PyObject* right) {
-  constexpr size_t kLongWords = 4096;
-  if (Py_TYPE(left) != Py_TYPE(right)) return false;  // if equal, ours: Python called our operator
-  const Element &a = as_element(left), &b = as_element(right);
-  return as_array(a.words).nd == 1 && as_array(b.words).nd == 1 && a.plan->r() == b.plan->r() &&
-         a.plan->words() < kLongWords;
+// As wrap, on a copy of what a user passed. None unless that is a few elements' words, as they are.
+PyObject* from_words(PyObject* type, PyObject* const* args, Py_ssize_t count) {
+  return guarded([=]() -> py::object {
+    if (count != 2) throw py::type_error("expected a ring and words");
+    const py::object native = attribute(args[0], native_name);
+    const Ring& plan = plan_of(native);
+    if (!are_words(args[1], plan)) return py::none();
+    const Batch a(as_array(args[1]));
+    if (a.size() * plan.words() > 16 * kLongWords) return py::none();
+    const py::object words = new_array<Word>(a.extents(), plan.words());
+    std::memcpy(data_of(words.ptr()), data_of(args[1]), a.size() * plan.words() * sizeof(Word));
+    if (!unused_bits_are_zero(plan, data_of(words.ptr()), a.size())) return py::none();
+    py::object result = allocate(reinterpret_cast<PyTypeObject*>(type));
+    assign(as_element(result.ptr()), args[0], native.ptr(), &plan, words.ptr());
+    return result;
+  });
+}
+
+// An element of the type and the ring of `model`.
+py::object like(PyObject* model, py::handle words) {
+  const Element& a = as_element(model);
+  py::object result = allocate(Py_TYPE(model));
+  assign(as_element(result.ptr()), a.ring, a.native, a.plan, words.ptr());
+  return result;
+}
+
+PyObject* wrap_like(PyObject* self, PyObject* words) {
+  return guarded([=] {
+    require_words(words, *as_element(self).plan);
+    return like(self, words);
+  });
+}
+
+bool is_single(const Element& a) { return as_array(a.words).nd == 1; }
+bool is_plain(const Element& a) { return is_single(a) && a.plan->words() < kLongWords; }
+
+// The result of one(ring, out, words) for a plain element, and otherwise of many(ring, batch,
+// threads).
+template <class One, class Many>
+PyObject* transform(PyObject* self, One one, Many many) {
+  return guarded([=] {
+    const Element& a = as_element(self);
+    if (!is_plain(a)) {
+      const auto threads = attribute(a.ring, threads_name).template cast<size_t>();
+      return like(self, many(*a.plan, Batch(as_array(a.words)), threads));
+    }
+    const py::object words = new_array<Word>({}, a.plan->words());
+    one(*a.plan, data_of(words.ptr()), data_of(a.words));
+    return like(self, words);
+  });
+}
+
+PyObject* square_of(PyObject* self, PyObject*) {
+  return transform(
+      self, [](const Ring& ring, Word* out, const Word* a) { batch::square(ring, out, a, 1, 1); },
+      [](const Ring& ring, const Batch& a, size_t threads) {
+        return elementwise::square(ring, a, 1, threads);
+      });
+}
+
+// By an int from 0 to r - 1.
+PyObject* shift_of(PyObject* self, PyObject* count) {
+  const size_t k = PyLong_AsSize_t(count);
+  if (k >= as_element(self).plan->r())
+    return PyErr_Format(PyExc_ValueError, "the shift is out of range");
+  return transform(
+      self, [=](const Ring& ring, Word* out, const Word* a) { batch::shift(ring, out, a, 1, k); },
+      [=](const Ring& ring, const Batch& a, size_t threads) {
+        return elementwise::shift(ring, a, k, threads);
+      });
+}
+
+PyObject* conjugate_of(PyObject* self, PyObject*) {
+  return transform(
+      self, [](const Ring& ring, Word* out, const Word* a) { batch::conjugate(ring, out, a, 1); },
+      elementwise::conjugate);
+}
+
+// An int for one element, and an array for a batch.
+template <auto of>
+PyObject* measure_of(PyObject* self, PyObject*) {
+  return guarded([=]() -> py::object {
+    const Element& a = as_element(self);
+    if (!is_single(a)) return elementwise::measure<of>(*a.plan, Batch(as_array(a.words)));
+    int64_t value;
+    of(*a.plan, &value, data_of(a.words), 1);
+    return py::int_(value);
+  });
+}
+
+// The words of what is combined with a plain element, if that is another of its type and r, or the
+// int 0 or 1. Otherwise null.
+const Word* plain_operand(PyObject* self, PyObject* other) {
+  static constexpr Word kConstants[kLongWords + 1] = {1};  // 1, and from the next word on 0
+  const Element& a = as_element(self);
+  if (!is_plain(a)) return nullptr;
+  if (Py_TYPE(self) == Py_TYPE(other)) {
+    const Element& b = as_element(other);
+    return is_single(b) && a.plan->r() == b.plan->r() ? data_of(b.words) : nullptr;
+  }
+  if (!PyLong_CheckExact(other)) return nullptr;
+  int overflow;
+  const long value = PyLong_AsLongAndOverflow(other, &overflow);
+  return value == 0 || value == 1 ? kConstants + 1 - value : nullptr;
+}
+
+// A bool, or None unless the operands are plain.
+PyObject* equals(PyObject* self, PyObject* other) {
+  const Word* const b = plain_operand(self, other);
+  if (!b) Py_RETURN_NONE;
+  bool same;
+  batch::equal(*as_element(self).plan, &same, data_of(as_element(self).words), b, 1);
+  return PyBool_FromLong(same);
 }
 
 // A commutative operator: compute(ring, out, a, b), or else the method called `general`.
 template <class Compute>
 PyObject* operate(PyObject* left, PyObject* right, const char* general, Compute compute) {
-  if (!are_plain(left, right)) {
-    if (!PyObject_TypeCheck(left, element_type)) std::swap(left, right);
-    return PyObject_CallMethod(left, general, "(O)", right);
-  }
+  if (Py_TYPE(left) != Py_TYPE(right) && !PyObject_TypeCheck(left, element_type))
+    std::swap(left, right);
+  const Word* const b = plain_operand(left, right);
+  if (!b) return PyObject_CallMethod(left, general, "(O)", right);
   return guarded([=] {
-    const Element &a = as_element(left), &b = as_element(right);
-    const auto& numpy = py::detail::npy_api::get();
-    const auto length = static_cast<Py_intptr_t>(a.plan->words());
-    const auto words = py::reinterpret_steal<py::object>(numpy.PyArray_NewFromDescr_(
-        numpy.PyArray_Type_, Py_NewRef(word_dtype), 1, &length, nullptr, nullptr, 0, nullptr));
-    if (!words) throw py::error_already_set();
-    compute(*a.plan, data_of(words.ptr()), data_of(a.words), data_of(b.words));
-    py::object result = allocate(Py_TYPE(left));
-    assign(as_element(result.ptr()), a.ring, a.native, a.plan, words.ptr());
-    return result;
+    const Element& a = as_element(left);
+    const py::object words = new_array<Word>({}, a.plan->words());
+    compute(*a.plan, data_of(words.ptr()), data_of(a.words), b);
+    return like(left, words);
   });
 }
 
 PyObject* multiply(PyObject* left, PyObject* right) {
-  return operate(left, right, "_mul", [](const Ring& ring, Word* out, Word* a, Word* b) {
-    const NativeWork work(ring.mul_cost());
-    ring.mul(out, a, b);
-  });
+  return operate(left, right, "_mul",
+                 [](const Ring& ring, Word* out, const Word* a, const Word* b) {
+                   const NativeWork work(ring.mul_cost());
+                   ring.mul(out, a, b);
+                 });
 }
 
 PyObject* add(PyObject* left, PyObject* right) {
-  return operate(left, right, "_add", [](const Ring& ring, Word* out, Word* a, Word* b) {
-    for (size_t i = 0, words = ring.words(); i < words; ++i) out[i] = a[i] ^ b[i];
-  });
+  return operate(left, right, "_add",
+                 [](const Ring& ring, Word* out, const Word* a, const Word* b) {
+                   string_kernels_for(ring.backend()).add(out, a, b, ring.words());
+                 });
+}
+
+PyObject* common_terms(PyObject* left, PyObject* right) {
+  return operate(left, right, "_and",
+                 [](const Ring& ring, Word* out, const Word* a, const Word* b) {
+                   string_kernels_for(ring.backend()).both(out, a, b, ring.words());
+                 });
 }
 
 void deallocate(PyObject* self) {
@@ -145,7 +282,15 @@ void define_element(py::module_& module) {
   };
   static PyMethodDef methods[] = {
       {"_wrap", as_method(wrap), METH_FASTCALL | METH_CLASS, nullptr},
+      {"_from_words", as_method(from_words), METH_FASTCALL | METH_CLASS, nullptr},
       {"_restore", as_method(restore), METH_FASTCALL, nullptr},
+      {"_like", as_method(wrap_like), METH_O, nullptr},
+      {"_square", as_method(square_of), METH_NOARGS, nullptr},
+      {"_shift", as_method(shift_of), METH_O, nullptr},
+      {"_conjugate", as_method(conjugate_of), METH_NOARGS, nullptr},
+      {"_weight", as_method(measure_of<batch::weight>), METH_NOARGS, nullptr},
+      {"_degree", as_method(measure_of<batch::degree>), METH_NOARGS, nullptr},
+      {"_equals", as_method(equals), METH_O, nullptr},
       {},
   };
   PyType_Slot slots[] = {
@@ -154,6 +299,7 @@ void define_element(py::module_& module) {
       {Py_tp_methods, methods},
       {Py_nb_multiply, reinterpret_cast<void*>(multiply)},
       {Py_nb_add, reinterpret_cast<void*>(add)},
+      {Py_nb_and, reinterpret_cast<void*>(common_terms)},
       {Py_nb_subtract, reinterpret_cast<void*>(add)},
       {},
   };
@@ -163,7 +309,10 @@ void define_element(py::module_& module) {
   PyObject* type = PyType_FromSpec(&spec);
   if (!type) throw py::error_already_set();
   element_type = reinterpret_cast<PyTypeObject*>(type);
-  word_dtype = py::dtype::of<Word>().release().ptr();
+  native_type = reinterpret_cast<PyTypeObject*>(py::type::of<Ring>().release().ptr());
+  native_name = PyUnicode_InternFromString("_native");
+  threads_name = PyUnicode_InternFromString("_threads");
+  if (!native_name || !threads_name) throw py::error_already_set();
   module.attr("Element") = py::handle(type);
 }
 

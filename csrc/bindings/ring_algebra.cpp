@@ -1,33 +1,99 @@
-// gf2ring._core.ring_algebra: division, substitution, and positions that differ from element to
+// gf2ring._core.ring_algebra: division, substitution, and arguments that differ from element to
 // element. Python has checked what users passed.
 #include <algorithm>
 
 #include "bindings/batch.h"
-#include "bindings/tabulate.h"
 #include "ring/algebra/division_vartime.h"
-#include "ring/ksquare/substitution.h"
 #include "ring/support.h"
 
 namespace gf2ring::bindings {
 namespace {
 
-// `counts` has the shape of the result, and `words` that shape or one element.
+// Calls apply(rows, elements, arguments, count) on runs. The integers have the shape of the result,
+// and the words that shape or one element. Each must lie from 0 to `most`.
+template <class T, class Apply>
+Array<T> map_each(const Ring& ring, const py::array& words, const Array<int64_t>& integers,
+                  size_t most, size_t width, double item_ns, size_t threads, Apply apply) {
+  const Batch a(words, ring);
+  const Extents shape(integers.shape(), integers.ndim());
+  if (!a.is_single() && !std::ranges::equal(a.extents(), shape))
+    throw py::value_error("the shapes disagree");
+  const int64_t* const k = integers.data();
+  return tabulate_ranges<T>(
+      shape, width, item_ns, threads, 1, [&](T* out, size_t begin, size_t end) {
+        const size_t step = smaller(Runs::length(ring), end - begin);
+        const Runs runs(a, ring, step);
+        for (size_t i = begin; i < end; i += step, out += step * larger(width, 1)) {
+          const size_t count = smaller(step, end - i);
+          for (size_t j = 0; j < count; ++j) {
+            if (static_cast<uint64_t>(k[i + j]) > most)
+              throw py::value_error("an argument is out of range");
+          }
+          apply(out, runs(i, count), k + i, count);
+        }
+      });
+}
+
+// The same with a function of batch.h, which gets neighbours with equal arguments together.
+template <auto operation>
+Array<Word> apply_each(const Ring& ring, const py::array& words, const Array<int64_t>& integers,
+                       size_t threads) {
+  const size_t n = ring.words();
+  const double ns = 100 + (ring.ksquare_method() ? ring.r() : 4) * linear_cost(ring);
+  return map_each<Word>(ring, words, integers, ring.r() - 1, n, ns, threads,
+                        [&](Word* out, const Word* a, const int64_t* k, size_t count) {
+                          for (size_t i = 0, end = 0; i < count; i = end) {
+                            while (end < count && k[end] == k[i]) ++end;
+                            operation(ring, out + i * n, a + i * n, end - i, k[i]);
+                          }
+                        });
+}
+
+// In a vector of short elements, the shifts are products by monomials.
 Array<Word> shift_each(const Ring& ring, const py::array& words, const Array<int64_t>& counts,
                        size_t threads) {
-  const Batch a(words, ring);
-  const Shape shape(counts.shape(), counts.shape() + counts.ndim());
-  if (words.ndim() > 1 && a.shape() != shape) throw py::value_error("the shapes disagree");
-  const int64_t* k = counts.data();
-  return tabulate<Word>(shape, ring.words(), linear_cost(ring), threads, [&](Word* out, size_t i) {
-    ring.shift(out, a[i], static_cast<uint64_t>(k[i]) % ring.r());
-  });
+  const size_t n = ring.words();
+  return map_each<Word>(ring, words, counts, ring.r() - 1, n, 2 + linear_cost(ring), threads,
+                        [&](Word* out, const Word* a, const int64_t* k, size_t count) {
+                          if (batch::share_products(ring, count)) {
+                            set_monomials(out, ring.r(), k, count);
+                            return batch::mul(ring, out, out, a, count);
+                          }
+                          for (size_t i = 0; i < count; ++i)
+                            ring.shift(out + i * n, a + i * n, k[i]);
+                        });
+}
+
+Array<Word> flip_each(const Ring& ring, const py::array& words, const Array<int64_t>& positions,
+                      size_t threads) {
+  const size_t n = ring.words();
+  return map_each<Word>(ring, words, positions, ring.r() - 1, n, linear_cost(ring), threads,
+                        [&](Word* out, const Word* a, const int64_t* k, size_t count) {
+                          std::copy_n(a, count * n, out);
+                          for (size_t i = 0; i < count; ++i) {
+                            const auto position = static_cast<size_t>(k[i]);
+                            out[i * n + position / kWordBits] ^= Word{1} << position % kWordBits;
+                          }
+                        });
+}
+
+Array<uint8_t> coefficient_each(const Ring& ring, const py::array& words,
+                                const Array<int64_t>& positions, size_t threads) {
+  const size_t n = ring.words();
+  return map_each<uint8_t>(ring, words, positions, ring.r() - 1, kScalar, 2, threads,
+                           [&](uint8_t* out, const Word* a, const int64_t* k, size_t count) {
+                             for (size_t i = 0; i < count; ++i) {
+                               const auto position = static_cast<size_t>(k[i]);
+                               out[i] = a[i * n + position / kWordBits] >> position % kWordBits & 1;
+                             }
+                           });
 }
 
 Array<Word> substitute(const Ring& ring, const py::array& words, size_t k, size_t threads) {
-  const Batch a(words, ring);
-  const Substitution substitution(ring, k % ring.r());
-  return tabulate<Word>(a.shape(), ring.words(), substitution.cost(), threads,
-                        [&](Word* out, size_t i) { substitution(out, a[i]); });
+  return map_runs<Word>(ring, {words, ring}, ring.words(), 4 * linear_cost(ring), threads,
+                        [&](Word* out, const Word* a, size_t count) {
+                          batch::substitute(ring, out, a, count, k % ring.r());
+                        });
 }
 
 double division_cost(const Ring& ring) { return 500 + 4 * ring.mul_cost(); }
@@ -39,7 +105,8 @@ Array<Word> divide(const Ring& ring, const py::array& left, const py::array& rig
   const size_t n = ring.words();
   return tabulate<Word>(Batch::wider(a, b).shape(), 2 * n, division_cost(ring), threads,
                         [&](Word* out, size_t i) {
-                          if (degree(b[i], n) < 0) throw py::value_error("a divisor is zero");
+                          if (std::all_of(b[i], b[i] + n, std::logical_not()))
+                            throw py::value_error("a divisor is zero");
                           divide_vartime(ring, out, out + n, a[i], b[i]);
                         });
 }
@@ -50,56 +117,15 @@ Array<Word> divide_modulus(const Ring& ring, const py::array& words, size_t thre
                         [&](Word* out, size_t i) { divide_modulus_vartime(ring, out, g[i]); });
 }
 
-// Supports of unequal weights lie end to end: that of element i at [bounds[i], bounds[i + 1]).
-// Returns the number of elements.
-size_t check_bounds(const Array<int64_t>& bounds) {
-  const int64_t* at = bounds.data();
-  if (bounds.size() == 0 || at[0] != 0 || !std::is_sorted(at, at + bounds.size())) {
-    throw py::value_error("the bounds do not rise from zero");
-  }
-  return bounds.size() - 1;
-}
-
-Array<int64_t> read_supports(const Ring& ring, const py::array& words,
-                             const Array<int64_t>& bounds) {
-  const Batch a(words, ring);
-  if (check_bounds(bounds) != a.size()) throw py::value_error("the shapes disagree");
-  const int64_t* at = bounds.data();
-  Array<int64_t> positions(static_cast<py::ssize_t>(at[a.size()]));
-  int64_t* out = positions.mutable_data();
-  {
-    const NativeWork work(a.size() * linear_cost(ring) + at[a.size()]);
-    for (size_t i = 0; i < a.size(); ++i) {
-      list_support_vartime(out + at[i], at[i + 1] - at[i], a[i], ring.words());
-      poll_now_and_then(i);
-    }
-  }
-  return positions;
-}
-
-// The elements, or else the index of the first with a position that is repeated or out of range.
-py::object write_supports(const Ring& ring, const Array<int64_t>& positions,
-                          const Array<int64_t>& bounds) {
-  const size_t count = check_bounds(bounds);
-  const int64_t *at = bounds.data(), *in = positions.data();
-  if (at[count] != positions.size()) throw py::value_error("the shapes disagree");
-  size_t first_bad = count;
-  const auto out =
-      tabulate<Word>({static_cast<py::ssize_t>(count)}, ring.words(), linear_cost(ring) + 200, 1,
-                     [&](Word* a, size_t i) {
-                       if (set_support_vartime(a, ring.r(), in + at[i], at[i + 1] - at[i])) return;
-                       first_bad = smaller(first_bad, i);
-                     });
-  return first_bad == count ? py::object(out) : py::int_(first_bad);
-}
-
 const Submodule ring_algebra_module("ring_algebra", [](py::module_& m) {
   m.def("shift_each", shift_each);
+  m.def("flip_each", flip_each);
+  m.def("coefficient_each", coefficient_each);
+  m.def("ksquare_each", apply_each<batch::ksquare>);
+  m.def("substitute_each", apply_each<batch::substitute>);
   m.def("substitute", substitute);
   m.def("divide", divide);
   m.def("divide_modulus", divide_modulus);
-  m.def("read_supports", read_supports);
-  m.def("write_supports", write_supports);
 });
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "base/scratch.h"
 #include "kernels/counters/counters.h"
 #include "kernels/linear/linear.h"
-#include "ring/inverse/divsteps.h"
+#include "ring/algebra/divisors.h"
 #include "ring/inverse/inverse_methods.h"
 #include "ring/ksquare/ksquare.h"
 #include "ring/modular.h"
@@ -70,10 +70,9 @@ void Ring::conjugate(Word* out, const Word* a) const {
 }
 
 Word Ring::is_unit(const Word* a) const {
-  // With 2 primitive, the factors of x^r - 1 are x + 1 and the element of all ones.
-  if (r_ % 2 == 0 || order_ != r_ - 1) return coprime_to_modulus(*this, a);
-  const Word weight = counter_kernels_for(backend_).weight(a, words());
-  return ct::bit_mask(weight) & ~ct::equal_mask<Word>(weight, r_);
+  Word mask;
+  are_units(*this, &mask, a, 1);
+  return mask;
 }
 
 Word Ring::is_inverse(const Word* a, const Word* candidate) const {

@@ -3,23 +3,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/ct.h"
 #include "base/interrupt.h"
 
 namespace gf2ring {
 
 constexpr size_t kLongRun = 1 << 16;  // words or positions between two looks for Ctrl-C
-
-int64_t degree(const Word* a, size_t words) {
-  Word top = 0, below = 0;  // the highest nonzero word, and the bits under it
-  for (size_t i = 0; i < words; ++i) {
-    const Word nonzero = ct::nonzero_mask(a[i]);
-    top = ct::select(nonzero, a[i], top);
-    below = ct::select<Word>(nonzero, i * kWordBits, below);
-  }
-  for (unsigned s = 1; s < kWordBits; s *= 2) top |= top >> s;
-  return static_cast<int64_t>(below + ct::popcount(top)) - 1;
-}
 
 void list_support_vartime(int64_t* out, size_t count, const Word* a, size_t words) {
   for (size_t i = 0; i < words; ++i) {
@@ -40,6 +28,15 @@ bool set_support_vartime(Word* out, size_t r, const int64_t* positions, size_t c
     if (i % kLongRun == kLongRun - 1) poll_interrupt();
   }
   return true;
+}
+
+void set_monomials(Word* out, size_t r, const int64_t* positions, size_t count) {
+  const size_t n = words_for(r);
+  std::fill_n(out, count * n, 0);
+  for (size_t i = 0; i < count; ++i) {
+    const Word present = positions[i] >= 0, position = positions[i] & (0 - present);
+    out[i * n + position / kWordBits] = present << position % kWordBits;
+  }
 }
 
 }  // namespace gf2ring

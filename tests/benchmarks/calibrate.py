@@ -58,10 +58,12 @@ def other_models(backend):
     for r in 2**17, 150_000, 2**19:
         ring = Ring(r, backend=backend, mul="fafft")
         yield "fafft", ring._native.mul_cost(), product(ring)
-    for size in 500, 1000, 3000, 12300, 40900:
+    for size in 600, 1000, 3000, 12300, 40900:
         r = next(p for p in sympy.primerange(size, 2 * size) if sympy.is_primitive_root(2, p))
         a = Ring(r, backend=backend).random(BATCH, unit=True, seed=1)
-        yield "product", BATCH * a._native.mul_cost(), partial(a._native.prod, a._words, 1)
+        # Montgomery's trick takes its products one at a time.
+        cost = 3 * (BATCH - 1) * a._native.mul_cost() + min(plans.inverse_costs(a._native).values())
+        yield "product", cost, a.inverse
         for name, k in ("squarings", 1), ("permutation", r // 3):
             cost = BATCH * plans.ksquare_cost(a._native, k)
             yield name, cost, partial(a._native.ksquare, a._words, k, 1)

@@ -1,14 +1,17 @@
 // Every operation of the ring, and every row of the method tables.
 #include "cases.h"
 #include "kernels/counters/counters.h"
+#include "kernels/short_ring/short_ring.h"
+#include "ring/algebra/batch.h"
 #include "ring/algebra/correlation.h"
-#include "ring/inverse/divsteps.h"
+#include "ring/algebra/divisors.h"
+#include "ring/algebra/sparse_matrix_vartime.h"
+#include "ring/encodings.h"
 #include "ring/inverse/inverse_methods.h"
 #include "ring/ksquare/ksquare.h"
 #include "ring/ksquare/substitution.h"
 #include "ring/product/sparse.h"
 #include "ring/random_element.h"
-#include "ring/support.h"
 #include "schemes/key_blocks.h"
 
 namespace gf2ring::taint {
@@ -97,7 +100,7 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
   };
   add("square", [=](Word* out, auto a, auto) { ring.square(out, a); });
   add("shift", [=](Word* out, auto a, auto) { ring.shift(out, a, r / 3); });
-  // It moves single bits if r is small or shares a factor with k, and otherwise tiles.
+  // It moves single bits if r is small, and otherwise tiles, twice if k shares a factor with r.
   add("substitute", [=](Word* out, auto a, auto) {
     Substitution(ring, 5)(out, a);
     Substitution(ring, 11)(out + words, a);
@@ -105,14 +108,14 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
   add("conjugate", [=](Word* out, auto a, auto) { ring.conjugate(out, a); });
   add("weight",
       [=](Word* out, auto a, auto) { *out = counter_kernels_for(backend).weight(a, words); });
-  add("degree", [=](Word* out, auto a, auto) { *out = degree(a, words); });
+  add("degree",
+      [=](Word* out, auto a, auto) { batch::degree(ring, reinterpret_cast<int64_t*>(out), a, 1); });
   add("is_unit", [=](Word* out, auto a, auto) { *out = ring.is_unit(a); });
   add("batch inverse", [=](Word* out, auto a, auto b) {
     const Word all_units = ring.invert_many(out, joined({a, b, a}).data(), 3);
     out[r - 1] = all_units;
   });
-  add("gcd",
-      [=](Word* out, auto a, auto b) { gcd_with_modulus(ring, out, joined({a, b}).data(), 2); });
+  add("gcd", [=](Word* out, auto a, auto b) { gcds(ring, out, joined({a, b}).data(), 2, 1); });
   add("correlate",
       [=](Word* out, auto a, auto b) { correlate(ring, reinterpret_cast<int64_t*>(out), a, b); });
 
@@ -142,6 +145,60 @@ void add_operations(Cases& cases, Backend backend, size_t r) {
                    }});
 }
 
+// The operations of ring/algebra/batch.h and their like, on elements that share vectors.
+void add_short_batches(Cases& cases, Backend backend, size_t r) {
+  constexpr size_t kCount = 18;
+  const Ring ring(r, backend);
+  const size_t n = ring.words(), all = kCount * n;
+  const auto add = [&](const std::string& name, Operation operation) {
+    cases.push_back({"batch of " + name + ", r = " + std::to_string(r), [=](Inputs& inputs) {
+                       Words elements, out(kCount * r);
+                       for (size_t i = 0; i < 2 * kCount; ++i) {
+                         for (const Word word : inputs.element(r)) elements.push_back(word);
+                       }
+                       elements = secret(elements);
+                       operation(out.data(), elements.data(), elements.data() + all);
+                       return as_data(out);
+                     }});
+  };
+  add("products", [=](Word* out, auto a, auto b) {
+    batch::mul(ring, out, a, b, kCount);
+    out[2 * all] = batch::invert(ring, out + all, a, kCount);
+    if (batch::share_products(ring, kCount)) {
+      short_ring_kernels_for(backend).matmul(out + 3 * all, a, b, 2, 2, 9, r);
+    }
+  });
+  add("linear maps", [=](Word* out, auto a, auto) {
+    batch::square(ring, out, a, kCount, 2);
+    batch::shift(ring, out + all, a, kCount, r - 3);
+    batch::conjugate(ring, out + 2 * all, a, kCount);
+    batch::substitute(ring, out + 3 * all, a, kCount, 6);
+    Words monomials(2 * n);
+    monomials[0] = monomials[2 * n - 1] = 4;
+    SparseMatrixVartime(ring, monomials.data(), 2, 1).multiply(out + 4 * all, a);
+  });
+  add("measures", [=](Word* out, auto a, auto b) {
+    batch::weight(ring, reinterpret_cast<int64_t*>(out), a, kCount);
+    batch::degree(ring, reinterpret_cast<int64_t*>(out + kCount), a, kCount);
+    batch::equal(ring, reinterpret_cast<bool*>(out + 2 * kCount), a, b, kCount);
+    batch::equal(ring, reinterpret_cast<bool*>(out + 3 * kCount), a, b, 1);
+    to_coefficients(ring, reinterpret_cast<uint8_t*>(out + 4 * kCount), a, 3);
+    to_packed(ring, reinterpret_cast<uint8_t*>(out + 4 * kCount + r), a, 3, true);
+  });
+  add("divisors", [=](Word* out, auto a, auto) {
+    are_units(ring, out, a, 5);
+    gcds(ring, out + 5, a, 2, 5);
+  });
+  cases.push_back({"batch of random elements, r = " + std::to_string(r), [=](Inputs& inputs) {
+                     const Data seed = secret(inputs.bytes(32));
+                     Words out(2 * all);
+                     draw_elements(ring, out.data(), 0, 9, {{}, false, {seed.data(), seed.size()}});
+                     draw_elements(ring, out.data() + all, 0, 9,
+                                   {5, false, {seed.data(), seed.size()}});
+                     return as_data(out);
+                   }});
+}
+
 }  // namespace
 
 void add_ring_cases(Cases& cases, Backend backend) {
@@ -152,6 +209,7 @@ void add_ring_cases(Cases& cases, Backend backend) {
     add_operations(cases, backend, r);
   }
   if (backend != Backend::m4_ref) {
+    for (const size_t r : {31, 96, 195}) add_short_batches(cases, backend, r);
     add_batches(cases, backend, 4095, 17);
     add_batches(cases, backend, 164'000, 2);  // two transforms, and a product of the top words
     if (backend == Backend::avx512) {  // the FFT over GF(256), with its two middle sizes of tile

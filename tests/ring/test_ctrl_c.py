@@ -26,16 +26,16 @@ def assert_stops(function):
         if handled >= 2:  # again and again, since a garbage collector's callback may swallow one
             raise KeyboardInterrupt
 
-    previous = signal.signal(signal.SIGVTALRM, handler)
+    previous = signal.signal(signal.SIGPROF, handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             try:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)
+                signal.setitimer(signal.ITIMER_PROF, 0.02, 0.02)
                 function()
             finally:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+                signal.setitimer(signal.ITIMER_PROF, 0)
     finally:
-        signal.signal(signal.SIGVTALRM, previous)
+        signal.signal(signal.SIGPROF, previous)
 
 
 @pytest.mark.parametrize("method", ["euclid", "brunner", "kobayashi", "blinded", "bernstein_yang"])
@@ -77,3 +77,8 @@ def test_conversions_of_a_long_element(method):
 def test_elimination(r, n):
     A = np.resize(Ring(r).random(n + 1, seed=1), (n, n))
     assert_stops(lambda: np.linalg.matrix_rank(A))
+
+
+@pytest.mark.parametrize("weight", [None, 2048, 2**27])
+def test_drawing_a_long_element(weight):
+    assert_stops(lambda: Ring(2**28).random(4, weight=weight))

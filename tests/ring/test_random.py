@@ -32,13 +32,26 @@ def documented(r, weight, unit, seed, index):
 
 @pytest.mark.parametrize(
     ("r", "weight"),
-    [(r, None) for r in (2, 15, 64, 1000)] + [(15, 3), (15, 13), (12323, 71), (5000, 4001)],
+    [(r, None) for r in (2, 15, 64, 1000)]
+    + [(15, 3), (15, 13), (200, 151), (12323, 71), (5000, 4001)],
 )
 def test_the_documented_generator(backend, r, weight):
     for unit, seed in itertools.product([False, True], [0, 1, 2**80]):
         batch = Ring(r, backend=backend).random((2, 2), weight=weight, unit=unit, seed=seed)
         expected = [documented(r, weight, unit, seed, index) for index in range(4)]
         assert [int(a) for a in batch.reshape(-1)] == expected
+
+
+@pytest.mark.parametrize(("r", "weight"), [(2**22 + 777, None), (70001, 66000)])
+def test_streams_that_are_read_in_pieces(r, weight):
+    assert int(Ring(r).random(2, weight=weight, seed=1)[1]) == documented(r, weight, False, 1, 1)
+
+
+@pytest.mark.parametrize("weight", [None, 5])
+def test_a_batch_that_fills_the_lanes(backend, weight):
+    seed = 3**999  # longer than a block of SHAKE256
+    batch = Ring(63, backend=backend).random(75, weight=weight, unit=True, seed=seed)
+    assert list(map(int, batch)) == [documented(63, weight, True, seed, i) for i in range(75)]
 
 
 def test_a_longer_batch_extends_a_shorter_one():

@@ -1,9 +1,8 @@
 // a(x^k), for any public k.
 #pragma once
 
-#include <optional>
+#include <memory>
 
-#include "ring/ksquare/tiles.h"
 #include "ring/ring.h"
 
 namespace gf2ring {
@@ -16,11 +15,13 @@ class Substitution {
   // out = a(x^k), into a separate buffer. Secret: a and out.
   void operator()(Word* out, const Word* a) const;
 
-  double cost() const;
-
  private:
+  struct Plan;
+
+  Backend backend_;
   size_t r_, k_;
-  std::optional<Tiles> permutation_;
+  size_t period_;                     // of i k mod r
+  std::shared_ptr<const Plan> plan_;  // null if the period is short
 };
 
 }  // namespace gf2ring

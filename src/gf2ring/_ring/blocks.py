@@ -10,43 +10,90 @@ from numpy.typing import NDArray
 
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.positions import flat_supports
-from gf2ring._ring.words import Words, broadcast, check_fits, pieces, to_bits
+from gf2ring._ring.words import Shape, Words, broadcast, check_fits, contiguous, pieces, to_bits
 from gf2ring._util.checks import choice
 from gf2ring._util.extras import require
 
 FIRST = ("row", "column")
 # The products that wait to be summed take about this much, or as much as the result.
 _PENDING_BYTES = 1 << 21
+_SHORT_WORDS = 8  # no backend puts longer elements in the lanes of a vector
+_FEW_COLUMNS = 4  # fewer would leave most lanes empty
+
+
+def _as_matrices(a: Words, b: Words) -> tuple[Words, Words, Shape]:
+    """Return both as matrices or stacks, by numpy's rules, and the shape of the result's words."""
+    left = a if a.ndim != 2 else a[None]
+    right = b if b.ndim != 2 else b[:, None]
+    if a.ndim == 1 or b.ndim == 1:
+        raise ValueError(
+            f"@ needs two batches, but the shapes are {a.shape[:-1]} and {b.shape[:-1]}; "
+            "to multiply by one element, use *"
+        )
+    if left.shape[-2] != right.shape[-3]:
+        raise ValueError(
+            "@ needs as many columns on the left as rows on the right, "
+            f"but the shapes are {a.shape[:-1]} and {b.shape[:-1]}"
+        )
+    stack = (
+        left.shape[:-3]
+        if right.ndim == 3
+        else np.broadcast_shapes(left.shape[:-3], right.shape[:-3])
+    )
+    shape = (*stack, *a.shape[-3:-2], *(b.shape[-2:] if b.ndim > 2 else b.shape[-1:]))
+    check_fits(shape, 8)
+    return left, right, shape
+
+
+def _short_matmul(native: NativeRing, left: Words, right: Words, threads: int) -> Words | None:
+    """Return the product by the kernel that has a column in each lane, if that applies and pays."""
+    if right.ndim == 3:
+        left = left.reshape(math.prod(left.shape[:-2]), *left.shape[-2:])
+    stack, rows, columns = left.shape[:-3], left.shape[-3], right.shape[-2]
+    if stack != right.shape[:-3] or max(rows, columns) < _FEW_COLUMNS:
+        return None
+    if columns < _FEW_COLUMNS:  # the ring is commutative, so (AB)^T = B^T A^T
+        product = _short_matmul(native, right.swapaxes(-2, -3), left.swapaxes(-2, -3), threads)
+        return None if product is None else contiguous(native, product.swapaxes(-2, -3))
+    left, right = (contiguous(native, x).reshape(-1, *x.shape[-3:]) for x in (left, right))
+    product = native.short_matmul(left, right, threads)
+    return None if product is None else product.reshape(*stack, rows, columns, -1)
 
 
 def matmul(native: NativeRing, a: Words, b: Words, threads: int) -> Words:
-    """Return `a @ b`, with numpy's rules for vectors and for stacks of matrices."""
-    shapes = f"{a.shape[:-1]} and {b.shape[:-1]}"
-    if a.ndim == 1 or b.ndim == 1:
-        raise ValueError(
-            f"@ needs two batches, but the shapes are {shapes}; to multiply by one element, use *"
-        )
-    left = a if a.ndim > 2 else a[None]
-    right = b if b.ndim > 2 else b[:, None]
-    (*left_stack, rows, inner, width), (*right_stack, right_rows, columns, _) = (
-        left.shape,
-        right.shape,
-    )
-    if inner != right_rows:
-        raise ValueError(
-            f"@ needs as many columns on the left as rows on the right, but the shapes are {shapes}"
-        )
-    stack = np.broadcast_shapes(tuple(left_stack), tuple(right_stack))
-    step = max(1, _PENDING_BYTES // max(1, math.prod(stack) * rows * columns * 8 * width))
+    """Return `a @ b`."""
+    left, right, shape = _as_matrices(a, b)
+    if not a.size or not b.size:
+        return np.zeros(shape, np.uint64)
+    if (
+        shape[-1] <= _SHORT_WORDS
+        and (short := _short_matmul(native, left, right, threads)) is not None
+    ):
+        return short.reshape(shape)
+    step = max(1, _PENDING_BYTES // (8 * math.prod(shape)))
 
     def part(k: int) -> Words:
         x, y = broadcast(left[..., :, k : k + step, None, :], right[..., None, k : k + step, :, :])
         return np.ascontiguousarray(np.bitwise_xor.reduce(native.mul(x, y, threads), -3))
 
     total = part(0)
-    for k in range(step, inner, step):
+    for k in range(step, left.shape[-2], step):
         total ^= part(k)
-    return total.reshape(*stack, *a.shape[-3:-2], *(b.shape[-2:] if b.ndim > 2 else (width,)))
+    return total.reshape(shape)
+
+
+def matmul_vartime(native: NativeRing, a: Words, b: Words, threads: int) -> Words:
+    """Return `a @ b` as sums of rotations, unless `matmul` is quicker."""
+    left, right, shape = _as_matrices(a, b)
+    if right.ndim == 3 and a.size and b.size:
+        weights = native.weight(right)
+        terms, width = int(weights.sum()), shape[-1]
+        product_ns = native.mul_cost() if width > _SHORT_WORDS else 0.25 * width**2
+        if terms * (0.7 + 0.05 * width) < weights.size * product_ns:
+            return native.matmul_vartime(left, contiguous(native, right), terms, threads).reshape(
+                shape
+            )
+    return matmul(native, a, b, threads)
 
 
 def circulant_view(bits: NDArray[Any], first: str) -> NDArray[Any]:
@@ -74,7 +121,7 @@ def circulant(native: NativeRing, r: int, words: Words, first: str, sparse: bool
     choice("first", first, FIRST)
     if not sparse:
         _check_dense_fits(r, words)
-        return _filled(circulant_view(to_bits(r, words), first))
+        return _filled(circulant_view(to_bits(native, r, words), first))
     if shape := words.shape[:-1]:
         raise ValueError(
             f"a sparse circulant takes one element, but this is a batch of shape {shape}; "
@@ -96,7 +143,7 @@ def block_circulant(native: NativeRing, r: int, words: Words, first: str, sparse
     if sparse:
         return _sparse_matrix(native, r, blocks if first == "row" else native.conjugate(blocks, 1))
     _check_dense_fits(r, blocks)
-    view = circulant_view(to_bits(r, blocks), first)
+    view = circulant_view(to_bits(native, r, blocks), first)
     return _filled(view.swapaxes(-3, -2)).reshape(*stack, rows * r, columns * r)
 
 

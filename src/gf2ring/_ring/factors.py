@@ -82,7 +82,7 @@ def _cyclotomic_factors(d: int, proper_divisors: list[int], backend: str) -> lis
     if m > _MAX_RECURRENCE:
         generators = (ring.gcd(substitute(ring, word, k, 1)[None], 1) for k in steps)
         return [to_int(divide_modulus(ring, generator, 1)) for generator in generators]
-    bits, span = to_bits(d, word), np.arange(2 * m, dtype=np.int64)
+    bits, span = to_bits(ring, d, word), np.arange(2 * m, dtype=np.int64)
     sequences = (np.packbits(bits[span * k % d], bitorder="little").tobytes() for k in steps)
     return [_recurrence(int.from_bytes(sequence, "little"), m) for sequence in sequences]
 
@@ -95,7 +95,7 @@ def _minimal_word(ring: NativeRing, word: Words, leaders: NDArray[np.int64], m: 
     """
     d, generator = len(leaders), np.random.default_rng(0)
     while ring.degree(ring.gcd(word[None], 1)) < d - m:
-        idempotent = from_bits(d, generator.integers(2, size=d, dtype=np.uint8)[leaders])
+        idempotent = from_bits(ring, d, generator.integers(2, size=d, dtype=np.uint8)[leaders])
         if (multiple := ring.mul(word, idempotent, 1)).any():
             word = multiple
     return word

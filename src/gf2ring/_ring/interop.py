@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring.blocks import FIRST, circulant_view
-from gf2ring._ring.words import Words, byte_count, from_bits, from_bytes, pieces, to_bits
+from gf2ring._ring.words import Words, byte_count, from_bits, from_int, pieces, to_bits
 from gf2ring._util.checks import choice, show, small_ring
 from gf2ring._util.extras import require
 
@@ -34,7 +34,7 @@ def _from_terms(r: int, terms: Iterable[tuple[Any, Any]]) -> Words:
     for degree, coefficient in terms:
         byte, bit = divmod(int(degree) % r, 8)
         data[byte] ^= (int(coefficient) & 1) << bit
-    return from_bytes(r, data)
+    return from_int(r, int.from_bytes(data, "little"))
 
 
 def _check_binary(is_binary: bool, domain: object) -> None:
@@ -98,28 +98,28 @@ def _check_single(r: int, words: Words, method: str, library: str) -> None:
     require(method, library)
 
 
-def to_galois(r: int, words: Words) -> Any:
+def to_galois(native: NativeRing, r: int, words: Words) -> Any:
     """Return a galois.Poly over GF(2)."""
     _check_single(r, words, "to_galois", "galois")
     import galois
 
-    return galois.Poly(to_bits(r, words), order="asc")
+    return galois.Poly(to_bits(native, r, words), order="asc")
 
 
-def to_flint(r: int, words: Words) -> Any:
+def to_flint(native: NativeRing, r: int, words: Words) -> Any:
     """Return a flint.nmod_poly modulo 2."""
     _check_single(r, words, "to_flint", "flint")
     import flint
 
-    return flint.nmod_poly(to_bits(r, words).tolist(), 2)
+    return flint.nmod_poly(to_bits(native, r, words).tolist(), 2)
 
 
-def to_sympy(r: int, words: Words) -> Any:
+def to_sympy(native: NativeRing, r: int, words: Words) -> Any:
     """Return a sympy.Poly in x, modulo 2."""
     _check_single(r, words, "to_sympy", "sympy")
     import sympy
 
-    return sympy.Poly(to_bits(r, words)[::-1].tolist(), sympy.Symbol("x"), modulus=2)
+    return sympy.Poly(to_bits(native, r, words)[::-1].tolist(), sympy.Symbol("x"), modulus=2)
 
 
 def from_circulant(native: NativeRing, r: int, matrix: Any, first: str) -> Words:
@@ -134,15 +134,19 @@ def from_circulant(native: NativeRing, r: int, matrix: Any, first: str) -> Words
             f"'matrix' must be {r} by {r}, or made of such blocks, but has shape {shape}"
         )
     stack, grid = shape[:-2], (shape[-2] // r, shape[-1] // r)
-    rows = _sparse_first_rows(r, matrix, grid) if is_sparse else _first_rows(r, matrix, grid)
+    rows = (
+        _sparse_first_rows(native, r, matrix, grid)
+        if is_sparse
+        else _first_rows(native, r, matrix, grid)
+    )
     blocks = rows if first == "row" else native.conjugate(rows, 1)
     return blocks.reshape(*stack, blocks.shape[-1]) if grid == (1, 1) else blocks
 
 
-def _first_rows(r: int, matrix: NDArray[Any], grid: tuple[int, int]) -> Words:
+def _first_rows(native: NativeRing, r: int, matrix: NDArray[Any], grid: tuple[int, int]) -> Words:
     blocks = matrix.reshape(*matrix.shape[:-2], grid[0], r, grid[1], r)
-    rows = from_bits(r, blocks[..., 0, :, :])
-    expected = circulant_view(to_bits(r, rows), "row").swapaxes(-3, -2)
+    rows = from_bits(native, r, blocks[..., 0, :, :])
+    expected = circulant_view(to_bits(native, r, rows), "row").swapaxes(-3, -2)
     for piece in pieces(blocks.shape):
         if (wrong := blocks[piece] != expected[piece]).any():
             *stack, row, i, column, j = (np.argwhere(wrong)[0] + [s.start for s in piece]).tolist()
@@ -153,7 +157,7 @@ def _first_rows(r: int, matrix: NDArray[Any], grid: tuple[int, int]) -> Words:
     return rows
 
 
-def _sparse_first_rows(r: int, matrix: Any, grid: tuple[int, int]) -> Words:
+def _sparse_first_rows(native: NativeRing, r: int, matrix: Any, grid: tuple[int, int]) -> Words:
     """In a circulant, each cyclic diagonal is full or empty."""
     entries = matrix.tocoo(copy=True)
     entries.sum_duplicates()
@@ -172,4 +176,4 @@ def _sparse_first_rows(r: int, matrix: Any, grid: tuple[int, int]) -> Words:
             f"'matrix' is not circulant: entry ({row[i]}, {column[i]}) is 1, "
             "but not all of its cyclic diagonal"
         )
-    return from_bits(r, counts.reshape(*grid, r) == r)
+    return from_bits(native, r, counts.reshape(*grid, r) == r)

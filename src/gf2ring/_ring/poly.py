@@ -12,22 +12,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import numpy as np
 
+from gf2ring._core import ring_algebra
 from gf2ring._core.counting import distance_spectrum_vartime
 from gf2ring._core.ring import Element
-from gf2ring._core.ring_algebra import divide, divide_modulus, shift_each, substitute
-from gf2ring._ring import blocks, chains, display, interop
+from gf2ring._ring import blocks, chains, display, interop, reductions
 from gf2ring._ring.linalg import LinearAlgebra
 from gf2ring._ring.methods import method_index
 from gf2ring._ring.numpy_functions import apply_to_elements
-from gf2ring._ring.positions import (
-    coefficients,
-    common_shape,
-    integers,
-    monomials,
-    positions_in,
-    supports,
-)
-from gf2ring._ring.power import power, squarings_needed
+from gf2ring._ring.positions import integers, line_up, positions_in, residues, support, supports
+from gf2ring._ring.power import ksquares, power, powers, squarings_needed
 from gf2ring._ring.words import (
     Words,
     at,
@@ -35,13 +28,14 @@ from gf2ring._ring.words import (
     broadcast,
     byte_count,
     check_fits,
+    contiguous,
     from_bytes,
     holds_element,
     index,
+    ones,
     to_bits,
     to_bytes,
     to_int,
-    zeros,
 )
 from gf2ring._util.checks import integer, pickle_version, show, small_ring
 
@@ -56,6 +50,15 @@ _PICKLE_VERSION = 1
 
 class NotInvertibleError(ZeroDivisionError):
     """An element that shares a factor with x^r - 1 was inverted or divided by."""
+
+
+def _is_one_number(value: object) -> bool:
+    """Return whether an argument that may be an array is meant as one number, right or wrong."""
+    return (
+        isinstance(value, (int, float, np.generic))
+        or not np.iterable(value)
+        or isinstance(value, (str, Poly))
+    )
 
 
 class Poly(Element):
@@ -100,9 +103,6 @@ class Poly(Element):
     __new__.__module__ = "gf2ring"  # the pickles of subclasses name it
 
     # Operands and results
-
-    def _like(self, words: Words) -> Self:
-        return self._wrap(self._ring, words)
 
     def _answer(self, values: NDArray[Any]) -> Any:
         """Return a value for each element: a Python scalar for one, and the array for a batch."""
@@ -169,12 +169,12 @@ class Poly(Element):
     @property
     def weight(self) -> Any:
         """The number of ones: an int, or an int64 array for a batch."""
-        return self._answer(self._native.weight(self._words))
+        return self._weight()
 
     @property
     def degree(self) -> Any:
         """The highest exponent, and -1 for zero: an int, or an int64 array for a batch."""
-        return self._answer(self._native.degree(self._words))
+        return self._degree()
 
     # A batch as an array of elements. These act on the batch axes alone.
 
@@ -204,7 +204,7 @@ class Poly(Element):
                 "a Poly is no index: use int(a) for its number, a.support() for its positions, "
                 "or a comparison such as batch == a for a mask"
             )
-        return self._like(index(self._words, key))
+        return self._like(index(self._native, self._words, key))
 
     def reshape(self, *shape: int | Sequence[int]) -> Self:
         """Return the same elements in another batch shape, given as to `ndarray.reshape`."""
@@ -218,12 +218,13 @@ class Poly(Element):
     @property
     def T(self) -> Self:
         """The batch with its axes reversed. `H.T.conjugate()` transposes H's binary matrix."""
-        return self._like(np.ascontiguousarray(np.moveaxis(self._words.T, 0, -1)))
+        return self._like(
+            contiguous(self._native, self._words.transpose(*reversed(range(self.ndim)), -1))
+        )
 
     def sum(self, axis: int | tuple[int, ...] | None = None) -> Self:
         """Return the sum along batch axes, by default all of them."""
-        total = np.bitwise_xor.reduce(self._words, axes(axis, len(self.shape)))
-        return self._like(np.ascontiguousarray(total))
+        return self._like(reductions.total(self._words, axes(axis, self.ndim)))
 
     def prod(self, axis: int | tuple[int, ...] | None = None) -> Self:
         """Return the product along batch axes, by default all of them."""
@@ -231,16 +232,15 @@ class Poly(Element):
             return self.reshape(-1).prod(0)
         words = self._words
         for one in sorted(axes(axis, len(self.shape)), reverse=True):
-            words = self._native.prod(np.moveaxis(words, one, -2), self._ring._threads)
+            words = reductions.product(self._native, self.r, words, one, self._ring._threads)
         return self._like(words)
 
-    # Arithmetic. The native base class calls _add and _mul for all but two single elements.
+    # Arithmetic. The native base class calls _add, _mul and _and for all but single elements.
 
     def _add(self, other: object) -> Any:
         if (words := self._operand(other)) is None:
             return NotImplemented
-        a, b = broadcast(self._words, words)
-        return self._like(np.bitwise_xor(a, b, order="C"))
+        return self._like(self._native.add(*broadcast(self._words, words)))
 
     def _mul(self, other: object) -> Any:
         if (words := self._operand(other)) is None:
@@ -265,19 +265,35 @@ class Poly(Element):
             return NotImplemented
         return self._like(words) * self.inverse()
 
-    def __pow__(self, exponent: int, modulus: None = None) -> Self:
+    def __pow__(self, exponent: ArrayLike, modulus: None = None) -> Self:
         if modulus is not None:
             raise TypeError(
                 "pow() takes no modulus with a Poly, whose powers are taken modulo x^r - 1; "
                 "if m divides x^r - 1, as those of R.factors() do, use a ** n % m"
             )
-        n = integer("exponent", exponent)
-        if n == 0:
-            words = zeros(self.r, self.shape)
-            words[..., 0] = 1
-            return self._like(words)
-        base = self if n > 0 else self.inverse()
-        return self._like(power(self._native, self.r, base._words, abs(n), self._ring._threads))
+        native, r, threads = self._native, self._ring._r, self._ring._threads
+        if _is_one_number(exponent):
+            if (n := integer("exponent", exponent)) == 0:
+                return self._like(ones(r, self.shape))
+            base = self if n > 0 else self.inverse()
+            return self._like(power(native, r, base._words, abs(n), threads))
+        words, exponents = self._line_up("exponent", integers("exponent", exponent))
+        if (negative := exponents < 0).any():
+            # Only the elements with a negative exponent need be units.
+            inverse = self._like(
+                np.where(negative[..., None], words, ones(r, ())) if self.shape else words
+            ).inverse()
+            words = np.where(negative[..., None], inverse._words, words)
+            exponents = np.abs(
+                exponents.astype(object) if exponents.min() == -(2**63) else exponents
+            )
+        return self._like(powers(native, r, words, exponents, threads))
+
+    def _line_up(self, name: str, array: NDArray[Any]) -> tuple[Words, NDArray[Any]]:
+        """Broadcast with an argument that gives an element at each index."""
+        words, array = line_up(self._words, name, array)
+        check_fits(array.shape, 8 * words.shape[-1])
+        return words, array
 
     def __xor__(self, other: object) -> NoReturn:
         raise TypeError("^ is not defined for a Poly: use ** for a power, and + for a sum")
@@ -300,27 +316,24 @@ class Poly(Element):
     __rshift__ = __rlshift__ = __rrshift__ = __lshift__
     __ror__ = __or__
 
-    def __and__(self, other: Poly | int) -> Self:
-        """Return the terms that both have."""
+    def _and(self, other: object) -> Any:
         if (words := self._operand(other)) is None:
             return NotImplemented
-        a, b = broadcast(self._words, words)
-        return self._like(np.bitwise_and(a, b, order="C"))
-
-    __rand__ = __and__
+        return self._like(self._native.both(*broadcast(self._words, words)))
 
     def __divmod__(self, other: Poly | int) -> tuple[Self, Self]:
         """Divide as plain polynomials of degree below r. Timing reveals **both operands**."""
         if (words := self._operand(other)) is None:
             return NotImplemented
         a, b = broadcast(self._words, words)
-        if (is_zero := self._native.weight(words) == 0).any():
+        if not (weights := self._native.weight(words)).all():
             raise ZeroDivisionError(
-                f"the divisor{at(np.argwhere(is_zero)[0])} is zero; for (x^r - 1) / a, "
+                f"the divisor{at(np.argwhere(weights == 0)[0])} is zero; for (x^r - 1) / a, "
                 "use a.cofactor()"
             )
-        quotient, remainder = np.split(divide(self._native, a, b, self._ring._threads), 2, -1)
-        return self._like(quotient.copy()), self._like(remainder.copy())
+        native, n = self._native, words.shape[-1]
+        both = ring_algebra.divide(native, a, b, self._ring._threads)
+        return self._like(native.copy(both[..., :n])), self._like(native.copy(both[..., n:]))
 
     def __rdivmod__(self, other: int) -> Any:
         if (words := self._operand(other)) is None:
@@ -348,20 +361,42 @@ class Poly(Element):
             return NotImplemented
         return self._like(blocks.matmul(self._native, self._words, words, self._ring._threads))
 
+    def matmul_vartime(self, other: Poly) -> Self:
+        """Return `a @ other`, sooner if most blocks of that matrix are zero or have few terms.
+
+        Timing reveals **all of `other`**, and nothing of a. For a sparse H on the left and vectors
+        v, `H @ v` is `v.matmul_vartime(H.T)`.
+
+        Examples:
+            >>> from gf2ring import Ring
+            >>> R = Ring(7)
+            >>> G = R.from_shifts([[4, -1], [-1, 2]])
+            >>> R.one.shift([0, 1]).matmul_vartime(G).degree.tolist()
+            [4, 3]
+        """
+        words, threads = self._argument(other), self._ring._threads
+        return self._like(blocks.matmul_vartime(self._native, self._words, words, threads))
+
     def square(self) -> Self:
         """Return a^2, in linear time."""
-        return self._like(self._native.square(self._words, 1, self._ring._threads))
+        return self._square()
 
-    def ksquare(self, k: int) -> Self:
+    def ksquare(self, k: ArrayLike) -> Self:
         """Return a^(2^k), which is a(x^(2^k)). For odd r, k may be negative.
+
+        k may be an array, which broadcasts with the batch.
 
         Examples:
             >>> Poly(13, support=[0, 1, 3]).ksquare(70)
             Poly(13, support=[0, 4, 10])
         """
         ring, native = self._ring, self._native
-        k = squarings_needed(ring._r, ring._order, integer("k", k))
-        return self._wrap(ring, native.ksquare(self._words, k, ring._threads))
+        if _is_one_number(k):
+            count = squarings_needed(ring._r, ring._order, integer("k", k))
+            return self._like(native.ksquare(self._words, count, ring._threads))
+        words, counts = self._line_up("k", integers("k", k))
+        named = ring._requested[2] != "auto"
+        return self._like(ksquares(native, ring._r, words, counts, named, ring._threads))
 
     def shift(self, k: ArrayLike) -> Self:
         """Return a * x^k, for any public integer k, or for an array of them that broadcasts.
@@ -370,29 +405,33 @@ class Poly(Element):
             >>> Poly(7, support=[0, 1]).shift([1, -1]).support().tolist()
             [[1, 2], [0, 6]]
         """
-        ring, words = self._ring, self._words
-        if isinstance(k, int | np.integer):
-            return self._like(self._native.shift(words, integer("k", k) % ring._r, ring._threads))
-        counts = np.asarray(integers("k", k) % ring._r, np.int64)
-        shape = common_shape(self.shape, "k", counts)
-        check_fits(shape, 8 * words.shape[-1])
-        words = np.broadcast_to(words, (*shape, words.shape[-1]))
-        counts = np.broadcast_to(counts, shape).copy()
-        return self._like(shift_each(self._native, words, counts, ring._threads))
+        if type(k) is int:
+            return self._shift(k % self._ring._r)
+        if _is_one_number(k):
+            return self.shift(integer("k", k))
+        words, counts = self._line_up("k", residues(self.r, "k", k))
+        return self._like(ring_algebra.shift_each(self._native, words, counts, self._ring._threads))
 
-    def substitute(self, k: int) -> Self:
+    def substitute(self, k: ArrayLike) -> Self:
         """Return a(x^k), for any public integer k. If k is coprime to r, it permutes the terms.
+
+        k may be an array, which broadcasts with the batch.
 
         Examples:
             >>> Poly(7, support=[0, 1, 3]).substitute(3)
             Poly(7, support=[0, 2, 3])
         """
-        k = integer("k", k) % self.r
-        return self._like(substitute(self._native, self._words, k, self._ring._threads))
+        native, r, threads = self._native, self._ring._r, self._ring._threads
+        if _is_one_number(k):
+            return self._like(
+                ring_algebra.substitute(native, self._words, integer("k", k) % r, threads)
+            )
+        words, steps = self._line_up("k", residues(r, "k", k))
+        return self._like(ring_algebra.substitute_each(native, words, steps, threads))
 
     def conjugate(self) -> Self:
         """Return a(1/x), whose circulant is the transpose of a's."""
-        return self._like(self._native.conjugate(self._words, self._ring._threads))
+        return self._conjugate()
 
     def inverse(self, method: str = "auto", chain: str | Sequence[int] | None = None) -> Self:
         """Return the b with `a * b == 1`, for each element. `np.linalg.inv` inverts a matrix.
@@ -449,8 +488,13 @@ class Poly(Element):
             Poly(15, support=[0, 1, 4])
         """
         small_ring("a gcd", self._ring._r)
-        operands = broadcast(self._words, *map(self._argument, others))
-        rows = np.ascontiguousarray(np.stack(np.broadcast_arrays(*operands), axis=-2))
+        rows = self._words[..., None, :]
+        if others:
+            operands = broadcast(self._words, *map(self._argument, others))
+            *shape, width = max(operands, key=np.ndim).shape
+            rows = np.empty((*shape, len(operands), width), np.uint64)
+            for i, operand in enumerate(operands):
+                rows[..., i, :] = operand
         return self._like(self._native.gcd(rows, self._ring._threads))
 
     def xgcd(self, other: Poly) -> tuple[Self, Self, Self]:
@@ -494,7 +538,8 @@ class Poly(Element):
             >>> Poly(7, support=[0, 1, 3]).cofactor()
             Poly(7, support=[0, 1, 2, 4])
         """
-        return self._like(divide_modulus(self._native, self.gcd()._words, self._ring._threads))
+        divisor = self.gcd()._words
+        return self._like(ring_algebra.divide_modulus(self._native, divisor, self._ring._threads))
 
     def correlate(self, other: Poly) -> NDArray[np.int64]:
         """Return, over the integers, `out[j] = sum(a[i] * other[(i + j) % r] for i in range(r))`.
@@ -523,11 +568,15 @@ class Poly(Element):
     # Comparison
 
     def __eq__(self, other: object) -> Any:
+        if (equal := self._equals(other)) is not None:
+            return equal
         if isinstance(other, Poly) and other.r != self.r:
             return False
         if (words := self._operand(other)) is None:
             return NotImplemented
-        return (self + self._like(words)).weight == 0
+        a, b = broadcast(self._words, words)
+        equal = self._native.equal(a, b)
+        return equal if equal.ndim else bool(equal)
 
     def __ne__(self, other: object) -> Any:
         equal = self.__eq__(other)
@@ -542,7 +591,7 @@ class Poly(Element):
     def __bool__(self) -> bool:
         if self.shape:
             raise ValueError("the truth of a batch is ambiguous; use (a != 0).any() or .all()")
-        return bool(self.weight)
+        return bool(self._weight())
 
     # Single terms
 
@@ -555,9 +604,13 @@ class Poly(Element):
             >>> Poly(7, support=[0, 1, 3]).coefficient([2, 3]).tolist()
             [0, 1]
         """
-        if type(i) is int and 0 <= i < self.r and not self.shape:
-            return int(self._words[i >> 6] >> np.uint64(i & 63) & np.uint64(1))
-        found = coefficients(self._words, positions_in(self.r, "i", i))
+        words, r = self._words, self._ring._r
+        if type(i) is int and 0 <= i < r:
+            if words.ndim == 1:
+                return words.item(i >> 6) >> (i & 63) & 1
+            return words.view(np.uint8)[..., i >> 3] >> np.uint8(i & 7) & np.uint8(1)
+        words, positions = line_up(words, "i", positions_in(r, "i", i))
+        found = ring_algebra.coefficient_each(self._native, words, positions, self._ring._threads)
         return found if found.ndim else int(found)
 
     def flip(self, i: ArrayLike) -> Self:
@@ -570,13 +623,17 @@ class Poly(Element):
             >>> Poly(7, support=[0, 1, 3]).flip(1)
             Poly(7, support=[0, 3])
         """
-        if type(i) is int and 0 <= i < self.r:
+        if type(i) is int and 0 <= i < self._ring._r:
             words = self._words.copy()
-            words[..., i >> 6] ^= np.uint64(1 << (i & 63))
+            if words.ndim == 1:
+                words.data[i >> 6] ^= 1 << (i & 63)
+            else:
+                words[..., i >> 6] ^= np.uint64(1 << (i & 63))
             return self._like(words)
-        positions = positions_in(self.r, "i", i)
-        common_shape(self.shape, "i", positions)
-        return self + self._like(monomials(self.r, positions))
+        words, positions = self._line_up("i", positions_in(self.r, "i", i))
+        return self._like(
+            ring_algebra.flip_each(self._native, words, positions, self._ring._threads)
+        )
 
     # Conversions, which are not constant-time
 
@@ -587,21 +644,11 @@ class Poly(Element):
 
     def bits(self) -> NDArray[np.uint8]:
         """Return a fresh array with the r coefficients of each element, x^0 first."""
-        return to_bits(self.r, self._words)
+        return to_bits(self._native, self._ring._r, self._words)
 
     def support(self) -> NDArray[np.int64]:
         """Return the positions of the ones, in rising order. In a batch, weights must be equal."""
-        weights = self._native.weight(self._words)
-        low, high = (int(weights.min()), int(weights.max())) if weights.size else (0, 0)
-        if low != high:
-            raise ValueError(
-                f"support() needs a batch of equal weights, but they run from {low} to {high}; "
-                "use supports() or bits()"
-            )
-        if high == 0:
-            return np.zeros((*self.shape, 0), np.int64)
-        check_fits(self.shape, 8 * high)
-        return self._native.support(self._words, high)
+        return support(self._native, self._words, self._weight())
 
     def supports(self) -> Any:
         """Return each element's `support()`, whatever the weights, in lists nested as the batch is.
@@ -625,8 +672,8 @@ class Poly(Element):
             >>> Poly(17, support=[0]).to_bytes(bitorder="big").hex()
             '800000'
         """
-        data = to_bytes(self.r, self._words, bitorder)
-        return data.copy() if self.shape else data.tobytes()
+        data = to_bytes(self._native, self._words, bitorder)
+        return data if data.ndim > 1 else data.tobytes()
 
     def __int__(self) -> int:
         self._single("int()", "convert each element")
@@ -639,15 +686,15 @@ class Poly(Element):
 
     def to_galois(self) -> Any:
         """Return one element as a `galois.Poly` over GF(2)."""
-        return interop.to_galois(self.r, self._words)
+        return interop.to_galois(self._native, self.r, self._words)
 
     def to_flint(self) -> Any:
         """Return one element as a python-flint `nmod_poly` modulo 2."""
-        return interop.to_flint(self.r, self._words)
+        return interop.to_flint(self._native, self.r, self._words)
 
     def to_sympy(self) -> Any:
         """Return one element as a `sympy.Poly` in x, modulo 2."""
-        return interop.to_sympy(self.r, self._words)
+        return interop.to_sympy(self._native, self.r, self._words)
 
     def circulant(self, first: str = "row", sparse: bool = False) -> Any:
         """Return the r x r matrix whose first "row" or "column" is the element.
@@ -721,7 +768,8 @@ class Poly(Element):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Poly(r, support=()), which the state then replaces.
-        state = (_PICKLE_VERSION, self._ring, self.shape, to_bytes(self.r, self._words).tobytes())
+        data = to_bytes(self._native, self._words).tobytes()
+        state = (_PICKLE_VERSION, self._ring, self.shape, data)
         if type(self) is not Poly:
             # A subclass may have attributes, and a constructor with other parameters.
             blank = functools.partial(Poly.__new__, support=())
@@ -734,7 +782,7 @@ class Poly(Element):
         if any(attributes):
             vars(self).update(*attributes)
         rows = np.frombuffer(data, np.uint8).reshape(*shape, byte_count(ring.r))
-        self._restore(ring, from_bytes(ring.r, rows))
+        self._restore(ring, from_bytes(ring._native, ring.r, rows))
 
 
 def stack(polys: Iterable[Poly], axis: int = 0) -> Poly:
@@ -751,9 +799,10 @@ def stack(polys: Iterable[Poly], axis: int = 0) -> Poly:
         raise TypeError(f"stack needs Poly values, but got {show(strangers[0])}")
     if not items:
         raise ValueError("stack needs at least one Poly; R.zeros(0) is an empty batch")
-    if len(shapes := {item.shape for item in items}) > 1:
+    if len(shapes := {item._words.shape[:-1] for item in items}) > 1:
         raise ValueError(f"stack needs equal shapes, but got {show(sorted(shapes))}")
     first = items[0]
     check_fits((len(items), *first._words.shape), 8)
     (place,) = axes(integer("axis", axis), len(first.shape) + 1)
-    return first._like(np.stack([first._argument(item) for item in items], place))
+    words = np.array(list(map(first._argument, items)))
+    return first._like(contiguous(first._native, np.moveaxis(words, 0, place)))

@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._core import conversions
 from gf2ring._core.ring import Element
 from gf2ring._core.ring import Ring as NativeRing
-from gf2ring._core.ring_algebra import read_supports, write_supports
 from gf2ring._ring.words import (
     Shape,
     Words,
@@ -21,7 +21,6 @@ from gf2ring._ring.words import (
     holds_element,
     types_within,
     word_count,
-    zeros,
 )
 from gf2ring._util.checks import show
 
@@ -36,6 +35,8 @@ def _is_integer(kind: type) -> bool:
 
 def integers(name: str, value: Any, scalar: bool = True) -> NDArray[Any]:
     """Return an array of int64, or of Python's ints where those might not fit."""
+    if type(value) is np.ndarray and value.dtype == np.int64 and value.ndim:
+        return value
     # numpy would take a Poly's bits and [True, 5] for integers, and [2**63, -1] for floats.
     types = types_within(value)
     if any(issubclass(kind, Element) for kind in types):
@@ -57,9 +58,22 @@ def integers(name: str, value: Any, scalar: bool = True) -> NDArray[Any]:
     return np.array(list(map(operator.index, objects.flat)), object).reshape(objects.shape)
 
 
+def _all_below(r: int, array: NDArray[Any]) -> bool:
+    """Return whether what `integers` gave lies from 0 to r - 1."""
+    if array.dtype == object:
+        return all(0 <= item < r for item in array.flat)
+    return bool(np.maximum.reduce(array.view(np.uint64), None, initial=0) < r)
+
+
+def residues(r: int, name: str, value: Any) -> Positions:
+    """Return one integer or an array of them, modulo r."""
+    array = integers(name, value)
+    return np.asarray(array if _all_below(r, array) else array % r, np.int64)
+
+
 def _check_range(r: int, name: str, array: NDArray[Any], within_element: bool = False) -> None:
-    if len(outside := np.argwhere((array < 0) | (array >= r))):
-        index = outside[0]
+    if not _all_below(r, array):
+        index = np.argwhere((array < 0) | (array >= r))[0]
         raise ValueError(
             f"position {show(int(array[tuple(index)]))} in '{name}'"
             f"{at(index[:-1] if within_element else index)} is out of range: "
@@ -74,56 +88,64 @@ def positions_in(r: int, name: str, value: Any) -> Positions:
     return array.astype(np.int64, copy=False)
 
 
-def common_shape(shape: Shape, name: str, array: NDArray[Any]) -> Shape:
-    """Broadcast a batch shape with that of an argument."""
-    try:
-        return np.broadcast_shapes(shape, array.shape)
-    except ValueError:
-        raise ValueError(
-            f"'{name}' has the shape {array.shape}, which does not broadcast with a batch of "
-            f"shape {shape}"
-        ) from None
-
-
-def _word_and_bit(positions: Positions) -> tuple[Positions, NDArray[np.uint64]]:
-    return np.asarray(positions >> 6), np.asarray(positions & 63, np.uint64)
-
-
-def coefficients(words: Words, positions: Positions) -> NDArray[np.uint8]:
+def line_up(words: Words, name: str, array: NDArray[Any]) -> tuple[Words, NDArray[Any]]:
+    """Broadcast a batch with an argument, and make that contiguous. One element stays as it is."""
     shape = words.shape[:-1]
-    check_fits(common_shape(shape, "i", positions), 16)
-    word, bit = _word_and_bit(positions)
-    found = words[(*np.indices(shape, sparse=True), word)]
-    return np.asarray(found >> bit & np.uint64(1), np.uint8)
+    if shape and shape != array.shape:
+        try:
+            shape = np.broadcast_shapes(shape, array.shape)
+        except ValueError:
+            raise ValueError(
+                f"'{name}' has the shape {array.shape}, which does not broadcast with a batch of "
+                f"shape {shape}"
+            ) from None
+        words, array = (
+            np.broadcast_to(words, (*shape, words.shape[-1])),
+            np.broadcast_to(array, shape),
+        )
+    check_fits(array.shape, 8)
+    return words, np.asarray(array, order="C")
 
 
-def monomials(r: int, positions: Positions) -> Words:
-    """Return x^i for each position i, and zero for -1."""
-    words = zeros(r, positions.shape)
-    word, bit = _word_and_bit(positions)
-    terms = np.asarray(positions >= 0, np.uint64) << bit
-    words[(*np.indices(positions.shape, sparse=True), word)] = terms
-    return words
-
-
-def from_shifts(r: int, matrix: Any) -> Words:
+def from_shifts(native: NativeRing, r: int, matrix: Any) -> Words:
     shifts = integers("matrix", matrix)
+    check_fits(shifts.shape, 8 * word_count(r))
+    words = None if shifts.dtype == object else conversions.from_shifts(native, shifts)
+    if words is not None:
+        return words
     if len(negative := np.argwhere(shifts < -1)):
         raise ValueError(
             f"'matrix' has {show(int(shifts[tuple(negative[0])]))}{at(negative[0])}, but the only "
             "negative entry is -1, for a zero block; for x^-k write r - k, or use R.one.shift"
         )
-    return monomials(r, np.where(shifts == -1, -1, np.asarray(shifts % r, np.int64)))
+    return from_shifts(native, r, np.where(shifts == -1, -1, np.asarray(shifts % r, np.int64)))
+
+
+def support(native: NativeRing, words: Words, weights: Any) -> Positions:
+    """Return the positions of elements of equal weights, which are an int for one element."""
+    low = high = weights
+    if words.ndim > 1:
+        low, high = (int(weights.min()), int(weights.max())) if weights.size else (0, 0)
+    if low != high:
+        raise ValueError(
+            f"support() needs a batch of equal weights, but they run from {low} to {high}; "
+            "use supports() or bits()"
+        )
+    if high == 0:
+        return np.zeros((*words.shape[:-1], 0), np.int64)
+    check_fits(words.shape[:-1], 8 * high)
+    return conversions.to_support(native, words, high)
 
 
 def from_support(native: NativeRing, r: int, support: Any) -> Words:
-    if isinstance(support, Set | ValuesView) or hasattr(support, "__next__"):
+    is_array = isinstance(support, (np.ndarray, list))  # which is far quicker to ask
+    if not is_array and (isinstance(support, Set | ValuesView) or hasattr(support, "__next__")):
         support = list(support)
     array = integers("support", support, scalar=False)
     if array.dtype == object:
         _check_range(r, "support", array, within_element=True)
     check_fits(array.shape[:-1], 8 * word_count(r))
-    words = native.from_support(np.ascontiguousarray(array, np.int64))
+    words = conversions.from_support(native, np.ascontiguousarray(array, np.int64))
     if words is not None:
         return words
     _check_range(r, "support", array, within_element=True)
@@ -144,7 +166,7 @@ def flat_supports(native: NativeRing, words: Words) -> tuple[Positions, Position
     """Return all the supports end to end, in C order, and their bounds."""
     bounds = _bounds(native.weight(words))
     check_fits((int(bounds[-1]),), 8)
-    return read_supports(native, words, bounds), bounds
+    return conversions.to_supports(native, words, bounds), bounds
 
 
 def supports(native: NativeRing, words: Words) -> Any:
@@ -214,7 +236,7 @@ def from_supports(native: NativeRing, r: int, lists: Any) -> Words:
         except OverflowError:
             refuse(0)
     check_fits((math.prod(shape),), 8 * word_count(r))
-    words = write_supports(native, positions, _bounds(list(map(len, rows))))
+    words = conversions.from_supports(native, positions, _bounds(list(map(len, rows))))
     if isinstance(words, int):
         refuse(words)
     return words.reshape(*shape, word_count(r))

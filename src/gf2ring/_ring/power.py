@@ -1,9 +1,14 @@
 """Powers with public exponents."""
 
 import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gf2ring._core.ring import Ring as NativeRing
-from gf2ring._ring.words import Words
+from gf2ring._core.ring_algebra import ksquare_each, substitute_each
+from gf2ring._ring.words import Words, ones
 
 _LONGEST_PLAIN_RUN = 64  # squarings; for more, a permutation is worth setting up
 
@@ -47,3 +52,36 @@ def power(native: NativeRing, r: int, base: Words, exponent: int, threads: int) 
         result = native.mul(result, odd_powers[int(window[0], 2) // 2], threads)
         done = window.end()
     return squared(result, len(digits) - done)
+
+
+def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], threads: int) -> Words:
+    """Return the power for each exponent >= 0, of one element or of a batch of their shape.
+
+    Each round squares every base, and multiplies where an exponent has that bit.
+    """
+    result = ones(r, exponents.shape)
+    if exponents.dtype == object and r % 2 and int(exponents.max()).bit_length() > native.order:
+        exponents = np.where(exponents > 0, (exponents - 1) % ((1 << native.order) - 1) + 1, 0)
+    rows, exponents = result.reshape(-1, result.shape[-1]), exponents.reshape(-1)
+    if base.ndim > 1:
+        base = base.reshape(rows.shape)
+    for bit in range(int(exponents.max(initial=0)).bit_length()):
+        if bit:
+            base = native.square(base, 1, threads)
+        chosen = np.flatnonzero(exponents >> bit & 1)
+        factors = base.take(chosen, 0) if base.ndim > 1 else base
+        rows[chosen] = native.mul(rows.take(chosen, 0), factors, threads)
+    return result
+
+
+def ksquares(
+    native: NativeRing, r: int, words: Words, counts: NDArray[Any], named: bool, threads: int
+) -> Words:
+    """Return a^(2^k) for each k, by the ring's method if that is `named`."""
+    distinct, places = np.unique(counts, return_inverse=True)
+    order = native.order
+    needed = [squarings_needed(r, order, k) for k in distinct.tolist()]
+    # A substitution takes less planning than the quickest way to do one k many times.
+    table = np.array(needed if named else [pow(2, k, r) for k in needed], np.int64)
+    arguments = table[places.ravel()].reshape(counts.shape)
+    return (ksquare_each if named else substitute_each)(native, words, arguments, threads)

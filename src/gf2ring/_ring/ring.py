@@ -15,6 +15,7 @@ from gf2ring._ring.linalg import identity
 from gf2ring._ring.methods import method_index, product_levels
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
+from gf2ring._ring.random import random_words
 from gf2ring._ring.words import batch_shape, from_bits, from_bytes, from_int, from_words, zeros
 from gf2ring._util.backends import resolve_backend, stored_backend
 from gf2ring._util.checks import MAX_RING_R, integer, pickle_version, show, thread_count
@@ -152,7 +153,7 @@ class Ring:
             >>> Ring(7).from_shifts([[4, -1, 0], [-1, 2, 5]]).degree.tolist()
             [[4, -1, 0], [-1, 2, 5]]
         """
-        return Poly._wrap(self, from_shifts(self._r, matrix))
+        return Poly._wrap(self, from_shifts(self._native, self._r, matrix))
 
     def zeros(self, shape: int | Sequence[int]) -> Poly:
         """Return a batch of zeros."""
@@ -164,7 +165,7 @@ class Ring:
 
     def from_bits(self, bits: ArrayLike) -> Poly:
         """Return the element with these r coefficients, x^0 first. Leading axes make a batch."""
-        return Poly._wrap(self, from_bits(self._r, bits))
+        return Poly._wrap(self, from_bits(self._native, self._r, bits))
 
     def from_int(self, value: int) -> Poly:
         """Return the element whose coefficient of x^i is bit i of `value`.
@@ -185,11 +186,12 @@ class Ring:
 
         A uint8 array with leading axes makes a batch. Unused bits must be zero.
         """
-        return Poly._wrap(self, from_bytes(self._r, data, bitorder))
+        return Poly._wrap(self, from_bytes(self._native, self._r, data, bitorder))
 
     def from_words(self, words: ArrayLike) -> Poly:
         """Return the element in ceil(r/64) uint64 words, lowest first: the inverse of `a.words`."""
-        return Poly._wrap(self, from_words(self._r, words))
+        made = Poly._from_words(self, words)
+        return Poly._wrap(self, from_words(self._r, words)) if made is None else made
 
     def from_circulant(self, matrix: Any, first: str = "row") -> Poly:
         """Return the element that is the first "row" or "column" of a dense or sparse circulant."""
@@ -242,9 +244,8 @@ class Ring:
             >>> h0.weight
             71
         """
-        from gf2ring._ring.random import random_words
-
-        return Poly._wrap(self, random_words(self._native, self._r, shape, weight, unit, seed))
+        words = random_words(self._native, self._r, shape, weight, unit, seed, self._threads)
+        return Poly._wrap(self, words)
 
     def parse(
         self,

@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gf2ring._core import conversions
 from gf2ring._core.ring import Element
+from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._util.checks import choice, integer, show
 
 Words = NDArray[np.uint64]
@@ -47,14 +49,21 @@ def check_fits(
 
 def batch_shape(shape: Any) -> Shape:
     """Return an int or a sequence of ints as a shape."""
-    if isinstance(shape, tuple | list) or (isinstance(shape, np.ndarray) and shape.ndim == 1):
-        return tuple(integer("shape", length, 0) for length in shape)
+    if isinstance(shape, (tuple, list)) or (isinstance(shape, np.ndarray) and shape.ndim == 1):
+        return tuple([integer("shape", length, 0) for length in shape]) if len(shape) else ()
     return (integer("shape", shape, 0),)
 
 
 def zeros(r: int, shape: Shape) -> Words:
     check_fits(shape, 8 * word_count(r))
     return np.zeros((*shape, word_count(r)), np.uint64)
+
+
+def ones(r: int, shape: Shape) -> Words:
+    """Return the element 1 at each index."""
+    words = zeros(r, shape)
+    words[..., 0] = 1
+    return words
 
 
 def at(index: Any) -> str:
@@ -64,6 +73,8 @@ def at(index: Any) -> str:
 
 
 def as_array(name: str, value: Any, scalar: bool = False) -> NDArray[Any]:
+    if type(value) is np.ndarray and value.ndim:
+        return value
     if isinstance(value, str | bytes | bytearray):
         raise TypeError(
             f"'{name}' must be numbers, not {type(value).__name__}; "
@@ -116,12 +127,26 @@ def pieces(shape: Shape) -> Iterable[tuple[slice, ...]]:
     )
 
 
-def _bytes_of(piece: tuple[slice, ...]) -> tuple[slice, ...]:
-    """Return where a piece of an array of bits lies when they are packed."""
-    return (*piece[:-1], slice(piece[-1].start // 8, byte_count(piece[-1].stop)))
+def _as_bytes(bits: NDArray[Any]) -> NDArray[np.uint8]:
+    """Return a contiguous copy of zeros and ones of any type, or raise at another value."""
+    check_fits(bits.shape, 1)
+    narrow = np.empty(bits.shape, np.uint8)
+    for piece in pieces(bits.shape):
+        part = bits[piece]
+        if part.dtype.kind in "iu" and 0 <= np.bitwise_or.reduce(part, None) <= 1:
+            narrow[piece] = part
+            continue
+        narrow[piece] = is_one = part == 1
+        if np.count_nonzero(is_one) + np.count_nonzero(part == 0) != part.size:
+            index = np.argwhere(~is_one & (part != 0))[0] + [axis.start for axis in piece]
+            raise ValueError(
+                f"'bits' must be zeros and ones, but has {bits[tuple(index)]} as the coefficient "
+                f"of x^{index[-1]}{at(index[:-1])}"
+            )
+    return narrow
 
 
-def from_bits(r: int, bits: Any) -> Words:
+def from_bits(native: NativeRing, r: int, bits: Any) -> Words:
     array = as_array("bits", bits)
     if array.dtype.kind not in "biufO":
         raise TypeError(f"'bits' must be zeros and ones, but has the type {array.dtype}")
@@ -130,42 +155,28 @@ def from_bits(r: int, bits: Any) -> Words:
             f"'bits' has {array.shape[-1]} coefficients on its last axis, but an element with "
             f"r={r} takes {r} (x^0 first); for positions use R.from_support"
         )
-    words = zeros(r, array.shape[:-1])
-    packed = words.view(np.uint8)
-    for piece in pieces(array.shape):
-        part = array[piece]
-        ones = part == 1
-        if np.count_nonzero(ones) + np.count_nonzero(part == 0) != part.size:
-            index = np.argwhere(~ones & (part != 0))[0] + [axis.start for axis in piece]
-            raise ValueError(
-                f"'bits' must be zeros and ones, but has {array[tuple(index)]} as the coefficient "
-                f"of x^{index[-1]}{at(index[:-1])}"
-            )
-        packed[_bytes_of(piece)] = np.packbits(ones, axis=-1, bitorder="little")
+    words = None
+    if array.itemsize == 1 and array.flags.c_contiguous:
+        words = conversions.from_bits(native, array.view(np.uint8))
+    if words is None:
+        words = conversions.from_bits(native, _as_bytes(array))
+    assert words is not None
     return words
 
 
-def to_bits(r: int, words: Words) -> NDArray[np.uint8]:
-    packed, shape = words.view(np.uint8), (*words.shape[:-1], r)
-    if words.size <= _CHUNK:
-        return np.unpackbits(packed, axis=-1, count=r, bitorder="little")
-    check_fits(shape[:-1], r)
-    bits = np.empty(shape, np.uint8)
-    for piece in pieces(shape):
-        count = piece[-1].stop - piece[-1].start
-        bits[piece] = np.unpackbits(packed[_bytes_of(piece)], -1, count, "little")
-    return bits
+def to_bits(native: NativeRing, r: int, words: Words) -> NDArray[np.uint8]:
+    check_fits(words.shape[:-1], r)
+    return conversions.to_bits(native, words)
 
 
-def _check_padding(name: str, r: int, words: Words, first: str = "lowest") -> Words:
-    if r % 64 and (stray := words[..., -1] >> np.uint64(r % 64)).any():
-        index = np.argwhere(stray)[0]
-        bits = int(stray[tuple(index)])
-        raise ValueError(
-            f"'{name}'{at(index)} has bit {r + (bits & -bits).bit_length() - 1} set, but an "
-            f"element with r={r} has only bits 0 to {r - 1} (x^0 in the {first} bit)"
-        )
-    return words
+def _stray_bit(name: str, r: int, unused: NDArray[Any], first: str = "lowest") -> ValueError:
+    """Return the error for elements whose bits from x^r up, as integers, are not all zero."""
+    index = np.argwhere(unused)[0]
+    bits = int(unused[tuple(index)])
+    return ValueError(
+        f"'{name}'{at(index)} has bit {r + (bits & -bits).bit_length() - 1} set, but an "
+        f"element with r={r} has only bits 0 to {r - 1} (x^0 in the {first} bit)"
+    )
 
 
 def from_int(r: int, value: Any) -> Words:
@@ -184,25 +195,20 @@ def to_int(words: Words) -> int:
     return int.from_bytes(words.tobytes(), "little")
 
 
-def _in_bit_order(words: Words, bitorder: str) -> Words:
-    """Return the words as they are for "little", and with each byte reversed for "big"."""
-    if choice("bitorder", bitorder, _FIRST_BIT) == "big":
-        for distance, pattern in ((1, 0x55), (2, 0x33), (4, 0x0F)):
-            step, low = np.uint64(distance), np.uint64(pattern * 0x0101010101010101)
-            words = (words & low) << step | words >> step & low
-    return words
+def _is_big(bitorder: str) -> bool:
+    return bitorder != "little" and choice("bitorder", bitorder, _FIRST_BIT) == "big"
 
 
-def to_bytes(r: int, words: Words, bitorder: str = "little") -> NDArray[np.uint8]:
-    """Return a row of bytes for each element, which may be a view of the words."""
-    return _in_bit_order(words, bitorder).view(np.uint8)[..., : byte_count(r)]
+def to_bytes(native: NativeRing, words: Words, bitorder: str = "little") -> NDArray[np.uint8]:
+    """Return a row of bytes for each element."""
+    return conversions.to_bytes(native, words, _is_big(bitorder))
 
 
-def from_bytes(r: int, data: Any, bitorder: str = "little") -> Words:
-    first = _FIRST_BIT[choice("bitorder", bitorder, _FIRST_BIT)]
+def from_bytes(native: NativeRing, r: int, data: Any, bitorder: str = "little") -> Words:
+    big = _is_big(bitorder)
     if isinstance(data, np.ndarray):
         array = data
-    elif isinstance(data, bytes | bytearray | memoryview):
+    elif isinstance(data, (bytes, bytearray, memoryview)):
         array = np.asarray(memoryview(data))
     else:
         hint = "; for hexadecimal text use R.parse(text, 'hex')" if isinstance(data, str) else ""
@@ -215,11 +221,14 @@ def from_bytes(r: int, data: Any, bitorder: str = "little") -> Words:
     if array.shape[-1] != byte_count(r):
         raise ValueError(
             f"'data' has {array.shape[-1]} bytes, but an element with r={r} takes "
-            f"{byte_count(r)} (8 coefficients a byte, x^0 in the {first} bit)"
+            f"{byte_count(r)} (8 coefficients a byte, x^0 in the {_FIRST_BIT[bitorder]} bit)"
         )
-    words = zeros(r, array.shape[:-1])
-    words.view(np.uint8)[..., : byte_count(r)] = array
-    return _check_padding("data", r, _in_bit_order(words, bitorder), first)
+    check_fits(array.shape[:-1], 8 * word_count(r))
+    if (words := conversions.from_bytes(native, np.ascontiguousarray(array), big)) is not None:
+        return words
+    last = np.unpackbits(array[..., -1:], -1, bitorder="big" if big else "little")
+    unused = np.packbits(last[..., r % 8 :], -1, "little")[..., 0]
+    raise _stray_bit("data", r, unused, _FIRST_BIT[bitorder])
 
 
 def from_words(r: int, words: Any) -> Words:
@@ -236,7 +245,10 @@ def from_words(r: int, words: Any) -> Words:
             f"takes {word_count(r)} (64 coefficients a word, x^0 in the lowest bit)"
         )
     check_fits(array.shape, 8)
-    return _check_padding("words", r, np.array(array, np.uint64, order="C"))
+    copy = np.array(array, np.uint64, order="C")
+    if r % 64 and (unused := copy[..., -1] >> np.uint64(r % 64)).any():
+        raise _stray_bit("words", r, unused)
+    return copy
 
 
 def broadcast(*arrays: Words) -> tuple[Words, ...]:
@@ -253,16 +265,26 @@ def broadcast(*arrays: Words) -> tuple[Words, ...]:
     return tuple(np.broadcast_to(array, shape) if array.ndim > 1 else array for array in arrays)
 
 
-def index(words: Words, key: Any) -> Words:
+def contiguous(native: NativeRing, words: Words) -> Words:
+    """As np.ascontiguousarray, which is slow on short rows."""
+    if words.flags.c_contiguous:
+        return words
+    return native.copy(words) if words.strides[-1] == 8 else np.ascontiguousarray(words)
+
+
+def index(native: NativeRing, words: Words, key: Any) -> Words:
     """Apply a numpy index to the batch axes."""
     parts = key if isinstance(key, tuple) else (key,)
     try:
+        if type(key) is np.ndarray and key.dtype.kind == "i" and words.ndim > 1:
+            check_fits((*key.shape, *words.shape[1:]), 8)
+            return words.take(key, 0)  # which moves whole rows
         picked = words[(*parts, slice(None))]
     except IndexError:
         # The same index on the batch axes alone fails with the numbers that the user knows.
         words[..., 0][key]
         raise
-    return np.ascontiguousarray(picked)
+    return contiguous(native, picked)
 
 
 def axes(axis: Any, ndim: int) -> Shape:

@@ -1,0 +1,293 @@
+// Elements are sliced by words: vector i holds word i of kVecWords elements.
+#include "base/interrupt.h"
+#include "kernels/common/bit_lengths.h"
+#include "kernels/common/bit_moves.h"
+#include "kernels/short_ring/short_ring.h"
+
+namespace gf2ring::GF2RING_ISA {
+namespace {
+
+constexpr size_t kMaxWords = larger(2, kVecWords);
+
+// The layout of elements of kWords words, which stay in registers, or with 0 of any length.
+template <size_t kWords>
+struct Sliced {
+  static constexpr size_t kRoom = kWords ? kWords : kMaxWords;
+  size_t r;
+
+  GF2RING_INLINE size_t words() const { return kWords ? kWords : words_for(r); }
+  GF2RING_INLINE unsigned unused_bits() const { return (0 - r) % kWordBits; }
+
+  // Slices elements first to first + kVecWords - 1 of the `count` in a. Those past the end are
+  // zero.
+  GF2RING_INLINE void read(Vec* x, const Word* a, size_t first, size_t count) const {
+    const size_t n = words();
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kRoom; ++j) {
+      if constexpr (kWords == 0) {
+        x[j] = first + j < count ? load_partial(a + (first + j) * n, n) : zero();
+      } else {
+        const size_t at = first * n + j * kVecWords;
+        x[j] = first + kVecWords <= count ? load(a + at) : load_within(a, at, count * n);
+      }
+    }
+    if constexpr (kWords == 0) transpose_words(x);
+    if constexpr (kWords == 2) unzip(x[0], x[1]);
+  }
+
+  // The reverse, which overwrites x.
+  GF2RING_INLINE void write(Word* out, size_t first, size_t count, Vec* x) const {
+    const size_t n = words();
+    if constexpr (kWords == 0) transpose_words(x);
+    if constexpr (kWords == 2) zip(x[0], x[1]);
+    GF2RING_UNROLL
+    for (size_t j = 0; j < kRoom; ++j) {
+      if constexpr (kWords == 0) {
+        if (first + j < count) store_partial(out + (first + j) * n, x[j], n);
+      } else if (first + kVecWords <= count) {
+        store(out + first * n + j * kVecWords, x[j]);
+      } else {
+        store_within(out, first * n + j * kVecWords, count * n, x[j]);
+      }
+    }
+  }
+
+  // y = p mod x^r - 1, where p has twice the words, and a degree below 2r.
+  GF2RING_INLINE void fold(Vec* y, const Vec* p) const {
+    const size_t n = words();
+    for (size_t i = 0; i < n; ++i) y[i] = p[i] ^ funnel_shl(p[n - 1 + i], p[n + i], unused_bits());
+    y[n - 1] = y[n - 1] & broadcast(top_word_mask(r));
+  }
+
+  // y = the sum of term(i, j) x^(64 (i + j)) mod x^r - 1, over all pairs of words.
+  template <class Term>
+  GF2RING_INLINE void sum_products(Vec* y, Term term) const {
+    const size_t n = words();
+    Vec p[2 * kRoom], carry = zero();
+    for (size_t d = 0; d + 1 < 2 * n; ++d) {
+      Wide sum{zero(), zero()};
+      for (size_t i = d < n ? 0 : d + 1 - n; i <= d && i < n; ++i) sum = sum ^ term(i, d - i);
+      p[d] = low(sum) ^ carry;
+      carry = high(sum);
+    }
+    p[2 * n - 1] = carry;
+    fold(y, p);
+  }
+
+  // Replaces each vector of elements x by what step(x, first) leaves in it.
+  template <class Step>
+  GF2RING_INLINE void map(Word* out, const Word* a, size_t count, Step step) const {
+    for (size_t first = 0; first < count; first += kVecWords) {
+      Vec x[kRoom];
+      read(x, a, first, count);
+      step(x, first);
+      write(out, first, count, x);
+    }
+  }
+
+  // Writes a word for each element, from the vectors that of(x) returns.
+  template <class Of>
+  GF2RING_INLINE void measure(Word* out, const Word* a, size_t count, Of of) const {
+    fill_words(out, count, [&](size_t first) GF2RING_INLINE_LAMBDA {
+      Vec x[kRoom];
+      read(x, a, first, count);
+      return of(x);
+    });
+  }
+};
+
+template <class Run>
+GF2RING_INLINE void with_layout(size_t r, Run run) {
+  if (r <= kWordBits) return run(Sliced<1>{r});
+  if (r <= 2 * kWordBits) return run(Sliced<2>{r});
+  if constexpr (kMaxWords > 2) run(Sliced<0>{r});
+}
+
+void mul(Word* out, const Word* a, const Word* b, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    layout.map(out, a, count, [=](Vec* x, size_t first) GF2RING_INLINE_LAMBDA {
+      Vec y[decltype(layout)::kRoom];
+      layout.read(y, b, first, count);
+      layout.sum_products(x, [&](size_t i, size_t j) { return wide_mul(x[i], y[j]); });
+    });
+  });
+}
+
+void square(Word* out, const Word* a, size_t count, size_t r, size_t k) {
+  with_layout(r, [=](auto layout) {
+    layout.map(out, a, count, [=](Vec* x, size_t) GF2RING_INLINE_LAMBDA {
+      for (size_t done = 0; done < k; ++done) {
+        Vec p[2 * decltype(layout)::kRoom];
+        for (size_t i = 0; i < layout.words(); ++i) {
+          const Wide spread = wide_square(x[i]);
+          p[2 * i] = low(spread);
+          p[2 * i + 1] = high(spread);
+        }
+        layout.fold(x, p);
+      }
+    });
+  });
+}
+
+void shift(Word* out, const Word* a, size_t count, size_t r, size_t k) {
+  with_layout(r, [=](auto layout) {
+    const size_t n = layout.words(), whole = n == 1 ? 0 : k / kWordBits;
+    const unsigned bits = k % kWordBits;
+    Vec p[2 * decltype(layout)::kRoom] = {};
+    layout.map(out, a, count, [&](Vec* x, size_t) GF2RING_INLINE_LAMBDA {
+      for (size_t i = 0; i <= n; ++i) {
+        p[whole + i] = funnel_shl(i ? x[i - 1] : zero(), i < n ? x[i] : zero(), bits);
+      }
+      layout.fold(x, p);
+    });
+  });
+}
+
+// Reversing the r bits gives x^(r - 1) a(1/x), which is then multiplied by x.
+void conjugate(Word* out, const Word* a, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    const size_t n = layout.words();
+    layout.map(out, a, count, [=](Vec* x, size_t) GF2RING_INLINE_LAMBDA {
+      Vec reversed[decltype(layout)::kRoom + 1], below = shl(x[0], kWordBits - 1);
+      for (size_t i = 0; i < n; ++i) reversed[i] = flip_bits<kWordBits - 1>(x[n - 1 - i]);
+      reversed[n] = zero();
+      for (size_t i = 0; i < n; ++i) {
+        const Vec word = funnel_shr(reversed[i], reversed[i + 1], layout.unused_bits());
+        x[i] = funnel_shl(below, word, 1);
+        below = word;
+      }
+      x[n - 1] = x[n - 1] & broadcast(top_word_mask(r));
+    });
+  });
+}
+
+// One bit at a time, on enough vectors that no sum waits for the one before.
+void substitute(Word* out, const Word* a, size_t count, size_t r, size_t k) {
+  constexpr size_t kGroup = 8;
+  with_layout(r, [=](auto layout) {
+    for (size_t first = 0; first < count; first += kGroup * kVecWords) {
+      const size_t vectors = smaller(kGroup, ceil_div(count - first, kVecWords));
+      Vec x[kGroup][decltype(layout)::kRoom] = {}, y[kGroup][decltype(layout)::kRoom] = {};
+      for (size_t v = 0; v < vectors; ++v) layout.read(x[v], a, first + v * kVecWords, count);
+      for (size_t from = 0, to = 0; from < r; ++from, to += to + k < r ? k : k - r) {
+        const Vec bit = broadcast(Word{1} << to % kWordBits);
+        GF2RING_UNROLL
+        for (size_t v = 0; v < kGroup; ++v) {
+          const Vec word = x[v][from / kWordBits];
+          Vec& sum = y[v][to / kWordBits];
+          sum = xor_and(sum, funnel_shl(word, word, (to - from) % kWordBits), bit);
+        }
+      }
+      for (size_t v = 0; v < vectors; ++v) layout.write(out, first + v * kVecWords, count, y[v]);
+    }
+  });
+}
+
+// The divsteps of kernels/divsteps, one by one. f always has a constant term, so only (f - 1) / x
+// is kept, which fits in r bits. `lead` is -delta.
+template <size_t kRoom>
+struct Divsteps {
+  Vec f[kRoom], g[kRoom], lead;
+
+  GF2RING_INLINE void step(size_t n) {
+    const Vec ones = broadcast(~Word{0});
+    const Vec even = add_words(g[0] & broadcast(1), ones);
+    const Vec keep = even | add_words(shr(lead, kWordBits - 1), ones);
+    lead = add_words(xor3(lead, keep, ones), keep);
+    for (size_t i = 0; i < n; ++i) {
+      const Vec half = funnel_shr(g[i], i + 1 < n ? g[i + 1] : zero(), 1);
+      g[i] = half ^ andnot(even, f[i]);
+      f[i] = select(keep, f[i], half);
+    }
+  }
+};
+
+void gcd(Word* out, const Word* f, const Word* g, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    // As many vectors as the registers hold, since each step waits for the one before.
+    constexpr size_t kRoom = decltype(layout)::kRoom, kGroup = kRoom > 2        ? 1
+                                                               : kVecWords == 8 ? 4
+                                                                                : 2;
+    const size_t n = layout.words();
+    for (size_t first = 0; first < count; first += kGroup * kVecWords) {
+      Divsteps<kRoom> states[kGroup];
+      GF2RING_UNROLL
+      for (size_t v = 0; v < kGroup; ++v) {
+        Vec* const x = states[v].f;
+        layout.read(x, f, first + v * kVecWords, count);
+        layout.read(states[v].g, g, first + v * kVecWords, count);
+        const Vec is_modulus = andnot(x[0], broadcast(1));
+        for (size_t i = 0; i < n; ++i) x[i] = funnel_shr(x[i], i + 1 < n ? x[i + 1] : zero(), 1);
+        x[n - 1] ^= shl(is_modulus, (r - 1) % kWordBits);
+        states[v].lead = broadcast(~Word{0});
+      }
+      for (size_t done = 0; done < 2 * r; ++done) {
+        GF2RING_UNROLL
+        for (size_t v = 0; v < kGroup; ++v) states[v].step(n);
+      }
+      GF2RING_UNROLL
+      for (size_t v = 0; v < kGroup; ++v) {
+        Vec* const x = states[v].f;
+        const Vec constant = andnot(shr(x[n - 1], (r - 1) % kWordBits), broadcast(1));
+        for (size_t i = n; i-- > 1;) x[i] = funnel_shl(x[i - 1], x[i], 1);
+        x[0] = shl(x[0], 1) | constant;
+        x[n - 1] = x[n - 1] & broadcast(top_word_mask(r));
+        layout.write(out, first + v * kVecWords, count, x);
+      }
+    }
+  });
+}
+
+void weight(Word* out, const Word* a, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    layout.measure(out, a, count, [=](const Vec* x) GF2RING_INLINE_LAMBDA {
+      Vec sum = zero();
+      for (size_t i = 0; i < layout.words(); ++i) sum = add_words(sum, popcount_words(x[i]));
+      return sum;
+    });
+  });
+}
+
+void degree(Word* out, const Word* a, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    layout.measure(out, a, count, [=](const Vec* x) GF2RING_INLINE_LAMBDA {
+      TopWords top{x[0]};
+      for (size_t i = 1; i < layout.words(); ++i) top.meet(x[i], broadcast(i * kWordBits));
+      return add_words(top.lengths(), broadcast(~Word{0}));
+    });
+  });
+}
+
+// The lanes are neighbouring columns. Each sum is reduced once.
+void matmul(Word* out, const Word* a, const Word* b, size_t rows, size_t inner, size_t columns,
+            size_t r) {
+  with_layout(r, [=](auto layout) {
+    const size_t n = layout.words();
+    Scratch scratch;
+    Vec* const strip = vectors(scratch, inner * n + decltype(layout)::kRoom);
+    for (size_t first = 0; first < columns; first += kVecWords) {
+      for (size_t k = 0; k < inner; ++k)
+        layout.read(strip + k * n, b + k * columns * n, first, columns);
+      for (size_t row = 0; row < rows; ++row) {
+        const Word* const left = a + row * inner * n;
+        Vec y[decltype(layout)::kRoom] = {};
+        layout.sum_products(y, [=](size_t i, size_t j) GF2RING_INLINE_LAMBDA {
+          Wide sum{zero(), zero()};
+          for (size_t at = 0; at < inner * n; at += n) {
+            sum = sum ^ wide_mul(broadcast(left[at + i]), strip[at + j]);
+          }
+          return sum;
+        });
+        layout.write(out + row * columns * n, first, columns, y);
+      }
+      if (rows * inner > 1024) poll_interrupt();
+    }
+  });
+}
+
+}  // namespace
+
+const ShortRingKernels short_ring_kernels = {kMaxWords,  mul, square, shift,  conjugate,
+                                             substitute, gcd, weight, degree, matmul};
+
+}  // namespace gf2ring::GF2RING_ISA
