@@ -30,31 +30,33 @@ constexpr walk::Pace kPace = {.vec_words = kVecWords,
 class Shifter {
  public:
   Shifter() = default;
+  GF2RING_INLINE explicit Shifter(size_t stride) { aim(stride); }
 
   // Word j takes its bits from coefficient c = j + stride on: from word c % 8 of this vector or of
   // the one above, starting at bit c / 8 % 64.
-  GF2RING_INLINE explicit Shifter(size_t stride) : above_(zero()), picked_above_(zero()) {
+  GF2RING_INLINE void aim(size_t stride) {
+    above_.v = picked_above_.v = zero().v;
     const Vec from = add_words(broadcast(stride), {_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7)});
-    bits_ = shr(from, 3);
-    words_ = ternary<0xb1>(from, shr(from, 6), broadcast(7));  // c % 8, plus 8 unless c >= 512
+    bits_.v = shr(from, 3).v;
+    words_.v = ternary<0xb1>(from, shr(from, 6), broadcast(7)).v;  // c % 8, plus 8 unless c >= 512
   }
 
   // Takes the next n vectors, x[n - 1] first. Both instructions overwrite an operand, so each
   // call costs two register copies, whatever n is.
   template <size_t n>
-  GF2RING_INLINE void shift(Vec (&x)[n]) {
+  GF2RING_INLINE void shift(Vec* x) {
     Vec picked[n + 1];
-    picked[n] = picked_above_;
+    picked[n].v = picked_above_.v;
     GF2RING_UNROLL
     for (size_t j = 1; j <= n; ++j) {
       const size_t i = n - j;
-      picked[i] = {_mm512_permutex2var_epi64(above_.v, words_.v, x[i].v)};
-      above_ = x[i];
+      picked[i].v = _mm512_permutex2var_epi64(above_.v, words_.v, x[i].v);
+      above_.v = x[i].v;
     }
-    picked_above_ = picked[0];
+    picked_above_.v = picked[0].v;
     GF2RING_UNROLL
     for (size_t i = 0; i < n; ++i)
-      x[i] = {_mm512_shrdv_epi64(picked[i].v, picked[i + 1].v, bits_.v)};
+      x[i].v = _mm512_shrdv_epi64(picked[i].v, picked[i + 1].v, bits_.v);
   }
 
  private:
@@ -98,7 +100,7 @@ size_t padding(const Shape& shape) { return kVecBits * shape.vectors - shape.r; 
 // Vector 0 of the string (x0, x1, x2), shifted down by the padding.
 Vec past_padding(const Shape& shape, Vec x0, Vec x1, Vec x2) {
   Vec x[] = {x0, x1, x2};
-  Shifter(padding(shape)).shift(x);
+  Shifter(padding(shape)).shift<3>(x);
   return x[0];
 }
 
@@ -114,7 +116,7 @@ Vec* start(const Shape& shape, Scratch& scratch, const Vec* a) {
 template <size_t n>
 GF2RING_INLINE void copy(Vec* to, const Vec* from) {
   GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i) to[i] = from[i];
+  for (size_t i = 0; i < n; ++i) to[i].v = from[i].v;
 }
 
 // Takes the state through kMoves moves, a few vectors at a time from the top.
@@ -123,40 +125,52 @@ class Pass {
   GF2RING_INLINE Pass(const Shape& shape, const Vec* state, const Move* moves) {
     GF2RING_UNROLL
     for (size_t k = 0; k < kMoves; ++k) {
-      shifters_[k] = Shifter(moves[k].stride);
+      shifters_[k].aim(moves[k].stride);
       gates_[k] = Gate(moves[k].mask);
     }
     // Fill the shifters with what lies past the top: the state again, from the padding on.
-    Shifter wrap(padding(shape));
-    GF2RING_UNROLL
-    for (size_t i = 0; i <= kMoves; ++i) {
-      Vec x[] = {state[2 * (kMoves - i)], state[2 * (kMoves - i) + 1]};
-      wrap.shift(x);
-      GF2RING_UNROLL
-      for (size_t k = 0; k < kMoves; ++k) {
-        if (k < i) shifters_[k].shift(x);
-      }
-    }
+    Vec x[2 * kMoves + 2];
+    copy<2 * kMoves + 2>(x, state);
+    Shifter(padding(shape)).shift<2 * kMoves + 2>(x);
+    fill<0>(x);
   }
 
   // Makes move k on the next n vectors, and adds them to `sum` unless it is a stop.
   template <size_t n>
   GF2RING_INLINE void move_and_add(size_t k, Vec (&x)[n], Vec (&sum)[n]) {
-    shifters_[k].shift(x);
+    shifters_[k].template shift<n>(x);
     GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) sum[i] = gates_[k].add(sum[i], x[i]);
+    for (size_t i = 0; i < n; ++i) sum[i].v = gates_[k].add(sum[i], x[i]).v;
   }
 
   // The same for moves k and k + 1, as a full adder. A carry is a bit of the sum that fell.
-  GF2RING_INLINE Vec move_twice_and_count(size_t k, Vec (&x)[1], Vec (&ones)[1]) {
-    const Vec before = ones[0];
+  template <size_t n>
+  GF2RING_INLINE void move_twice_and_count(size_t k, Vec (&x)[n], Vec (&ones)[n],
+                                           Vec (&carries)[n]) {
+    Vec between[n];
+    copy<n>(carries, ones);
     move_and_add(k, x, ones);
-    const Vec between = ones[0];
+    copy<n>(between, ones);
     move_and_add(k + 1, x, ones);
-    return fallen(before, between, ones[0]);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) carries[i] = fallen(carries[i], between[i], ones[i]);
+  }
+
+  // The shifters outnumber the registers. Left to itself, GCC stores each of them twice.
+  GF2RING_INLINE void keep_in_memory() {
+#ifdef __GNUC__
+    __asm__("" : "+m"(shifters_));
+#endif
   }
 
  private:
+  // Each move spoils the top two vectors.
+  template <size_t k>
+  GF2RING_INLINE void fill(Vec* x) {
+    shifters_[k].template shift<2 * (kMoves - k)>(x);
+    if constexpr (k + 1 < kMoves) fill<k + 1>(x);
+  }
+
   Shifter shifters_[kMoves];
   Gate gates_[kMoves];
 };
@@ -198,19 +212,29 @@ GF2RING_INLINE Vec add_four(Vec& ones, Vec& twos, Vec a, Vec b, Vec c, Vec d) {
   return full_add(twos, first, full_add(ones, c, d));
 }
 
-// Adds a pass to a vector of three planes that are `stride` apart, and returns the carries.
-GF2RING_INLINE Vec count_vector(Pass& pass, Vec& state, Vec* planes, size_t stride) {
-  Vec x[] = {state}, ones[] = {planes[0]}, twos = planes[stride], fours[2];
+// Adds a pass to n vectors of three planes that are `stride` apart, and sets the carries. A move
+// takes seven cycles to finish on a Zen 5, so it is made on all n before the next.
+template <size_t n>
+GF2RING_INLINE void count_vectors(Pass& pass, Vec* carries, Vec* state, Vec* planes,
+                                  size_t stride) {
+  Vec x[n], ones[n], twos[n], fours[2][n];
+  copy<n>(x, state);
+  copy<n>(ones, planes);
   GF2RING_UNROLL
   for (size_t half = 0; half < 2; ++half) {
-    const Vec first = pass.move_twice_and_count(4 * half, x, ones);
-    const Vec second = pass.move_twice_and_count(4 * half + 2, x, ones);
-    fours[half] = full_add(twos, first, second);
+    Vec first[n], second[n];
+    pass.move_twice_and_count(4 * half, x, ones, first);
+    pass.move_twice_and_count(4 * half + 2, x, ones, second);
+    if (half == 0) copy<n>(twos, planes + stride);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < n; ++i) fours[half][i] = full_add(twos[i], first[i], second[i]);
   }
-  state = x[0];
-  planes[0] = ones[0];
-  planes[stride] = twos;
-  return full_add(planes[2 * stride], fours[0], fours[1]);
+  copy<n>(state, x);
+  copy<n>(planes, ones);
+  copy<n>(planes + stride, twos);
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i)
+    carries[i] = full_add(planes[2 * stride + i], fours[0][i], fours[1][i]);
 }
 
 // Each pass updates the three low planes, and sets its carries out of them aside.
@@ -228,13 +252,12 @@ void count(const Shape& shape, Word* plane_words, const Word* a, const Move* rou
     Pass pass(shape, state, route + kMoves * p);
     Vec* const carries = eights + p * n;
     size_t v = n;
-    for (; v >= kCountGroup; v -= kCountGroup) {
-      GF2RING_UNROLL
-      for (size_t i = 1; i <= kCountGroup; ++i) {
-        carries[v - i] = count_vector(pass, state[v - i], planes + v - i, stride);
-      }
+    while (v >= kCountGroup) {
+      v -= kCountGroup;
+      pass.keep_in_memory();
+      count_vectors<kCountGroup>(pass, carries + v, state + v, planes + v, stride);
     }
-    while (v-- > 0) carries[v] = count_vector(pass, state[v], planes + v, stride);
+    while (v-- > 0) count_vectors<1>(pass, carries + v, state + v, planes + v, stride);
   }
   count_elements<5, add_four>(planes + 3 * stride, stride, eights, carry_count, n);
 }
