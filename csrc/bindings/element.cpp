@@ -35,6 +35,33 @@ void assign(Element& element, PyObject* ring, PyObject* native, const Ring* plan
   Py_XSETREF(element.words, Py_NewRef(words));
 }
 
+// The words of the last single element that died, for the next result of an operator. Making and
+// freeing an array takes a tenth of the time of a product at BIKE's level 1. The GIL guards this.
+PyObject* spare_words;
+
+// Takes over a reference.
+void release_words(PyObject* words) {
+#ifndef Py_GIL_DISABLED
+  using Api = py::detail::npy_api;
+  constexpr int kPlain = Api::NPY_ARRAY_OWNDATA_ | Api::NPY_ARRAY_C_CONTIGUOUS_;
+  const auto& array = as_array(words);
+  const char* const weak = reinterpret_cast<char*>(words) + Py_TYPE(words)->tp_weaklistoffset;
+  if (Py_REFCNT(words) == 1 && array.nd == 1 && array.descr == dtype_of<Word>() &&
+      (array.flags & kPlain) == kPlain && static_cast<size_t>(array.dimensions[0]) < kLongWords &&
+      !*reinterpret_cast<PyObject* const*>(weak)) {
+    std::swap(words, spare_words);
+  }
+#endif
+  Py_XDECREF(words);
+}
+
+py::object result_words(const Ring& plan) {
+  if (spare_words && static_cast<size_t>(as_array(spare_words).dimensions[0]) == plan.words()) {
+    return py::reinterpret_steal<py::object>(std::exchange(spare_words, nullptr));
+  }
+  return new_array<Word>({}, plan.words());
+}
+
 py::object allocate(PyTypeObject* type) {
   PyObject* object = type->tp_alloc(type, 0);
   if (!object) throw py::error_already_set();
@@ -229,7 +256,7 @@ PyObject* operate(PyObject* left, PyObject* right, const char* general, Compute 
   if (!b) return PyObject_CallMethod(left, general, "(O)", right);
   return guarded([=] {
     const Element& a = as_element(left);
-    const py::object words = new_array<Word>({}, a.plan->words());
+    const py::object words = result_words(*a.plan);
     compute(*a.plan, data_of(words.ptr()), data_of(a.words), b);
     return like(left, words);
   });
@@ -261,7 +288,7 @@ void deallocate(PyObject* self) {
   PyTypeObject* type = Py_TYPE(self);
   Py_XDECREF(as_element(self).ring);
   Py_XDECREF(as_element(self).native);
-  Py_XDECREF(as_element(self).words);
+  if (as_element(self).words) release_words(as_element(self).words);
   type->tp_free(self);
   Py_DECREF(type);
 }
