@@ -52,15 +52,22 @@ class PlaneEngine : public Engine {
         planes_(scratch.words(plane_count * words_)),
         top_mask_(scratch.zeroed_words(kMaxVecWords)),
         tape_(ring.new_tape(scratch, shared)) {
+    for (Product::Tape& tape : key_tapes_)
+      tape = d > 0 ? ring.new_single_tape(scratch) : Product::Tape{};
     const size_t last = (ring.words() - 1) % kMaxVecWords;
     std::fill_n(top_mask_, last, ~Word{0});
     top_mask_[last] = top_word_mask(ring.r());
   }
   ~PlaneEngine() = default;
 
+  void keep_key(const Word* const h[2]) {
+    std::copy_n(h, 2, h_);
+    for (Product::Tape& tape : key_tapes_) tape.recorded = false;
+  }
+
   // sum += e times a block of the key, in the natural order of bits.
   void add_product(Word* sum, const Word* e, int block) {
-    ring_.mul(product_, e, h_[block]);
+    ring_.mul(product_, e, h_[block], key_tapes_[block]);
     add(sum, product_, ring_.words());
   }
 
@@ -75,7 +82,7 @@ class PlaneEngine : public Engine {
   Word* product_;
   Word* planes_;
   Word* top_mask_;  // the coefficients below r, in the last kMaxVecWords words
-  Product::Tape tape_;
+  Product::Tape tape_, key_tapes_[2];
   const Word* h_[2] = {};
   const Word* syndrome_ = nullptr;
 };
@@ -87,7 +94,7 @@ class BarrelEngine final : public PlaneEngine {
       : PlaneEngine(scratch, ring, d, bit_length(d), shared) {}
 
   void load_key(const Word* const h[2], const uint32_t* const support[2]) override {
-    std::copy_n(h, 2, h_);
+    keep_key(h);
     std::copy_n(support, 2, support_);
   }
 
@@ -125,7 +132,7 @@ class WalkEngine final : public PlaneEngine {
   }
 
   void load_key(const Word* const h[2], const uint32_t* const support[2]) override {
-    std::copy_n(h, 2, h_);
+    keep_key(h);
     for (int block = 0; block < 2; ++block) {
       kernels_.route(shape_, down_[block], up_[block], support[block]);
     }

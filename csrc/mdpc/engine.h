@@ -30,6 +30,7 @@ class Engine {
 };
 
 // The best engine of the ring's backend, for keys of weight 1 <= d <= r. The ring outlives it.
+// With d = 0 it only multiplies and inverts, and takes less memory.
 // If `shared` is not 0, it counts the products of all calls of mul_many, which must have one b.
 Engine& make_engine(Scratch& scratch, const Ring& ring, size_t d, size_t shared = 0);
 

@@ -40,6 +40,13 @@ void Ring::mul(Word* out, const Word* a, const Word* b, size_t threads) const {
   linear_kernels_for(backend_).fold(out, product, r_);
 }
 
+void Ring::mul(Word* out, const Word* a, const Word* b, Product::Tape& tape) const {
+  Scratch scratch;
+  Word* product = scratch.words(2 * words() + kFoldSlack);
+  product_(product, a, b, tape);
+  linear_kernels_for(backend_).fold(out, product, r_);
+}
+
 void Ring::mul_many(Word* out, size_t count, const Product::Operands& a, const Product::Operands& b,
                     size_t threads, Product::Tape* tape) const {
   const auto fold = [&](size_t i, const Word* product) {

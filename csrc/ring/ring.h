@@ -25,6 +25,11 @@ class Ring {
   size_t ksquare_method() const { return ksquare_method_; }
 
   void mul(Word* out, const Word* a, const Word* b, size_t threads = 1) const;
+  // For one of several products by the same b.
+  void mul(Word* out, const Word* a, const Word* b, Product::Tape& tape) const;
+  Product::Tape new_single_tape(Scratch& scratch) const {
+    return product_.new_single_tape(scratch);
+  }
   // Element i of out, a separate buffer, becomes a(i) b(i). See Product::many.
   void mul_many(Word* out, size_t count, const Product::Operands& a, const Product::Operands& b,
                 size_t threads = 1, Product::Tape* tape = nullptr) const;

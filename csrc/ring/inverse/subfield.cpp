@@ -113,8 +113,17 @@ class Plan {
       return kernels_->unhalve(palindrome, f, ring.r());
     }
 
-    // f = f^(q^k) times the given powers. `moved` keeps the powers of the first factor.
-    const auto step = [&](uint32_t k, const Word* powers) {
+    // f stands for N^(1 + q + ... + q^(value-1)). Its powers are kept if a later step adds this
+    // value.
+    struct Kept {
+      uint32_t value;
+      const Word* powers;
+      Product::Tape tape;
+    } kept[32];
+
+    // f = f^(q^value) times what was kept. `moved` keeps the powers of the first factor.
+    const auto step = [&](Kept& factor) {
+      const uint32_t k = factor.value;
       if (networks_.empty()) {
         kernels_->unhalve(palindrome, f, ring.r());
         ring.ksquare(palindrome, palindrome, k);
@@ -124,19 +133,13 @@ class Plan {
         networks_.find(k)->second.apply(moved, f);
       }
       kernels_->to_powers(moved, moved, n_);
-      product_(product, moved, powers);
+      product_(product, moved, factor.powers, factor.tape);
       kernels_->from_product(f, product, n_);
     };
 
-    // f stands for N^(1 + q + ... + q^(value-1)). Its powers are kept if a later step adds this
-    // value.
-    struct Kept {
-      uint32_t value;
-      const Word* powers;
-    } kept[32];
     Word *const first = scratch.words(words_), *const powers = scratch.words(words_);
     kernels_->to_powers(first, f, n_);
-    kept[0] = {1, first};
+    kept[0] = {1, first, product_.new_single_tape(scratch)};
     size_t count = 1;
     std::fill_n(moved, words_, 0);
     uint32_t value = 1;
@@ -145,12 +148,13 @@ class Plan {
       if (value > 1 && (*k == value || needed_later)) {
         Word* to = needed_later ? scratch.words(words_) : powers;
         kernels_->to_powers(to, f, n_);
-        kept[count++] = {value, to};
+        kept[count++] = {value, to,
+                         needed_later ? product_.new_single_tape(scratch) : Product::Tape{}};
       }
-      step(*k, std::find_if(kept, kept + count, [k](Kept x) { return x.value == *k; })->powers);
+      step(*std::find_if(kept, kept + count, [k](const Kept& x) { return x.value == *k; }));
     }
     if (small_field_) {
-      step(1, first);
+      step(kept[0]);
       small_field_->invert(f, f);
       kernels_->to_powers(f, f, n_);
       product_(product, moved, f);
@@ -195,9 +199,10 @@ Word invert_subfield(const Ring& ring, Word* out, const Word* a) {
   Scratch scratch;
   Word *conjugate = scratch.words(ring.words()), *result = scratch.words(ring.words());
   ring.conjugate(conjugate, a);
-  ring.mul(result, a, conjugate);
+  Product::Tape tape = ring.new_single_tape(scratch);
+  ring.mul(result, a, conjugate, tape);
   plan->raise(ring, result);
-  ring.mul(result, result, conjugate);
+  ring.mul(result, result, conjugate, tape);
   const Word unit = ring.is_inverse(a, result);
   std::copy_n(result, ring.words(), out);
   return unit;

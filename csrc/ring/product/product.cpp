@@ -81,6 +81,20 @@ void Product::operator()(Word* out, const Word* a, const Word* b, size_t threads
   tree_->single.run(out, a, b, {.threads = threads});
 }
 
+static ProductJob next_job(Product::Tape& tape, size_t threads) {
+  if (!tape.words) return {.threads = threads};
+  const bool recorded = std::exchange(tape.recorded, true);
+  return {recorded ? ProductJob::kReplaying : ProductJob::kRecording, tape.words, threads};
+}
+
+Product::Tape Product::new_single_tape(Scratch& scratch) const {
+  return tree_->single.new_tape(scratch, 2);
+}
+
+void Product::operator()(Word* out, const Word* a, const Word* b, Tape& tape) const {
+  tree_->single.run(out, a, b, next_job(tape, 1));
+}
+
 Product::Tape Product::new_tape(Scratch& scratch, size_t count) const {
   return tree_->sliced.new_tape(scratch, count / tree_->kernels->vec_words);
 }
@@ -95,12 +109,6 @@ void Product::many(size_t count, const Operands& a, const Operands& b,
   for (size_t i = 1; i < count && shared; ++i) shared = b(i) == b(0);
   const bool has_tape = kept && kept->words;
   GF2RING_REQUIRE(shared || !has_tape);
-
-  const auto next_job = [=](Tape& tape) -> ProductJob {
-    if (!tape.words) return {.threads = threads};
-    const bool recorded = std::exchange(tape.recorded, true);
-    return {recorded ? ProductJob::kReplaying : ProductJob::kRecording, tape.words, threads};
-  };
 
   Scratch scratch;
   const size_t groups = tree_->sliced.node ? count / lanes : 0;
@@ -119,7 +127,7 @@ void Product::many(size_t count, const Operands& a, const Operands& b,
       };
       slice(x, a);
       if (!shared || (group == 0 && !tape.recorded)) slice(y, b);
-      tree_->sliced.run(z, x, y, next_job(tape));
+      tree_->sliced.run(z, x, y, next_job(tape, threads));
       kernels.unslice(products, stride, z, 2 * words);
       for (size_t j = 0; j < lanes; ++j) use(group * lanes + j, products + j * stride);
     }
@@ -128,7 +136,7 @@ void Product::many(size_t count, const Operands& a, const Operands& b,
   const size_t done = groups * lanes;
   Tape tape = shared ? tree_->single.new_tape(scratch, count - done) : Tape{};
   for (size_t i = done; i < count; ++i) {
-    tree_->single.run(products, a(i), b(i), next_job(tape));
+    tree_->single.run(products, a(i), b(i), next_job(tape, threads));
     use(i, products);
   }
 }

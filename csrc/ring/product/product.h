@@ -33,6 +33,10 @@ class Product {
   };
   Tape new_tape(Scratch& scratch, size_t count) const;  // for `count` products in all
 
+  // For products by one b that come one at a time. Such a tape is not for `many`.
+  Tape new_single_tape(Scratch& scratch) const;
+  void operator()(Word* out, const Word* a, const Word* b, Tape& tape) const;
+
   // Calls use(i, a(i) * b(i)) for each i < count in turn, with kMaxVecWords + 1 readable words past
   // the product. That is faster than one by one, and more so if every b(i) is the same pointer.
   // Calls that are given the same tape must all multiply by the same b.

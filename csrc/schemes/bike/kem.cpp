@@ -57,7 +57,7 @@ class BikeKem final : public Kem {
 
   void keygen(size_t count, Rows randomness, uint8_t* public_keys,
               uint8_t* secret_keys) const override {
-    Call call(*this);
+    Call call(*this, 0);
     call.scheme.keygen(call.workspace(HostScheme::keygen_words(set_, count)), count, randomness,
                        public_keys, secret_keys);
     remember_public_key(set_, public_keys + (count - 1) * layout_.element);
@@ -66,14 +66,14 @@ class BikeKem final : public Kem {
   void encaps(size_t count, Rows public_keys, Rows randomness, uint8_t* ciphertexts,
               uint8_t* shared_secrets) const override {
     refuse_padding(count, public_keys, 0, set_.r, "the public key");
-    Call call(*this, public_keys.stride == 0 ? count : 0);
+    Call call(*this, 0, public_keys.stride == 0 ? count : 0);
     call.scheme.encaps(call.workspace(HostScheme::encaps_words(set_, count)), count, public_keys,
                        randomness, ciphertexts, shared_secrets);
   }
 
   void decaps(size_t count, Rows secret_keys, Rows ciphertexts,
               uint8_t* shared_secrets) const override {
-    Call call(*this);
+    Call call(*this, set_.d);
     const SecretKey key(set_, call.workspace(SecretKey::words(set_)));
     const auto key_of = [&](size_t row) -> const SecretKey& {
       if (row == 0 || secret_keys.stride != 0) {
@@ -95,7 +95,7 @@ class BikeKem final : public Kem {
 
   void decaps(const PreparedKey& prepared, size_t count, Rows ciphertexts,
               uint8_t* shared_secrets) const override {
-    Call call(*this);
+    Call call(*this, set_.d);
     const SecretKey& key = static_cast<const Prepared&>(prepared).key;
     decaps(
         call, count, [&](size_t) -> const SecretKey& { return key; }, ciphertexts, shared_secrets);
@@ -119,8 +119,8 @@ class BikeKem final : public Kem {
  private:
   // The scheme for one call, in scratch memory that is wiped when the call ends.
   struct Call {
-    explicit Call(const BikeKem& kem, size_t shared = 0)
-        : engine(make_engine(scratch, kem.ring_, kem.set_.d, shared)),
+    Call(const BikeKem& kem, size_t d, size_t shared = 0)
+        : engine(make_engine(scratch, kem.ring_, d, shared)),
           scheme(kem.set_, engine, keccak_kernels_for(kem.ring_.backend()),
                  sampler_kernels_for(kem.ring_.backend())) {}
 
