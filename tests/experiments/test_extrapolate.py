@@ -120,9 +120,10 @@ def test_refusals(results, options, message):
 
 def test_two_versions_of_a_rule_are_not_one_curve():
     rules = [bike.Threshold(lambda state, n=n: n, name="mine") for n in (10, 11)]
-    runs = pd.concat(toy(r=[401, 443], trials=50, threshold=rule) for rule in rules)
-    with pytest.raises(ValueError, match="share the name 'mine'"):
-        extrapolate(runs, r=587)
+    runs = [toy(r=[443, 503], trials=300, threshold=rule) for rule in rules]
+    both = extrapolate(pd.concat(runs), r=701)
+    assert both.code_version.tolist() == ["version 1 of 2", "version 2 of 2"]
+    assert both.dfr.tolist() == [extrapolate(run, r=701).dfr[0] for run in runs]
 
 
 def test_no_size_is_below_the_least_ring():

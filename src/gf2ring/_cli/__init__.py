@@ -15,7 +15,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import gf2ring
 
@@ -76,9 +76,11 @@ def _whole_output() -> Iterator[None]:
     if sys.stdout is not sys.__stdout__:
         yield
         return
-    like = sys.stdout
+    like: Any = sys.stdout
+    like.flush()
+    buffering = 1 if like.line_buffering or like.write_through else -1
     with (
-        open(like.fileno(), "w", -1, like.encoding, like.errors, closefd=False) as stream,
+        open(like.fileno(), "w", buffering, like.encoding, like.errors, closefd=False) as stream,
         redirect_stdout(stream),
     ):
         yield

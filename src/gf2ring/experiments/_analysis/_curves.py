@@ -51,6 +51,8 @@ def curves(
     results: pd.DataFrame, x: str = "r", also: Sequence[str] = ()
 ) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
     """Split a table by its setting apart from ``x``, and by the columns ``also``."""
+    import pandas as pd
+
     # Digests change along a curve, and so do the steps with the iterations.
     along = {x, *DIGEST_COLUMNS, *["steps"] * (x != "r" and "iterations" in results)}
     known = [name for name in SHOWN_COLUMNS if name in results and name not in along]
@@ -64,21 +66,31 @@ def curves(
             for name in set(_FOLLOW_D_AND_T) & set(keys):
                 if rows[name].nunique() > 1 == rows.groupby(x)[name].nunique().max():
                     keys.loc[rows.index, name] = None
-    labels = [repr(values) for values in keys.to_numpy().tolist()]
-    for _, curve in table.groupby(np.array(labels), sort=False):
-        _check_versions(curve, x)
+    if any(versions := _versions(table, _labels(keys), x)):
+        keys["code_version"] = pd.Series(versions, dtype=object)
+    for _, curve in table.groupby(np.array(_labels(keys)), sort=False):
         yield dict(keys.loc[curve.index[0]]), curve.sort_values(x, kind="stable")
 
 
-def _check_versions(curve: pd.DataFrame, x: str) -> None:
-    for name in (*DIGEST_COLUMNS, "keys", "errors"):
-        if name in curve and name != x and (curve.groupby(x)[name].nunique() > 1).any():
-            named = {"threshold_digest": "threshold", "algorithm_digest": "algorithm"}.get(name)
-            shared = f"the name {curve[named].iloc[0]!r}" if named in curve else "a name"
-            raise ValueError(
-                f"Different functions share {shared}, as when one is edited between runs. Keep "
-                f"the rows of one, by the column {name}, and give each version a name of its own."
-            )
+def _labels(table: pd.DataFrame) -> list[str]:
+    return [repr(values) for values in table.to_numpy().tolist()]
+
+
+def _versions(table: pd.DataFrame, curve_of: list[str], x: str) -> list[str | None]:
+    """Number the edits of a function that share its name, in the table's order at each ``x``.
+
+    Digests depend on the setting, so only their order can match edits from one x to the next.
+    """
+    digests = _labels(table[[n for n in (*DIGEST_COLUMNS, "keys", "errors") if n in table]])
+    points = list(zip(curve_of, map(str, table[x]), strict=True))
+    seen: dict[tuple[str, str], dict[str, int]] = {point: {} for point in points}
+    numbers = [
+        seen[p].setdefault(d, len(seen[p]) + 1) for p, d in zip(points, digests, strict=True)
+    ]
+    return [
+        f"version {number} of {len(seen[point])}" if len(seen[point]) > 1 else None
+        for point, number in zip(points, numbers, strict=True)
+    ]
 
 
 def _given(value: Any) -> bool:

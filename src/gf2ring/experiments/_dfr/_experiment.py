@@ -238,9 +238,13 @@ def _histogram(tallies: Iterable[Tally]) -> tuple[int, ...] | None:
 
 
 def _loaded_table(pools: Pools, confidence: float, histogram: bool = False) -> pd.DataFrame:
-    """Sort the settings into curves along r, since files list them in any order."""
-    order = sorted(pools, key=lambda key: (*key[0][1:3], repr(key[0][3:5]), key[0].r, repr(key)))
-    table = _table({key: pools[key] for key in order}, confidence, histogram)
+    """Sort the settings into curves along r. The edits of a function stay in their order."""
+
+    def place(key: tuple[Setting, Any]) -> Any:
+        s = key[0].unversioned()
+        return s.d, s.t, repr((s.algorithm, s.threshold)), s.r, repr(s)
+
+    table = _table({key: pools[key] for key in sorted(pools, key=place)}, confidence, histogram)
     if histogram and (lacking := table["histogram"].isna().sum()):
         warn(
             f"{lacking} of {len(table)} settings have no histogram, since some of their rows are "
