@@ -1,7 +1,7 @@
 # The notebooks, and the failure rates of the literature: see docs/published-rates.md.
-.PHONY: notebook check-rates
+.PHONY: notebook check-rates check-kills
 
-check-release: check-rates
+check-release: check-rates check-kills
 
 # NOTEBOOK holds options for JupyterLab, such as --no-browser.
 notebook: $(VENV)/.jupyterlab
@@ -13,3 +13,6 @@ $(VENV)/.jupyterlab: $(VENV)/.extra-all $(INSTALLED)
 
 check-rates: $(TEST_ENV)
 	PYTHONPATH=tests $(PY) -m experiments.published
+
+check-kills: $(TEST_ENV)
+	$(PY) -m pytest tests/experiments/kill_checks.py
