@@ -23,7 +23,7 @@ aarch64-tools:
 neon: aarch64-tools
 	$(NATIVE_BUILD) $(CROSS_AARCH64) -DCMAKE_EXE_LINKER_FLAGS=-static
 	timeout 900 qemu-aarch64 -cpu cortex-a72 build/$@/native_test neon
-	timeout 900 qemu-aarch64 -cpu max build/$@/native_test neon
+	CPU_HAS_DIT=1 timeout 900 qemu-aarch64 -cpu max build/$@/native_test neon
 
 ARM_ROOT := $(abspath build/aarch64-root)
 ARM_PYTHON := $(ARM_ROOT)/usr/bin/python

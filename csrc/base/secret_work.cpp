@@ -4,6 +4,13 @@
 
 namespace gf2ring {
 
+static bool has_dit() {
+  static const bool found = kIsAArch64 && read_cpu_features().dit;
+  return found;
+}
+
+DataIndependentTiming::DataIndependentTiming() : DataIndependentTiming(has_dit()) {}
+
 #if defined(__aarch64__)
 namespace {
 
@@ -22,9 +29,8 @@ void write_dit(uint64_t value) {
 
 }  // namespace
 
-DataIndependentTiming::DataIndependentTiming() {
-  static const bool has_dit = read_cpu_features().dit;
-  turned_on_ = has_dit && !(read_dit() & kDitBit);
+DataIndependentTiming::DataIndependentTiming(bool cpu_has_dit) {
+  turned_on_ = cpu_has_dit && !(read_dit() & kDitBit);
   if (!turned_on_) return;
   write_dit(kDitBit);
   __asm__ __volatile__("dsb nsh\n\tisb" : : : "memory");  // so that nothing runs ahead of the bit
@@ -34,7 +40,7 @@ DataIndependentTiming::~DataIndependentTiming() {
   if (turned_on_) write_dit(0);
 }
 #else
-DataIndependentTiming::DataIndependentTiming() = default;
+DataIndependentTiming::DataIndependentTiming(bool) {}
 DataIndependentTiming::~DataIndependentTiming() = default;
 #endif
 

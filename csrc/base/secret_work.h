@@ -10,6 +10,7 @@ namespace gf2ring {
 class DataIndependentTiming {
  public:
   DataIndependentTiming();
+  explicit DataIndependentTiming(bool cpu_has_dit);  // for an emulator that does not report it
   ~DataIndependentTiming();
   DataIndependentTiming(const DataIndependentTiming&) = delete;
   DataIndependentTiming& operator=(const DataIndependentTiming&) = delete;

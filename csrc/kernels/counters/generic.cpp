@@ -62,31 +62,55 @@ void to_bytes(uint8_t* out, size_t r, const Word* planes, size_t plane_count, si
   memcpy(out + r - r % kVecBits, last, r % kVecBits);
 }
 
+Word weight(const Word* a, size_t words) {
+  Vec sum = zero();
+  size_t i = 0;
+  for (; i + kVecWords <= words; i += kVecWords) sum = add_words(sum, popcount_words(load(a + i)));
+  return sum_of_words(add_words(sum, popcount_words(load_within(a, i, words))));
+}
+
 // The masks of a >= b, given ~a, for a and b below 2^63.
 GF2RING_INLINE Vec not_below(Vec not_a, Vec b) {
   return equal_words(shr(add_words(not_a, b), 63), broadcast(1));
 }
 
-// Each lane looks for the one of its own rank: in every word, and then within its word by halves.
+// Each lane looks for the one of its own rank: in every run of words, then within its run, and then
+// within its word by halves.
 void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
+  constexpr size_t kRun = 8;
+  const size_t runs = ceil_div(words, kRun);
   Scratch scratch;
-  Word* const labels = scratch.words(words);  // the ones before a word, above its first position
-  for (Word i = 0, ones = 0; i < words; ones += ct::popcount(a[i++])) {
-    labels[i] = ones << 32 | i * kWordBits;
+  Word* const padded = scratch.zeroed_words(runs * kRun);
+  memcpy(padded, a, words * sizeof(Word));
+  Word* const labels = scratch.words(runs);  // the ones before a run, above its first position
+  for (Word i = 0, ones = 0; i < runs; ++i) {
+    labels[i] = ones << 32 | i * kRun * kWordBits;
+    ones += weight(padded + i * kRun, kRun);
   }
   Word* const lanes = scratch.words(kVecWords);
 
   for (size_t first = 0; first < count; first += kVecWords) {
     poll_now_and_then(first / kVecWords);
     for (size_t j = 0; j < kVecWords; ++j) lanes[j] = ~Word{first + j} << 32;
-    Vec not_rank = load(lanes), word = zero(), found = zero();
-    for (size_t i = 0; i < words; ++i) {
+    Vec not_rank = load(lanes), found = zero(), run[kRun];
+    GF2RING_UNROLL
+    for (Vec& word : run) word = zero();
+    for (size_t i = 0; i < runs; ++i) {
       const Vec reached = not_below(not_rank, broadcast(labels[i]));
-      word = select(reached, broadcast(a[i]), word);
       found = select(reached, broadcast(labels[i]), found);
+      GF2RING_UNROLL
+      for (size_t k = 0; k < kRun; ++k)
+        run[k] = select(reached, broadcast(padded[i * kRun + k]), run[k]);
     }
     not_rank = shr(add_words(not_rank, found), 32) | broadcast(~Word{0} << 32);
-    Vec position = found & broadcast(0xffffffff);
+    Vec position = found & broadcast(0xffffffff), word = run[0];
+    GF2RING_UNROLL
+    for (size_t k = 1; k < kRun; ++k) {
+      const Vec ones = popcount_words(word), later = not_below(not_rank, ones);
+      word = select(later, run[k], word);
+      not_rank = add_words(not_rank, later & ones);
+      position = add_words(position, later & broadcast(kWordBits));
+    }
     for (unsigned half = 32; half > 0; half /= 2) {
       const Vec low_ones = popcount_words(word & broadcast((Word{1} << half) - 1));
       const Vec higher = not_below(not_rank, low_ones);
@@ -99,13 +123,6 @@ void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
       positions[first + j] = static_cast<uint32_t>(lanes[j]);
     }
   }
-}
-
-Word weight(const Word* a, size_t words) {
-  Vec sum = zero();
-  size_t i = 0;
-  for (; i + kVecWords <= words; i += kVecWords) sum = add_words(sum, popcount_words(load(a + i)));
-  return sum_of_words(add_words(sum, popcount_words(load_within(a, i, words))));
 }
 
 }  // namespace

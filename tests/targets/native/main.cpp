@@ -3,6 +3,7 @@
 // native_test --list: the backends that run here. avx2_vpclmul is avx2 with its second multiplier.
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <random>
 #include <string>
@@ -191,10 +192,11 @@ void check_kem(const std::string& name, const Kem& kem, const known::Answer& ans
   }
 }
 
-// `make neon` runs this on a CPU with the bit, and on one without.
+// `make neon` runs this on a CPU without the bit, and on one with it. qemu 7 has the bit but does
+// not report it, hence the variable.
 void check_data_independent_timing() {
 #if defined(__aarch64__)
-  if (!read_cpu_features().dit) return;
+  if (!read_cpu_features().dit && !std::getenv("CPU_HAS_DIT")) return;
   const auto is_on = [] {
     uint64_t value;
     __asm__ __volatile__("mrs %0, s3_3_c4_c2_5" : "=r"(value));
@@ -202,9 +204,9 @@ void check_data_independent_timing() {
   };
   const bool before = is_on();
   {
-    const SecretWork outer;
+    const DataIndependentTiming outer(true);
     {
-      const SecretWork inner;
+      const DataIndependentTiming inner(true);
     }
     expect(is_on(), "DIT is on during secret work");
   }
