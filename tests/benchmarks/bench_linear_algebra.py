@@ -86,8 +86,9 @@ def test_growth_in_the_blocks(bench, r):
     bench.record(WHAT, f"exponent of n in an inverse's time, r = {r}", exponent, "", at_most=3.1)
 
 
-@pytest.mark.parametrize("r", [1023, 12323, 123229])
+@pytest.mark.parametrize("r", [1023, 12321, 123229])
 def test_growth_in_r(bench, r):
+    """2 is not primitive at these r. Where it is, a gcd needs only the weight."""
     A = Ring(r).random((2, 4), seed=1) * Ring(r)("x + 1")
     times = bench.race({"rank": lambda: matrix_rank(A), "gcd": A[0, 0].gcd})
     bench.record(WHAT, f"rank of 2 by 4 over a gcd, r = {r}", times["rank"] / times["gcd"], "x")

@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "kernels/divsteps/divsteps.h"
+#include "ring/algebra/batch.h"
 #include "ring/algebra/division_vartime.h"
 
 namespace gf2ring {
@@ -101,6 +102,9 @@ Reduction LongEntries::reduce_modulus(const Word* a) {
 void LongEntries::multiply_add(Word* out, const Word* c, const Word* a, const Word* b,
                                size_t count) {
   const size_t n = words(), most = products_at_once(n), bits = length(c);
+  if (bits > 1 && batch::share_products(ring_, count)) {
+    return multiply_add_in_lanes(out, c, a, b, count);
+  }
   const auto write = [=](size_t i, const Word* product) {
     Word* to = out + i * n;
     if (!b) return void(std::copy_n(product, n, to));
@@ -124,6 +128,27 @@ void LongEntries::multiply_add(Word* out, const Word* c, const Word* a, const Wo
         products_, found, [&](size_t k) { return a + places[k] * n; }, [=](size_t) { return c; });
     for (size_t k = 0; k < found; ++k) write(places[k], products_ + k * n);
     if (found * n >= 256) poll_interrupt();
+  }
+}
+
+// Short products cost less than a test for zero in each, so only runs of zeros are passed over.
+void LongEntries::multiply_add_in_lanes(Word* out, const Word* c, const Word* a, const Word* b,
+                                        size_t count) {
+  const size_t n = words(), run = smaller(count, kProducts / 2) * n;
+  Word* const factors = products_ + run;
+  for (size_t k = 0; k < run; ++k) factors[k] = k < n ? c[k] : factors[k - n];
+  for (size_t i = 0; i < count * n; i += run) {
+    const size_t size = smaller(run, count * n - i);
+    const Word* product = a + i;
+    if (std::any_of(product, product + size, [](Word w) { return w != 0; })) {
+      batch::mul(ring_, products_, product, factors, size / n);
+      product = products_;
+    }
+    if (b) {
+      for (size_t k = 0; k < size; ++k) out[i + k] = product[k] ^ b[i + k];
+    } else if (product != out + i) {
+      std::copy_n(product, size, out + i);
+    }
   }
 }
 

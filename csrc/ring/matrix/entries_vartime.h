@@ -46,6 +46,7 @@ class LongEntries {
 
  private:
   bool is_evident_unit(const Word* a) const;
+  void multiply_add_in_lanes(Word* out, const Word* c, const Word* a, const Word* b, size_t count);
 
   const Ring& ring_;
   std::vector<Word> space_;
