@@ -1,4 +1,4 @@
-"""An operator reuses the array of an element that has died, but never one that is still in sight."""
+"""An operator reuses the array of an element that has died, but never one that is in sight."""
 
 import weakref
 
