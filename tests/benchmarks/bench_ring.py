@@ -4,10 +4,12 @@ import timeit
 
 import pytest
 
+import gf2ring
 from gf2ring import Ring
 from gf2ring._core import backend as native
 
 from . import targets
+from .peers import rv
 from .peers.fixed_sizes import hqc_avx2
 from .peers.fixed_sizes import liboqs_ring as liboqs
 from .peers.general import flint, galois, ntl, openssl
@@ -36,7 +38,8 @@ def one_inverse(r, backend, method="auto"):
 def peer_sides(operation, r, *operands):
     """The peers that run at r, fastest first. The Python ones are too slow for all sizes."""
     fixed = {"liboqs": liboqs, "HQC's AVX2": hqc_avx2}
-    peers = {name: peer for name, peer in fixed.items() if r in peer.levels}
+    peers = {"RV's trees": rv} if operation == "product" and "avx512" in gf2ring.backends() else {}
+    peers |= {name: peer for name, peer in fixed.items() if r in peer.levels}
     peers |= {"NTL": ntl, "OpenSSL": openssl}
     if r == BIKE_SIZES[0]:
         peers |= {"python-flint": flint, "galois": galois}
@@ -49,8 +52,8 @@ def test_product(bench, fast_backends, r):
     a, b = units(r, seed=1)[0], units(r, seed=2)[0]
     ours = {backend: products(r, backend) for backend in fast_backends}
     peers = peer_sides("product", r, a, b)
-    what = "product, HQC" if r in HQC_SIZES else "product, BIKE"
-    least = targets.against(next(iter(peers)), what, fast_backends[0])
+    peer, scheme = ("HQC's AVX2", "HQC") if r in HQC_SIZES else ("liboqs", "BIKE")
+    least = targets.against(peer, f"product, {scheme}", fast_backends[0])
     bench.versus("product", f"r = {r}", ours, peers, least, expect=(a * b).to_bytes())
 
 
@@ -59,7 +62,8 @@ def test_single_product(bench, fast_backends, r):
     a, b = units(r, seed=1, shape=2)
     name, peer = next(iter(peer_sides("product", r, a, b).items()))
     ours = {fast_backends[0]: call(lambda: a * b)}
-    bench.versus("product, one call each", f"r = {r}", ours, {name: peer})
+    least = {(fast_backends[0], name): 2}
+    bench.versus("product, one call each", f"r = {r}", ours, {name: peer}, least)
 
 
 @pytest.mark.parametrize(("r", "gain"), [(17669, 1.15), (2**20, 1.4)])

@@ -73,3 +73,12 @@ class Race:
 
     def best(self):
         return {name: runner.best for name, runner in self._runners.items()}
+
+
+def fastest(sides, seconds=0.02):
+    """Return the quickest of some sides that do the same job, such as the builds of a peer."""
+    race = Race(dict(enumerate(sides := list(sides))), seconds)
+    for _ in range(race.rounds):
+        race.run_round()
+    times = race.best()
+    return sides[min(times, key=times.get)]

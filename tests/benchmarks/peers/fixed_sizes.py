@@ -4,8 +4,8 @@ import ctypes
 
 import numpy as np
 
-from ..timing import Side
-from .build import load
+from ..timing import Side, fastest
+from .build import builds
 
 _PADDED_BYTES = 8192
 _ALIGNMENT = 64
@@ -25,7 +25,10 @@ class _FixedPeer:
         return self._side("inverse", r, a)
 
     def _side(self, operation, r, *operands):
-        function = load(self._name)[f"peer_{operation}_l{self.levels[r]}"]
+        return fastest(self._side_in(each, operation, r, operands) for each in builds(self._name))
+
+    def _side_in(self, library, operation, r, operands):
+        function = library[f"peer_{operation}_l{self.levels[r]}"]
         out = _padded(b"")
         buffers = [out, *map(_padded, operands)]
         return Side(

@@ -7,8 +7,8 @@ import numpy as np
 
 from integers import galois_poly
 
-from ..timing import Side, call
-from .build import load
+from ..timing import Side, call, fastest
+from .build import builds
 
 
 class _NativePeer:
@@ -28,7 +28,9 @@ class _NativePeer:
         return self._side("blinded_quotient", r, a, b)
 
     def _side(self, operation, r, a, b):
-        library = load(self._name)
+        return fastest(self._side_in(each, operation, r, a, b) for each in builds(self._name))
+
+    def _side_in(self, library, operation, r, a, b):
         library.peer_new.restype = ctypes.c_void_p
         operands = ctypes.c_void_p(library.peer_new(r, a, b))
         function = library[f"peer_{operation}"]

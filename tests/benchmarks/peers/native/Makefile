@@ -36,7 +36,7 @@ ntl.so:
 	cd gf2x-*/ && ./configure --quiet --prefix=$(CURDIR)/gf2x --disable-shared CFLAGS="$(NATIVE)" && \
 	  make --silent $(JOBS) install
 	objdump -d gf2x/lib/libgf2x.a | grep -q pclmul
-	cd ntl-*/src && ./configure CXXFLAGS="$(NATIVE)" NTL_GMP_LIP=off NTL_GF2X_LIB=on \
+	cd ntl-*/src && ./configure CXX=$(CXX) CXXFLAGS="$(NATIVE)" NTL_GMP_LIP=off NTL_GF2X_LIB=on \
 	  GF2X_PREFIX=$(CURDIR)/gf2x && make --silent setup-phase && make --silent $(JOBS) $(NTL_OBJECTS)
 	objdump -d ntl-*/src/GF2X.o | grep -q pclmul
 	$(SHARED) -march=native -I ntl-*/include ntl/peer.cpp $(NTL_OBJECTS:%=ntl-*/src/%) \

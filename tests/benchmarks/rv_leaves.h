@@ -1,9 +1,8 @@
-// The four 512-bit products that RV compare (section 2.2), each under recursive Karatsuba.
+// The four 512-bit products that RV compare (section 2.2).
 //
 // They keep one product in a vector and move 128-bit lanes about. The library keeps a different
 // sub-product in each word of a vector, and moves nothing between lanes in its leaves.
-#include <cstddef>
-#include <vector>
+#pragma once
 
 #include "avx512/vec.h"
 
@@ -97,52 +96,5 @@ GF2RING_INLINE Halves sb512(Vec a, Vec b) {
           xor3(p3.high ^ align<6>(d1, zero()), align<4>(d2, zero()), align<2>(d3, zero()))};
 }
 
-// c = a * b, for n vectors, a power of two. `spare` has 4n.
-template <Kernel leaf>
-void karatsuba(Vec* c, const Vec* a, const Vec* b, size_t n, Vec* spare) {
-  if (n == 1) {
-    const Halves p = leaf(a[0], b[0]);
-    c[0] = p.low, c[1] = p.high;
-    return;
-  }
-  if (n == 2) {
-    const Halves low = leaf(a[0], b[0]), high = leaf(a[1], b[1]);
-    const Halves middle = leaf(a[0] ^ a[1], b[0] ^ b[1]);
-    const Vec shared = low.high ^ high.low;
-    c[0] = low.low, c[1] = xor3(shared, low.low, middle.low);
-    c[3] = high.high, c[2] = xor3(shared, high.high, middle.high);
-    return;
-  }
-  const size_t h = n / 2;
-  Vec *a_sum = spare, *b_sum = spare + h, *middle = spare + n;
-  for (size_t i = 0; i < h; ++i) a_sum[i] = a[i] ^ a[h + i], b_sum[i] = b[i] ^ b[h + i];
-  karatsuba<leaf>(middle, a_sum, b_sum, h, spare + 2 * n);
-  karatsuba<leaf>(c, a, b, h, spare + 2 * n);
-  karatsuba<leaf>(c + n, a + h, b + h, h, spare + 2 * n);
-  for (size_t i = 0; i < h; ++i) {
-    const Vec shared = c[h + i] ^ c[n + i];
-    c[h + i] = xor3(shared, c[i], middle[i]);
-    c[n + i] = xor3(shared, c[n + h + i], middle[h + i]);
-  }
-}
-
-constexpr decltype(&karatsuba<sb512>) kProducts[] = {
-    karatsuba<mul512>,
-    karatsuba<karatsuba_over_schoolbook<true>>,
-    karatsuba<karatsuba_over_schoolbook<false>>,
-    karatsuba<sb512>,
-};
-
 }  // namespace
-
-// Computes out = a * b `times` times, for operands of n vectors, with one of the four leaves.
-extern "C" void rv_product(size_t leaf, size_t times, Word* out, const Word* a, const Word* b,
-                           size_t n) {
-  std::vector<Vec> buffer(8 * n);
-  Vec *x = buffer.data(), *y = x + n, *product = y + n;
-  for (size_t i = 0; i < n; ++i) x[i] = load(a + i * kVecWords), y[i] = load(b + i * kVecWords);
-  while (times-- > 0) kProducts[leaf](product, x, y, n, product + 2 * n);
-  for (size_t i = 0; i < 2 * n; ++i) store(out + i * kVecWords, product[i]);
-}
-
 }  // namespace gf2ring::avx512
