@@ -27,7 +27,7 @@ def columns(ring):
 def test_every_number_of_columns(prices):
     seen = set()
     for m in [*range(3, 36), 48, 49, 64, 65, 100, 129]:
-        for extra in -700, 0, 1, 64 * m, 128 * m:  # the last is the most that may wrap around
+        for extra in -700, 0, 1, 128 * m, 256 * m:  # the last is the most that may wrap around
             r = 2048 * m + extra
             R, other = Ring(r, backend="avx512"), Ring(r, backend="avx2")
             seen.add(columns(R))

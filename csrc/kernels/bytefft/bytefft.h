@@ -13,9 +13,9 @@ namespace gf2ring {
 constexpr size_t kMaxByteLeaf = 16;  // vectors
 constexpr size_t kLeastColumns = 2;
 
-// A transform of m columns holds the product of two operands of 32 m words. Up to 2 m more words
+// A transform of m columns holds the product of two operands of 32 m words. Up to 4 m more words
 // are allowed: the top of the product then wraps around, and a child computes it.
-constexpr size_t kColumnWords = 32, kMostColumnWords = 34;
+constexpr size_t kColumnWords = 32, kMostColumnWords = 36;
 static constexpr size_t bytefft_top_words(size_t words, size_t m) {
   return words > kColumnWords * m ? 2 * (words - kColumnWords * m) : 0;
 }

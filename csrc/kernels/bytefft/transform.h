@@ -114,9 +114,9 @@ GF2RING_NOINLINE void evaluate(Grid grid, size_t m, const Word* a, size_t words)
   for (size_t pair = 0; 2 * pair < m; ++pair) {
     Vec f[8];
     load_column(f, grid, pair);
-    // The ninth block has up to 8 rows. z^128 is z^8 plus the basis polynomials 1, 2, 4 and 8 of w.
+    // For the ninth block, z^128 is z^8 plus the basis polynomials 1, 2, 4 and 8 of w.
     const Vec ninth = grid[8][pair];
-    f[0] ^= bytes_up<8>(ninth, zero());
+    f[0] ^= bytes_up<8>(ninth, zero()), f[1] ^= bytes_up<8>(zero(), ninth);
     expand_in_w<4, false>(f);
     change_basis<false>(f);
     f[1] ^= ninth, f[2] ^= ninth, f[4] ^= ninth;
