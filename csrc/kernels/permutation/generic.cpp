@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "base/contract.h"
 #include "kernels/common/bit_moves.h"
 #include "kernels/common/periodic.h"
@@ -146,6 +148,57 @@ GF2RING_INLINE void outer_pass(size_t pairs, const Vec* masks, In in, Out out) {
   });
 }
 
+// The switches on n vectors that are `stride` apart. These return the masks that follow theirs.
+template <size_t n, size_t stride>
+GF2RING_INLINE const Vec* switches_in_registers(Vec* state, const Vec* masks) {
+  const auto pairs = [&]() GF2RING_INLINE_LAMBDA {
+    GF2RING_UNROLL
+    for (size_t i = 0; i + 1 < n; i += 2)
+      exchange(state[i * stride], state[(i + 1) * stride], *masks++);
+  };
+  pairs();
+  if constexpr (n > 2) {
+    masks = switches_in_registers<(n + 1) / 2, 2 * stride>(state, masks);
+    masks = switches_in_registers<n / 2, 2 * stride>(state + stride, masks);
+    pairs();
+  }
+  return masks;
+}
+
+template <size_t n>
+const Vec* few_switches(Vec* state, size_t stride, const Vec* masks) {
+  Vec held[n];
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) held[i].v = state[i * stride].v;
+  masks = switches_in_registers<n, 1>(held, masks);
+  GF2RING_UNROLL
+  for (size_t i = 0; i < n; ++i) state[i * stride].v = held[i].v;
+  return masks;
+}
+
+constexpr size_t kFewVectors = kVecWords == 8 ? 16 : 8;
+
+template <size_t... n>
+GF2RING_INLINE auto few_switches_for(size_t count, std::index_sequence<n...>) {
+  static constexpr decltype(&few_switches<1>) kByCount[] = {few_switches<n + 1>...};
+  return kByCount[count - 1];
+}
+
+const Vec* switches(Vec* state, size_t stride, size_t n, const Vec* masks) {
+  if (n <= kFewVectors) {
+    return few_switches_for(n, std::make_index_sequence<kFewVectors>())(state, stride, masks);
+  }
+  const auto pairs = [&]() GF2RING_INLINE_LAMBDA {
+    for (size_t i = 0; i + 1 < n; i += 2)
+      exchange(state[i * stride], state[(i + 1) * stride], *masks++);
+  };
+  pairs();
+  masks = switches(state, 2 * stride, (n + 1) / 2, masks);
+  masks = switches(state + stride, 2 * stride, n / 2, masks);
+  pairs();
+  return masks;
+}
+
 void by_network(Word* out, const Word* a, size_t words, const NetworkView& network) {
   GF2RING_REQUIRE(network.vectors == round_up(ceil_div(words, kVecWords), 2));
   GF2RING_REQUIRE(is_aligned(network.masks, sizeof(Vec)));
@@ -161,11 +214,7 @@ void by_network(Word* out, const Word* a, size_t words, const NetworkView& netwo
                                           : zero(); },
       [=](size_t i, Vec v) { state[i] = v; });
   masks += pairs * kVecLevels;
-  const Switch* end = network.switches + network.switch_count;
-  for (const Switch* s = network.switches; s != end; ++s, ++masks) {
-    const auto [i, j] = *s;
-    exchange(state[i], state[j], *masks);
-  }
+  masks = switches(state, 1, network.vectors, masks);
   outer_pass<false>(
       pairs, masks, [=](size_t i) { return state[i]; },
       [=](size_t i, Vec v) { store(i < whole ? out + i * kVecWords : as_words(state + i), v); });

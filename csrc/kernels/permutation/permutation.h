@@ -16,10 +16,13 @@ struct Tiling {
 };
 constexpr size_t kStripRows = 56;  // what is left of a word when it is aligned to bytes
 
-// An exchange of bits between two whole vectors.
-struct Switch {
-  uint32_t a, b;
-};
+// A *switch* exchanges bits between two whole vectors. A network of them on n vectors has one on
+// each pair, then a network on the even vectors and one on the odd ones, and then one on each pair
+// again.
+static constexpr size_t count_switches(size_t n) {
+  if (n <= 4) return n < 2 ? 0 : n == 2 ? 1 : 3 * (n - 2);
+  return n / 2 * 2 + count_switches((n + 1) / 2) + count_switches(n / 2);
+}
 
 // A Benes network on an even number of vectors. Outer stage k exchanges bits between the two
 // vectors of each pair, and then moves bit i of the second to bit i ^ 2^k. The switches follow, and
@@ -27,8 +30,6 @@ struct Switch {
 // to each switch, in the order in which they are used: pair by pair for the outer stages.
 struct NetworkView {
   size_t vectors;
-  const Switch* switches;
-  size_t switch_count;
   const Word* masks;  // aligned to a vector
 };
 

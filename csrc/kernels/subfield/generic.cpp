@@ -131,11 +131,18 @@ void from_product(Word* half, Word* product, size_t n) {
       f[first + i] = reverse_odd_bytes(turn_if_odd(i, f[first + i]));
   });
   // s e_i = E_i + E_(i+1), for E_j = x^j + x^-j. Modulo x^r - 1, E_(n+1+i) = E_(n-i) = e_i.
-  const auto times_s = [=](size_t bit) {
-    return load_bits(product - kVecWords, bit) ^ load_bits(product - kVecWords, bit + 1);
+  // So bit i of the half is u_i + u_(i+1), where u_i is the sum of bits n + i and n - i.
+  const auto u = [=](size_t i) {
+    if (i > n) return zero();
+    const Word* const falling = product - kVecWords + ((n + 1) / kWordBits - i / kWordBits);
+    return load_bits(product + i / kWordBits, n) ^
+           reverse_bits(load_bits(falling, (n + 1) % kWordBits));
   };
-  fill_half(half, n, [=](size_t bit) {
-    return times_s(kVecBits + n + bit) ^ reverse_bits(times_s(n - bit));
+  Vec next = u(0);
+  fill_half(half, n, [&](size_t bit) GF2RING_INLINE_LAMBDA {
+    const Vec here{next.v};
+    next.v = u(bit + kVecBits).v;
+    return here ^ funnel_shr(here, align<1>(here, next), 1);
   });
 }
 

@@ -18,20 +18,6 @@
 namespace gf2ring {
 namespace {
 
-// Lists the switches on the n wires first, first + stride, ...: inputs, halves, outputs.
-void list_switches(std::vector<Switch>& out, uint32_t first, uint32_t stride, uint32_t n) {
-  const auto pairs = [&] {
-    for (uint32_t i = 0; i + 1 < n; i += 2) {
-      out.push_back({first + i * stride, first + (i + 1) * stride});
-    }
-  };
-  pairs();
-  if (n <= 2) return;
-  list_switches(out, first, 2 * stride, (n + 1) / 2);
-  list_switches(out, first + stride, 2 * stride, n / 2);
-  pairs();
-}
-
 // Where a wire enters and leaves, for vectors of 2^levels bits. Bit k <= levels of its number
 // stands for the other vector of the pair, and a change of 2^k - 1 in the index.
 size_t place_of(size_t wire, unsigned levels) {
@@ -41,38 +27,21 @@ size_t place_of(size_t wire, unsigned levels) {
   return (wire ^ low) | (parities & 1) << levels | parities >> 1;
 }
 
-// Sorts switches by how many must come before each, so that none waits for the stores of the last.
-// Returns the new place of each.
-std::vector<uint32_t> sort_by_depth(std::vector<Switch>& switches, size_t wires) {
-  std::vector<uint32_t> reached(wires), depths, order(switches.size()), places(switches.size());
-  for (const auto [a, b] : switches) {
-    depths.push_back(reached[a] = reached[b] = std::max(reached[a], reached[b]) + 1);
-  }
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](auto i, auto j) { return depths[i] < depths[j]; });
-  const std::vector<Switch> listed = switches;
-  for (uint32_t i = 0; i < order.size(); ++i) switches[i] = listed[order[i]], places[order[i]] = i;
-  return places;
-}
-
 class Router {
  public:
-  Router(Word* masks, const PermutationKernels& kernels, size_t vectors,
-         std::vector<uint32_t> switch_places)
+  Router(Word* masks, const PermutationKernels& kernels, size_t vectors)
       : masks_(masks),
         vec_bits_(kernels.vec_bits),
         levels_(bit_length(vec_bits_) - 1),
         first_switch_(vectors / 2 * levels_),
-        first_exit_(first_switch_ + switch_places.size()),
-        switch_places_(std::move(switch_places)),
+        first_exit_(first_switch_ + count_switches(vectors)),
         source_(vectors * vec_bits_),
         half_(vectors * vec_bits_) {}
 
   // Routes the n wires whose lowest `level` index bits are `low`. Uses up `destination`.
   void route_outer(uint32_t* destination, uint32_t* spare, size_t n, unsigned level, size_t low) {
     if (level == levels_) {
-      next_switch_ = 0;
+      next_switch_ = first_switch_;
       // Where the parity is odd, the wires of each pair lie in the opposite order.
       const size_t odd = std::popcount(low) % 2;
       for (size_t i = 0; i < n; ++i) spare[i ^ odd] = static_cast<uint32_t>(destination[i] ^ odd);
@@ -94,11 +63,6 @@ class Router {
  private:
   static constexpr uint8_t kUnset = 2;
 
-  static size_t count_switches(size_t n) {
-    if (n <= 4) return n < 2 ? 0 : n == 2 ? 1 : 3 * (n - 2);
-    return n / 2 * 2 + count_switches((n + 1) / 2) + count_switches(n / 2);
-  }
-
   // The bit position at which a wire meets its partner at this level.
   size_t position(size_t wire, unsigned level) const {
     const size_t place = place_of(wire, levels_);
@@ -109,18 +73,14 @@ class Router {
     masks_[(mask * vec_bits_ + bit) / kWordBits] |= value << bit % kWordBits;
   }
 
-  void set_switch(size_t listed, size_t bit, Word value) {
-    set(first_switch_ + switch_places_[listed], bit, value);
-  }
-
-  // Sets the switches of one bit position, in the order of list_switches.
+  // Sets the switches of one bit position, in the order in which the kernel takes them.
   void route_across(uint32_t* destination, uint32_t* spare, size_t n, size_t bit) {
-    if (n == 2) set_switch(next_switch_++, bit, destination[0]);
+    if (n == 2) set(next_switch_++, bit, destination[0]);
     if (n <= 2) return;
     const size_t entries = next_switch_, exits = entries + count_switches(n) - n / 2;
     split(destination, spare, n, [&](size_t pair, Word in, Word out) {
-      set_switch(entries + pair, bit, in);
-      set_switch(exits + pair, bit, out);
+      set(entries + pair, bit, in);
+      set(exits + pair, bit, out);
     });
     next_switch_ += n / 2;
     const size_t upper = (n + 1) / 2;
@@ -164,7 +124,7 @@ class Router {
   size_t vec_bits_;
   unsigned levels_;
   size_t first_switch_, first_exit_, next_switch_ = 0;
-  std::vector<uint32_t> switch_places_, source_;
+  std::vector<uint32_t> source_;
   std::vector<uint8_t> half_;
 };
 
@@ -179,26 +139,21 @@ Network::Network(Backend backend, std::vector<uint32_t> destination)
   destination.resize(vectors_ * vec_bits);
   std::iota(destination.begin() + bits, destination.end(), static_cast<uint32_t>(bits));
 
-  list_switches(switches_, 0, 1, static_cast<uint32_t>(vectors_));
-  const size_t masks = vectors_ * levels + switches_.size();
+  const size_t masks = vectors_ * levels + count_switches(vectors_);
   masks_.resize(ceil_div(masks * vec_bits, 8 * sizeof(Line)));
   std::vector<uint32_t> wire_at(destination.size()), wires(destination.size());
   for (uint32_t wire = 0; wire < wires.size(); ++wire) wire_at[place_of(wire, levels)] = wire;
   for (size_t i = 0; i < wires.size(); ++i) wires[wire_at[i]] = wire_at[destination[i]];
-  Router(reinterpret_cast<Word*>(masks_.data()), *kernels_, vectors_,
-         sort_by_depth(switches_, vectors_))
+  Router(reinterpret_cast<Word*>(masks_.data()), *kernels_, vectors_)
       .route_outer(wires.data(), destination.data(), wires.size(), 0, 0);
-  switches_.shrink_to_fit();
 }
 
 void Network::apply(Word* out, const Word* a) const {
   const auto* masks = reinterpret_cast<const Word*>(masks_.data());
-  kernels_->by_network(out, a, words_, {vectors_, switches_.data(), switches_.size(), masks});
+  kernels_->by_network(out, a, words_, {vectors_, masks});
 }
 
-size_t Network::bytes() const {
-  return masks_.size() * sizeof(Line) + switches_.size() * sizeof(Switch);
-}
+size_t Network::bytes() const { return masks_.size() * sizeof(Line); }
 
 double Network::cost(Backend backend, size_t bits) {
   const PermutationKernels& kernels = permutation_kernels_for(backend);

@@ -25,7 +25,6 @@ class Network {
 
   const PermutationKernels* kernels_;
   size_t words_, vectors_;
-  std::vector<Switch> switches_;
   std::vector<Line> masks_;
 };
 
