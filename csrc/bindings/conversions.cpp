@@ -56,14 +56,10 @@ Array<uint8_t> write_bits(const Ring& ring, const py::array& words) {
 }
 
 py::object read_support(const Ring& ring, const Array<int64_t>& positions) {
-  return from_rows(
-      ring, positions, [&](Word* out, const int64_t* data, size_t length, size_t count) {
-        bool valid = true;
-        for (size_t i = 0; i < count; ++i) {
-          valid &= set_support_vartime(out + i * ring.words(), ring.r(), data + i * length, length);
-        }
-        return valid;
-      });
+  return from_rows(ring, positions,
+                   [&](Word* out, const int64_t* data, size_t length, size_t count) {
+                     return set_supports_vartime(out, ring.r(), data, length, count);
+                   });
 }
 
 // The positions of elements that all have this weight.
@@ -127,7 +123,8 @@ py::object read_supports(const Ring& ring, const Array<int64_t>& positions,
   const auto out =
       tabulate<Word>({static_cast<py::ssize_t>(count)}, ring.words(), linear_cost(ring) + 200, 1,
                      [&](Word* a, size_t i) {
-                       if (set_support_vartime(a, ring.r(), in + at[i], at[i + 1] - at[i])) return;
+                       if (set_supports_vartime(a, ring.r(), in + at[i], at[i + 1] - at[i], 1))
+                         return;
                        first_bad = smaller(first_bad, i);
                      });
   return first_bad == count ? py::object(out) : py::int_(first_bad);

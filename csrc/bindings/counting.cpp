@@ -1,8 +1,8 @@
 // gf2ring._core.counting: what is counted from a sparse element. Python checks the arguments.
 #include "base/ct.h"
 #include "base/parallel.h"
-#include "bindings/batch.h"
-#include "kernels/counters/counters.h"
+#include "bindings/elementwise.h"
+#include "kernels/short_ring/short_ring.h"
 #include "mdpc/key_statistics_vartime.h"
 #include "mdpc/rules.h"
 #include "ring/algebra/correlation.h"
@@ -12,13 +12,11 @@ namespace gf2ring::bindings {
 namespace {
 
 // Callers are told that the weights show.
-size_t heaviest_of(const Ring& ring, const Batch& batch) {
-  size_t heaviest = 0;
-  for (size_t i = 0; i < batch.size(); ++i) {
-    const Word weight = counter_kernels_for(ring.backend()).weight(batch[i], ring.words());
-    heaviest = larger(heaviest, ct::declassified(weight));
-  }
-  return heaviest;
+size_t heaviest_of(const Ring& ring, const Batch& elements) {
+  const auto weights = elementwise::measure<batch::weight>(ring, elements);
+  const int64_t* const first = weights.data();
+  ct::declassify(first, elements.size() * sizeof(int64_t));
+  return elements.size() ? *std::max_element(first, first + elements.size()) : 0;
 }
 
 // A row of `length` integers for each element, which fill(row, index) writes in about item_ns.
@@ -43,6 +41,13 @@ py::array count_checks(const Ring& ring, const py::array& keys, const py::array&
                        size_t threads) {
   const Batch h(keys, ring), s(syndromes, ring);
   const size_t heaviest = heaviest_of(ring, h), width = width_for(heaviest);
+  if (width == 1 && batch::share_correlations(ring, Batch::wider(h, s).size())) {
+    const auto correlate = short_ring_kernels_for(ring.backend()).correlate;
+    return map_runs<uint8_t>(ring, h, s, ring.r(), 0.2 * ring.r() * ring.words(), threads,
+                             [&](uint8_t* out, const Word* x, const Word* y, size_t count) {
+                               correlate(out, x, y, count, ring.r());
+                             });
+  }
   const py::dtype type = with_width(width, []<class T>(T) { return py::dtype::of<T>(); });
   const double item_ns = 0.5 * (heaviest + 8) * ring.words();
   return count_rows(Batch::wider(h, s), type, ring.r(), item_ns, threads, [&](void* row, size_t i) {

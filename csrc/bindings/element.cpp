@@ -35,7 +35,7 @@ void assign(Element& element, PyObject* ring, PyObject* native, const Ring* plan
   Py_XSETREF(element.words, Py_NewRef(words));
 }
 
-// The words of the last single element that died, for the next result of an operator. Making and
+// The words of the last single element that died, for the next single result. Making and
 // freeing an array takes a tenth of the time of a product at BIKE's level 1. The GIL guards this.
 PyObject* spare_words;
 
@@ -141,7 +141,8 @@ PyObject* from_words(PyObject* type, PyObject* const* args, Py_ssize_t count) {
     if (!are_words(args[1], plan)) return py::none();
     const Batch a(as_array(args[1]));
     if (a.size() * plan.words() > 16 * kLongWords) return py::none();
-    const py::object words = new_array<Word>(a.extents(), plan.words());
+    const py::object words =
+        a.is_single() ? result_words(plan) : new_array<Word>(a.extents(), plan.words());
     std::memcpy(data_of(words.ptr()), data_of(args[1]), a.size() * plan.words() * sizeof(Word));
     if (!unused_bits_are_zero(plan, data_of(words.ptr()), a.size())) return py::none();
     py::object result = allocate(reinterpret_cast<PyTypeObject*>(type));
@@ -178,7 +179,7 @@ PyObject* transform(PyObject* self, One one, Many many) {
       const auto threads = attribute(a.ring, threads_name).template cast<size_t>();
       return like(self, many(*a.plan, Batch(as_array(a.words)), threads));
     }
-    const py::object words = new_array<Word>({}, a.plan->words());
+    const py::object words = result_words(*a.plan);
     one(*a.plan, data_of(words.ptr()), data_of(a.words));
     return like(self, words);
   });

@@ -82,8 +82,10 @@ Array<Word> sparse_product(const Ring& ring, const py::array& left, const py::ar
 Array<int64_t> correlation(const Ring& ring, const py::array& left, const py::array& right,
                            size_t threads) {
   const Batch a(left, ring), b(right, ring);
-  return tabulate<int64_t>(Batch::wider(a, b).shape(), ring.r(), correlate_cost(ring), threads,
-                           [&](int64_t* out, size_t i) { correlate(ring, out, a[i], b[i]); });
+  return map_runs<int64_t>(ring, a, b, ring.r(), correlate_cost(ring), threads,
+                           [&](int64_t* out, const Word* x, const Word* y, size_t count) {
+                             batch::correlate(ring, out, x, y, count);
+                           });
 }
 
 // The extents without the last `dropped` of them.

@@ -1,9 +1,10 @@
 // gf2ring._core.ring_algebra: division, substitution, and arguments that differ from element to
 // element. Python has checked what users passed.
 #include <algorithm>
+#include <atomic>
 
 #include "bindings/batch.h"
-#include "ring/algebra/division_vartime.h"
+#include "kernels/strings/strings.h"
 #include "ring/support.h"
 
 namespace gf2ring::bindings {
@@ -96,25 +97,56 @@ Array<Word> substitute(const Ring& ring, const py::array& words, size_t k, size_
                         });
 }
 
-double division_cost(const Ring& ring) { return 500 + 4 * ring.mul_cost(); }
+double division_cost(const Ring& ring) {
+  return ring.words() <= 2 ? 0.2 * ring.r() : 500 + 4 * ring.mul_cost();
+}
 
-// Each row holds the words of a quotient, and then those of its remainder.
-Array<Word> divide(const Ring& ring, const py::array& left, const py::array& right,
-                   size_t threads) {
+// The quotients and the remainders, or None if a divisor is zero.
+py::object divide(const Ring& ring, const py::array& left, const py::array& right, size_t threads) {
   const Batch a(left, ring), b(right, ring);
   const size_t n = ring.words();
-  return tabulate<Word>(Batch::wider(a, b).shape(), 2 * n, division_cost(ring), threads,
-                        [&](Word* out, size_t i) {
-                          if (std::all_of(b[i], b[i] + n, std::logical_not()))
-                            throw py::value_error("a divisor is zero");
-                          divide_vartime(ring, out, out + n, a[i], b[i]);
-                        });
+  Array<Word> remainders = new_array<Word>(Batch::wider(a, b).extents(), n);
+  Word* const rests = remainders.mutable_data();
+  Array<Word> quotients = new_array<Word>(Batch::wider(a, b).extents(), n);
+  Word* const wholes = quotients.mutable_data();
+  const size_t count = Batch::wider(a, b).size(), length = Runs::length(ring);
+  std::atomic<bool> valid = true;
+  {
+    const NativeWork work(count * division_cost(ring));
+    parallel_for(count, length, division_cost(ring), threads, [&](size_t begin, size_t end) {
+      const size_t step = smaller(length, end - begin);
+      const Runs dividends(a, ring, step), divisors(b, ring, step);
+      Scratch scratch;
+      int64_t* const weights = scratch.array<int64_t>(step);
+      for (size_t i = begin; i < end && valid; i += step) {
+        const size_t some = smaller(step, end - i);
+        const Word* const y = divisors(i, some);
+        batch::weight(ring, weights, y, some);
+        if (std::count(weights, weights + some, 0)) valid = false;
+        if (valid)
+          batch::divide_vartime(ring, wholes + i * n, rests + i * n, dividends(i, some), y, some);
+      }
+    });
+  }
+  return valid ? py::object(py::make_tuple(quotients, remainders)) : py::none();
 }
 
 Array<Word> divide_modulus(const Ring& ring, const py::array& words, size_t threads) {
-  const Batch g(words, ring);
-  return tabulate<Word>(g.shape(), ring.words(), division_cost(ring), threads,
-                        [&](Word* out, size_t i) { divide_modulus_vartime(ring, out, g[i]); });
+  return map_runs<Word>(ring, {words, ring}, ring.words(), division_cost(ring), threads,
+                        [&](Word* out, const Word* g, size_t count) {
+                          batch::divide_modulus_vartime(ring, out, g, count);
+                        });
+}
+
+// Sums along the middle axis of three.
+Array<Word> sum_rows(const Ring& ring, const Array<Word>& words) {
+  if (words.ndim() != 3 || words.shape(2) == 0) throw py::value_error("expected three axes");
+  const size_t rows = words.shape(1), width = words.shape(2);
+  const Word* const a = words.data();
+  const auto kernel = string_kernels_for(ring.backend()).sum_rows;
+  return tabulate<Word>(
+      {words.shape(0)}, width, 2 + 0.2 * rows * width, 1,
+      [&](Word* out, size_t i) { kernel(out, a + i * rows * width, rows, width); });
 }
 
 const Submodule ring_algebra_module("ring_algebra", [](py::module_& m) {
@@ -124,6 +156,7 @@ const Submodule ring_algebra_module("ring_algebra", [](py::module_& m) {
   m.def("ksquare_each", apply_each<batch::ksquare>);
   m.def("substitute_each", apply_each<batch::substitute>);
   m.def("substitute", substitute);
+  m.def("sum_rows", sum_rows);
   m.def("divide", divide);
   m.def("divide_modulus", divide_modulus);
 });

@@ -18,14 +18,17 @@ void list_support_vartime(int64_t* out, size_t count, const Word* a, size_t word
   }
 }
 
-bool set_support_vartime(Word* out, size_t r, const int64_t* positions, size_t count) {
-  std::fill_n(out, words_for(r), 0);
-  for (size_t i = 0; i < count; ++i) {
-    const auto position = static_cast<uint64_t>(positions[i]);
-    const Word bit = Word{1} << position % kWordBits;
-    if (position >= r || out[position / kWordBits] & bit) return false;
-    out[position / kWordBits] |= bit;
-    if (i % kLongRun == kLongRun - 1) poll_interrupt();
+bool set_supports_vartime(Word* out, size_t r, const int64_t* positions, size_t weight,
+                          size_t count) {
+  std::fill_n(out, count * words_for(r), 0);
+  for (; count > 0; --count, out += words_for(r)) {
+    for (size_t i = 0; i < weight; ++i) {
+      const auto position = static_cast<uint64_t>(*positions++);
+      const Word bit = Word{1} << position % kWordBits;
+      if (position >= r || out[position / kWordBits] & bit) return false;
+      out[position / kWordBits] |= bit;
+      if (i % kLongRun == kLongRun - 1) poll_interrupt();
+    }
   }
   return true;
 }

@@ -1,5 +1,6 @@
 // Every operation of the ring, and every row of the method tables.
 #include "cases.h"
+#include "kernels/counters/correlation.h"
 #include "kernels/counters/counters.h"
 #include "kernels/short_ring/short_ring.h"
 #include "ring/algebra/batch.h"
@@ -185,6 +186,10 @@ void add_short_batches(Cases& cases, Backend backend, size_t r) {
     to_coefficients(ring, reinterpret_cast<uint8_t*>(out + 4 * kCount), a, 3);
     to_packed(ring, reinterpret_cast<uint8_t*>(out + 4 * kCount + r), a, 3, true);
   });
+  add("correlations", [=](Word* out, auto a, auto b) {
+    batch::correlate(ring, reinterpret_cast<int64_t*>(out), a, b, 9);
+    string_kernels_for(backend).sum_rows(out + 9 * r, a, kCount, n);
+  });
   add("divisors", [=](Word* out, auto a, auto) {
     are_units(ring, out, a, 5);
     gcds(ring, out + 5, a, 2, 5);
@@ -216,6 +221,10 @@ void add_ring_cases(Cases& cases, Backend backend) {
       for (const size_t r : {16'411, 24'659}) add_batches(cases, backend, r, 2);
     }
   }
+  // `correlate` takes this kernel only at far larger r. At this one, its transform wraps round.
+  cases.push_back(on_elements("long correlation", 1100, [=](Word* out, auto a, auto b) {
+    long_correlation_kernels_for(backend).convolve(reinterpret_cast<int64_t*>(out), a, b, 1100);
+  }));
   add_ksquarings(cases, backend, 32771);  // large enough that "auto" takes tiles
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import integers
-from gf2ring import NotInvertibleError, Ring, stack
+from gf2ring import NotInvertibleError, Ring, mdpc, stack
 
 # Around each number of words; with 2 primitive (3, 59, 131), and with repeated factors.
 SIZES = [2, 3, 15, 59, 63, 64, 65, 96, 127, 128, 129, 131, 256, 257, 450, 512, 513]
@@ -198,3 +198,37 @@ def test_a_batch_of_many_runs_on_threads(r):
     assert int(units[:77].prod()) == functools.reduce(
         functools.partial(integers.mul, r=r), ints(units[:77])
     )
+
+
+@pytest.mark.parametrize("r", SIZES)
+def test_division(backend, r):
+    R, xs = Ring(r, backend=backend), sample(r)
+    ys = [y >> i * 17 % r or 1 for i, y in enumerate(sample(r, seed=1))]
+    a = batch(R, xs)
+    for x, y, q, rest in zip(xs, ys, *map(ints, divmod(a, batch(R, ys))), strict=True):
+        assert integers.carryless(q, y) ^ rest == x and rest.bit_length() < y.bit_length()
+    modulus = 1 << r | 1
+    for x, cofactor in zip(xs, ints(a.cofactor()), strict=True):
+        assert integers.carryless(cofactor or modulus, integers.gcd(modulus, x)) == modulus
+    with pytest.raises(ZeroDivisionError, match="at batch index 36 is zero"):
+        divmod(a, batch(R, [*ys[:-1], 0]))
+
+
+@pytest.mark.parametrize("r", [2, 7, 64, 65, 128, 200, 255, 256, 257])
+def test_correlations(backend, r):
+    R = Ring(r, backend=backend)
+    a, b = batch(R, sample(r, 11)), batch(R, sample(r, 11)).flip(1)
+    spectra = np.fft.rfft(a.bits()).conj() * np.fft.rfft(b.bits())
+    expected = np.fft.irfft(spectra, r).round()
+    assert np.array_equal(a.correlate(b), expected)
+    assert np.array_equal(mdpc.counters(a, b), expected)
+    assert np.array_equal(mdpc.counters(a[3:], b[3:]), expected[3:])
+    assert (a[2].correlate(np.resize(a[2:3], 5)) == r).all()
+
+
+@pytest.mark.parametrize("r", [31, 100, 700, 5000])
+def test_sums(backend, r):
+    a = Ring(r, backend=backend).random((3, 40, 2), seed=1)
+    for axis in (0, 1, 2, (0, 2), (), None):
+        axes = (0, 1, 2) if axis is None else axis
+        assert np.array_equal(a.sum(axis).bits(), a.bits().sum(axes) % 2)

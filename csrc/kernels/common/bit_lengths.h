@@ -6,11 +6,11 @@
 namespace gf2ring::GF2RING_ISA {
 namespace {
 
-// For each word, one more than the position of its highest one, or zero.
-GF2RING_INLINE Vec bit_lengths(Vec a) {
+// Sets every bit of a word that lies below its highest one.
+GF2RING_INLINE Vec fill_downward(Vec a) {
   GF2RING_UNROLL
   for (unsigned distance = 1; distance < kWordBits; distance *= 2) a = a | shr(a, distance);
-  return popcount_words(a);
+  return a;
 }
 
 // The highest nonzero word that each lane has met, and how many bits lie below that word.
@@ -25,7 +25,9 @@ struct TopWords {
   }
 
   // One more than the degree.
-  GF2RING_INLINE Vec lengths() const { return add_words(below, bit_lengths(word)); }
+  GF2RING_INLINE Vec lengths() const {
+    return add_words(below, popcount_words(fill_downward(word)));
+  }
 };
 
 }  // namespace

@@ -29,4 +29,11 @@ struct CorrelationKernels {
 };
 GF2RING_KERNEL_TABLE(CorrelationKernels, correlation_kernels)
 
+struct LongCorrelationKernels {
+  // The same sums as CorrelationKernels::convolve, of plain elements, up to r = 2^22.
+  void (*convolve)(int64_t* out, const Word* a, const Word* b, size_t r);
+  double (*cost)(size_t r);  // its predicted time
+};
+GF2RING_KERNEL_TABLE(LongCorrelationKernels, long_correlation_kernels)
+
 }  // namespace gf2ring

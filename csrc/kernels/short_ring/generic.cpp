@@ -103,6 +103,19 @@ GF2RING_INLINE void with_layout(size_t r, Run run) {
   if constexpr (kMaxWords > 2) run(Sliced<0>{r});
 }
 
+// How many vectors of elements the registers hold at once, for loops whose every step waits for the
+// one before.
+constexpr size_t group_for(size_t words) { return words > 2 ? 1 : kVecWords == 8 ? 4 : 2; }
+
+// Moves n words up by one bit. The highest bit of `below` comes in.
+GF2RING_INLINE void shift_in(Vec* x, size_t n, Vec below) {
+  for (size_t i = 0; i < n; ++i) {
+    const Vec word = x[i];
+    x[i] = funnel_shl(below, word, 1);
+    below = word;
+  }
+}
+
 void mul(Word* out, const Word* a, const Word* b, size_t count, size_t r) {
   with_layout(r, [=](auto layout) {
     layout.map(out, a, count, [=](Vec* x, size_t first) GF2RING_INLINE_LAMBDA {
@@ -204,10 +217,7 @@ struct Divsteps {
 
 void gcd(Word* out, const Word* f, const Word* g, size_t count, size_t r) {
   with_layout(r, [=](auto layout) {
-    // As many vectors as the registers hold, since each step waits for the one before.
-    constexpr size_t kRoom = decltype(layout)::kRoom, kGroup = kRoom > 2        ? 1
-                                                               : kVecWords == 8 ? 4
-                                                                                : 2;
+    constexpr size_t kRoom = decltype(layout)::kRoom, kGroup = group_for(kRoom);
     const size_t n = layout.words();
     for (size_t first = 0; first < count; first += kGroup * kVecWords) {
       Divsteps<kRoom> states[kGroup];
@@ -229,10 +239,83 @@ void gcd(Word* out, const Word* f, const Word* g, size_t count, size_t r) {
       for (size_t v = 0; v < kGroup; ++v) {
         Vec* const x = states[v].f;
         const Vec constant = andnot(shr(x[n - 1], (r - 1) % kWordBits), broadcast(1));
-        for (size_t i = n; i-- > 1;) x[i] = funnel_shl(x[i - 1], x[i], 1);
-        x[0] = shl(x[0], 1) | constant;
+        shift_in(x, n, shl(constant, kWordBits - 1));
         x[n - 1] = x[n - 1] & broadcast(top_word_mask(r));
         layout.write(out, first + v * kVecWords, count, x);
+      }
+    }
+  });
+}
+
+// Long division. The dividend moves up into the remainder bit by bit, and the quotient follows it.
+void divide(Word* quotient, Word* remainder, const Word* a, const Word* b, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    constexpr size_t kRoom = decltype(layout)::kRoom, kGroup = group_for(kRoom);
+    const size_t n = layout.words();
+    const Vec one = broadcast(1);
+    for (size_t first = 0; first < count; first += kGroup * kVecWords) {
+      struct {
+        Vec moving[kRoom], rest[kRoom], divisor[kRoom], top[kRoom], no_divisor;
+      } states[kGroup] = {};
+      GF2RING_UNROLL
+      for (size_t v = 0; v < kGroup; ++v) {
+        auto& s = states[v];
+        if (a) layout.read(s.moving, a, first + v * kVecWords, count);
+        if (!a) s.rest[0] = one;
+        layout.read(s.divisor, b, first + v * kVecWords, count);
+        s.no_divisor = broadcast(~Word{0});
+        for (size_t i = n; i-- > 0;) {
+          const Vec filled = fill_downward(s.divisor[i]);
+          s.top[i] = (filled ^ shr(filled, 1)) & s.no_divisor;
+          s.no_divisor = s.no_divisor & equal_words(filled, zero());
+        }
+      }
+      for (size_t done = 0; done < r; ++done) {
+        GF2RING_UNROLL
+        for (size_t v = 0; v < kGroup; ++v) {
+          auto& s = states[v];
+          shift_in(s.rest, n, shl(s.moving[n - 1], layout.unused_bits()));
+          Vec reached = zero();
+          for (size_t i = 0; i < n; ++i) reached = xor_and(reached, s.rest[i], s.top[i]);
+          const Vec skip = equal_words(reached, zero());
+          for (size_t i = 0; i < n; ++i) s.rest[i] ^= andnot(skip, s.divisor[i]);
+          shift_in(s.moving, n, skip ^ broadcast(~Word{0}));
+        }
+      }
+      GF2RING_UNROLL
+      for (size_t v = 0; v < kGroup; ++v) {
+        auto& s = states[v];
+        s.moving[0] = s.moving[0] | (s.no_divisor & one);
+        s.moving[n - 1] = s.moving[n - 1] & broadcast(top_word_mask(r));
+        layout.write(quotient, first + v * kVecWords, count, s.moving);
+        if (a) layout.write(remainder, first + v * kVecWords, count, s.rest);
+      }
+    }
+  });
+}
+
+// Sum j counts the ones that b shares with a x^j. Eight sums fill a word.
+void correlate(uint8_t* out, const Word* a, const Word* b, size_t count, size_t r) {
+  with_layout(r, [=](auto layout) {
+    constexpr size_t kRoom = decltype(layout)::kRoom;
+    const size_t n = layout.words();
+    for (size_t first = 0; first < count; first += kVecWords) {
+      Vec x[kRoom], y[kRoom], rows[kVecWords][8 * kRoom / kVecWords];
+      layout.read(x, a, first, count);
+      layout.read(y, b, first, count);
+      for (size_t block = 0; block * kVecWords * 8 < r; ++block) {
+        Vec sums[kVecWords] = {};
+        for (size_t j = 0; j < smaller(8 * kVecWords, r - block * kVecWords * 8); ++j) {
+          Vec sum = zero();
+          for (size_t i = 0; i < n; ++i) sum = add_words(sum, popcount_words(x[i] & y[i]));
+          sums[j / 8] ^= shl(sum & broadcast(255), j % 8 * 8);
+          shift_in(x, n, shl(x[n - 1], layout.unused_bits()));
+        }
+        transpose_words(sums);
+        for (size_t lane = 0; lane < kVecWords; ++lane) rows[lane][block] = sums[lane];
+      }
+      for (size_t lane = 0; lane < smaller(kVecWords, count - first); ++lane) {
+        memcpy(out + (first + lane) * r, rows[lane], r);
       }
     }
   });
@@ -287,7 +370,8 @@ void matmul(Word* out, const Word* a, const Word* b, size_t rows, size_t inner, 
 
 }  // namespace
 
-const ShortRingKernels short_ring_kernels = {kMaxWords,  mul, square, shift,  conjugate,
-                                             substitute, gcd, weight, degree, matmul};
+const ShortRingKernels short_ring_kernels = {kMaxWords, mul,        square, shift,
+                                             conjugate, substitute, gcd,    divide,
+                                             correlate, weight,     degree, matmul};
 
 }  // namespace gf2ring::GF2RING_ISA

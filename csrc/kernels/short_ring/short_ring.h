@@ -17,6 +17,12 @@ struct ShortRingKernels {
   void (*substitute)(Word* out, const Word* a, size_t count, size_t r, size_t k);
   // gcd(f, g), where f divides x^r - 1. In f and in the result, zero stands for x^r - 1.
   void (*gcd)(Word* out, const Word* f, const Word* g, size_t count, size_t r);
+  // Divides plain polynomials, for divisors that are not zero. With a null a, the dividend is
+  // x^r - 1 and b divides it, both in the sense of gcd, and no remainder is written.
+  void (*divide)(Word* quotient, Word* remainder, const Word* a, const Word* b, size_t count,
+                 size_t r);
+  // Writes the r sums of each correlation as bytes, modulo 256, into a separate buffer.
+  void (*correlate)(uint8_t* out, const Word* a, const Word* b, size_t count, size_t r);
   // These write one word for each element: its weight, and its degree, which is -1 for zero.
   void (*weight)(Word* out, const Word* a, size_t count, size_t r);
   void (*degree)(Word* out, const Word* a, size_t count, size_t r);

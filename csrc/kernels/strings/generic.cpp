@@ -24,6 +24,15 @@ void both(Word* out, const Word* a, const Word* b, size_t words) {
   combine_words(out, a, b, words, [](Vec x, Vec y) { return x & y; });
 }
 
+void sum_rows(Word* out, const Word* a, size_t rows, size_t words) {
+  fill_words(out, words, [=](size_t i) {
+    const size_t some = smaller(kVecWords, words - i);
+    Vec sum = zero();
+    for (size_t row = 0; row < rows; ++row) sum ^= load_partial(a + row * words + i, some);
+    return sum;
+  });
+}
+
 void mirror_bytes(Word* out, const Word* a, size_t words) {
   combine_words(out, a, a, words, [](Vec x, Vec) { return flip_bits<7>(x); });
 }
@@ -121,6 +130,7 @@ void sum_rotations(Word* out, const Word* a, size_t count, size_t r,
 
 }  // namespace
 
-const StringKernels string_kernels = {add, both, mirror_bytes, degree, pack, unpack, sum_rotations};
+const StringKernels string_kernels = {add,    both, sum_rows, mirror_bytes,
+                                      degree, pack, unpack,   sum_rotations};
 
 }  // namespace gf2ring::GF2RING_ISA

@@ -9,6 +9,8 @@ namespace gf2ring {
 struct StringKernels {
   void (*add)(Word* out, const Word* a, const Word* b, size_t words);
   void (*both)(Word* out, const Word* a, const Word* b, size_t words);  // a & b
+  // The sum of consecutive rows of a few words each, into a separate buffer.
+  void (*sum_rows)(Word* out, const Word* a, size_t rows, size_t words);
   // Reverses the bits of each byte.
   void (*mirror_bytes)(Word* out, const Word* a, size_t words);
   // The position of the highest one, or -1.

@@ -9,6 +9,8 @@
 #include "kernels/linear/linear.h"
 #include "kernels/short_ring/short_ring.h"
 #include "kernels/strings/strings.h"
+#include "ring/algebra/correlation.h"
+#include "ring/algebra/division_vartime.h"
 #include "ring/ksquare/substitution.h"
 #include "ring/modular.h"
 
@@ -134,6 +136,42 @@ void equal(const Ring& ring, bool* out, const Word* a, const Word* b, size_t cou
   string_kernels_for(ring.backend()).add(differences, a, b, count * n);
   weight(ring, weights, differences, count);
   for (size_t i = 0; i < count; ++i) out[i] = (static_cast<uint32_t>(weights[i]) - 1) >> 31;
+}
+
+bool share_correlations(const Ring& ring, size_t count) {
+  return count >= 4 && ring.words() <= 4 && share_vectors(ring, count);
+}
+
+void correlate(const Ring& ring, int64_t* out, const Word* a, const Word* b, size_t count) {
+  const size_t r = ring.r();
+  if (r > UINT8_MAX || !share_correlations(ring, count)) {
+    return one_by_one(ring, count, [&](size_t at) {
+      gf2ring::correlate(ring, out, a + at, b + at);
+      out += r;
+    });
+  }
+  Scratch scratch;
+  uint8_t* const sums = scratch.array<uint8_t>(count * r);
+  short_kernels(ring).correlate(sums, a, b, count, r);
+  std::copy_n(sums, count * r, out);
+}
+
+void divide_vartime(const Ring& ring, Word* quotients, Word* remainders, const Word* a,
+                    const Word* b, size_t count) {
+  if (count >= 4 && share_vectors(ring, count)) {
+    return short_kernels(ring).divide(quotients, remainders, a, b, count, ring.r());
+  }
+  one_by_one(ring, count, [&](size_t at) {
+    gf2ring::divide_vartime(ring, quotients + at, remainders + at, a + at, b + at);
+  });
+}
+
+void divide_modulus_vartime(const Ring& ring, Word* out, const Word* divisors, size_t count) {
+  if (count >= 4 && ring.words() <= 2) {
+    return short_kernels(ring).divide(out, nullptr, nullptr, divisors, count, ring.r());
+  }
+  one_by_one(ring, count,
+             [&](size_t at) { gf2ring::divide_modulus_vartime(ring, out + at, divisors + at); });
 }
 
 void gather(size_t words, Word* out, const char* first, ptrdiff_t stride, size_t count) {

@@ -1,5 +1,6 @@
 // The ring's operations on `count` consecutive elements. Short elements share vectors, and long
-// ones are taken one by one. All is constant-time, and counts of shifts and squarings are public.
+// ones are taken one by one. All but division is constant-time, and counts of shifts and squarings
+// are public.
 #pragma once
 
 #include "ring/ring.h"
@@ -26,6 +27,15 @@ Word invert(const Ring& ring, Word* out, const Word* a, size_t count);  // as Ri
 void weight(const Ring& ring, int64_t* out, const Word* a, size_t count);
 void degree(const Ring& ring, int64_t* out, const Word* a, size_t count);
 void equal(const Ring& ring, bool* out, const Word* a, const Word* b, size_t count);
+
+// Whether counts below 256 are best left to ShortRingKernels::correlate.
+bool share_correlations(const Ring& ring, size_t count);
+void correlate(const Ring& ring, int64_t* out, const Word* a, const Word* b, size_t count);
+
+// As in division_vartime.h, and as variable in time, into separate buffers.
+void divide_vartime(const Ring& ring, Word* quotients, Word* remainders, const Word* a,
+                    const Word* b, size_t count);
+void divide_modulus_vartime(const Ring& ring, Word* out, const Word* divisors, size_t count);
 
 // Gathers elements that lie `stride` bytes apart.
 void gather(size_t words, Word* out, const char* first, ptrdiff_t stride, size_t count);

@@ -98,9 +98,11 @@ def matmul_vartime(native: NativeRing, a: Words, b: Words, threads: int) -> Word
 
 def circulant_view(bits: NDArray[Any], first: str) -> NDArray[Any]:
     """Return the circulants of the last axis, as a read-only view of only 2r entries each."""
-    r = bits.shape[-1]
-    windows = np.lib.stride_tricks.sliding_window_view(np.concatenate([bits, bits], -1), r, -1)
-    by_row = windows[..., r:0:-1, :]
+    r, twice = bits.shape[-1], np.ascontiguousarray(np.concatenate([bits, bits], -1))
+    strides = (*twice.strides[:-1], -twice.itemsize, twice.itemsize)
+    start = r * twice.itemsize if twice.size else 0
+    by_row: NDArray[Any] = np.ndarray((*bits.shape, r), twice.dtype, twice, start, strides)
+    by_row.flags.writeable = False
     return by_row if first == "row" else by_row.swapaxes(-1, -2)
 
 

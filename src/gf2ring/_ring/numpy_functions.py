@@ -83,8 +83,10 @@ class Operand(Protocol):
     def _like(self, words: Words) -> Any: ...
 
 
-def _as_items(words: Words, ordered: bool) -> NDArray[np.void]:
-    """With `ordered`, the highest byte comes first, so that items sort as the integers do."""
+def _as_items(words: Words, ordered: bool) -> NDArray[Any]:
+    """With `ordered`, items sort as the integers do: they are words, or bytes from the highest."""
+    if ordered and words.shape[-1] == 1:
+        return words[..., 0]
     data = np.ascontiguousarray(words.view(np.uint8)[..., ::-1]) if ordered else words
     return data.view(f"V{8 * words.shape[-1]}")[..., 0]
 
@@ -172,6 +174,8 @@ def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, k
     def restore(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return type(value)(map(restore, value))
+        if ordered and value.dtype == np.uint64:
+            return first._like(np.ascontiguousarray(value[..., None]))
         if isinstance(value, np.ndarray | np.void) and value.dtype.kind == "V":
             return first._like(_as_words(np.asarray(value), ordered))
         return value

@@ -224,7 +224,7 @@ class Poly(Element):
 
     def sum(self, axis: int | tuple[int, ...] | None = None) -> Self:
         """Return the sum along batch axes, by default all of them."""
-        return self._like(reductions.total(self._words, axes(axis, self.ndim)))
+        return self._like(reductions.total(self._native, self._words, axes(axis, self.ndim)))
 
     def prod(self, axis: int | tuple[int, ...] | None = None) -> Self:
         """Return the product along batch axes, by default all of them."""
@@ -326,14 +326,12 @@ class Poly(Element):
         if (words := self._operand(other)) is None:
             return NotImplemented
         a, b = broadcast(self._words, words)
-        if not (weights := self._native.weight(words)).all():
+        if (pair := ring_algebra.divide(self._native, a, b, self._ring._threads)) is None:
+            place = at(np.argwhere(self._native.weight(words) == 0)[0])
             raise ZeroDivisionError(
-                f"the divisor{at(np.argwhere(weights == 0)[0])} is zero; for (x^r - 1) / a, "
-                "use a.cofactor()"
+                f"the divisor{place} is zero; for (x^r - 1) / a, use a.cofactor()"
             )
-        native, n = self._native, words.shape[-1]
-        both = ring_algebra.divide(native, a, b, self._ring._threads)
-        return self._like(native.copy(both[..., :n])), self._like(native.copy(both[..., n:]))
+        return self._like(pair[0]), self._like(pair[1])
 
     def __rdivmod__(self, other: int) -> Any:
         if (words := self._operand(other)) is None:

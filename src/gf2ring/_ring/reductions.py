@@ -1,19 +1,26 @@
 """Sums and products along the axes of a batch."""
 
+import math
+
 import numpy as np
 
 from gf2ring._core.ring import Ring as NativeRing
+from gf2ring._core.ring_algebra import sum_rows
 from gf2ring._ring.words import Shape, Words, contiguous, ones
 
-_SHORT_ROW = 16  # words; numpy pays more for starting such a row than for adding it
+_SHORT_ROW = 64  # words; numpy pays more for starting such a row than for adding it
 
 
-def total(words: Words, axes: Shape) -> Words:
+def total(native: NativeRing, words: Words, axes: Shape) -> Words:
     """Return the sum along distinct batch axes."""
-    width = words.shape[-1]
-    if 1 < width <= _SHORT_ROW and words.size > 256 * width**2 and words.ndim - 2 in axes:
-        return np.stack([np.bitwise_xor.reduce(words[..., i], axes) for i in range(width)], -1)
-    return np.ascontiguousarray(np.bitwise_xor.reduce(words, axes))
+    for axis in sorted(axes):
+        shape = words.shape
+        if 0 < (width := math.prod(shape[axis + 1 :])) <= _SHORT_ROW:
+            rows = words.reshape(math.prod(shape[:axis]), shape[axis], width)
+            words = sum_rows(native, rows).reshape(*shape[:axis], 1, *shape[axis + 1 :])
+        else:
+            words = np.bitwise_xor.reduce(words, axis, keepdims=True)
+    return np.ascontiguousarray(words.squeeze(axes))
 
 
 def product(native: NativeRing, r: int, words: Words, axis: int, threads: int) -> Words:

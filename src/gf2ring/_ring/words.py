@@ -206,6 +206,10 @@ def to_bytes(native: NativeRing, words: Words, bitorder: str = "little") -> NDAr
 
 def from_bytes(native: NativeRing, r: int, data: Any, bitorder: str = "little") -> Words:
     big = _is_big(bitorder)
+    if type(data) is bytes and len(data) == byte_count(r):  # which needs no other check
+        words = conversions.from_bytes(native, np.frombuffer(data, np.uint8), big)
+        if words is not None:
+            return words
     if isinstance(data, np.ndarray):
         array = data
     elif isinstance(data, (bytes, bytearray, memoryview)):
