@@ -14,6 +14,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from .timing import SLICE_SECONDS, Runner, call
 
 ROOT = Path(__file__).parents[2]
@@ -35,6 +37,23 @@ def inverse(r):
 
     a = Ring(r).random(unit=True, seed=1)
     return call(a.inverse), a.inverse().to_bytes()
+
+
+def short_batch(r, operation, count=4096):
+    from gf2ring import Ring
+
+    a, b = Ring(r).random((2, count), seed=1)
+    run = functools.partial(
+        getattr(a, operation), *{"__mul__": [b], "shift": [5]}.get(operation, [])
+    )
+    return call(run, per=count), np.asarray(run()).tobytes()
+
+
+def random_elements(r, shape):
+    from gf2ring import Ring
+
+    run = functools.partial(Ring(r).random, shape, seed=1)
+    return call(run, per=run().size), run().words.tobytes()
 
 
 def kem_operation(scheme, version, operation, level):
@@ -69,6 +88,16 @@ def _kem_jobs(scheme, version, *operations):
 JOBS = {
     **{f"product, r = {r}": functools.partial(product, r) for r in BIKE_SIZES + HQC_SIZES},
     **{f"inverse, r = {r}": functools.partial(inverse, r) for r in BIKE_SIZES},
+    **{
+        f"batch of {name.strip('_')}, r = {r}": functools.partial(short_batch, r, name)
+        for name in ("__mul__", "square", "shift", "conjugate", "gcd", "is_unit")
+        for r in (31, 127)
+    },
+    **{
+        f"random of shape {shape}, r = {r}": functools.partial(random_elements, r, shape)
+        for shape in ((), (512,))
+        for r in (127, 12323)
+    },
     **_kem_jobs("bike", "5.1", "keygen", "encaps", "decaps"),
     **_kem_jobs("hqc", "5.0", "keygen"),
     "BF-Max trial, level 1": functools.partial(bf_max_trial, 12323, 71, 134),

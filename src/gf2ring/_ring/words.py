@@ -20,6 +20,7 @@ Words = NDArray[np.uint64]
 Shape = tuple[int, ...]
 
 _CHUNK = 1 << 20  # array items that are converted at once
+_BYTE = np.dtype(np.uint8)
 _FIRST_BIT = {"little": "lowest", "big": "highest"}  # where each bitorder puts x^0 in its byte
 
 
@@ -147,6 +148,9 @@ def _as_bytes(bits: NDArray[Any]) -> NDArray[np.uint8]:
 
 
 def from_bits(native: NativeRing, r: int, bits: Any) -> Words:
+    is_plain = type(bits) is np.ndarray and bits.dtype is _BYTE and bits.shape == (r,)
+    if is_plain and (words := conversions.from_bits(native, bits)) is not None:
+        return words
     array = as_array("bits", bits)
     if array.dtype.kind not in "biufO":
         raise TypeError(f"'bits' must be zeros and ones, but has the type {array.dtype}")
