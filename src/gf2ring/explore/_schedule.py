@@ -11,7 +11,7 @@ from gf2ring._ring import chains
 from gf2ring._ring.ring import Ring
 from gf2ring._util.checks import block_size
 from gf2ring._util.extras import require
-from gf2ring.explore._primes import primitive_primes
+from gf2ring._util.primes import primitive_primes
 
 if TYPE_CHECKING:
     import pandas as pd
