@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gf2ring import Poly, Ring
 from gf2ring._core import simulator as native
@@ -113,6 +113,14 @@ def check_key(blocks: Sequence[Poly], r: int, d: int) -> None:
 
 def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:
     """Return the keys and the errors of these trials, with the blocks along a new last axis."""
+    h, e = (Poly._wrap(Ring(stream.r), words) for words in draw_words(stream, index))
+    return h, e
+
+
+def draw_words(
+    stream: Stream, index: ArrayLike, by_block: bool = False
+) -> list[NDArray[np.uint64]]:
+    """Return their words. With ``by_block``, those of each block are contiguous in memory."""
     r, d, _, blocks = stream[:4]
     width = -(-r // 64)
     if isinstance(index, range):  # before numpy lists it
@@ -122,7 +130,9 @@ def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:
         raise ValueError("'index' must be an integer from 0 to 2**64 - 1, or an array of them.")
     check_fits((indices.size, 2 * blocks), 8 * width)
     ring, flat = Ring(r), indices.astype(np.uint64).ravel()
-    h, e = (np.zeros((len(flat), blocks, width), np.uint64) for _ in "he")
+    axes = (1, 0, 2) if by_block else (0, 1, 2)
+    stored = np.take([len(flat), blocks, width], axes)
+    h, e = (np.zeros(stored, np.uint64).transpose(axes) for _ in "he")
     size = max(1, _SLICE_POSITIONS // (blocks * (d + width) + stream.t))
     for start in range(0, len(flat), size):
         drawn = native.draw_vartime(stream, flat[start : start + size])
@@ -131,5 +141,4 @@ def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:
         block, position = np.divmod(error, r)
         places = start + np.arange(len(drawn))[:, None], block, position // 64
         np.bitwise_or.at(e, places, np.uint64(1) << (position % 64).astype(np.uint64))
-    shape = (*indices.shape, blocks, width)
-    return Poly._wrap(ring, h.reshape(shape)), Poly._wrap(ring, e.reshape(shape))
+    return [words.reshape(*indices.shape, blocks, width) for words in (h, e)]

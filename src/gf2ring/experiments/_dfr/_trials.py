@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gf2ring import Poly
+from gf2ring import Poly, Ring
 from gf2ring._util.checks import integer
 from gf2ring.experiments._dfr._simulator import run_given
 from gf2ring.experiments._dfr._streams import (
@@ -16,6 +16,7 @@ from gf2ring.experiments._dfr._streams import (
     check_element,
     check_key,
     draw,
+    draw_words,
     make_stream,
 )
 from gf2ring.mdpc._base import DecoderBase
@@ -112,8 +113,11 @@ def replay(
         >>> replay(587, 15, 18, blocks=3, seed=1, index=range(5)).e.shape
         (5, 3)
     """
-    h, e = draw(make_stream(r, d, t, integer("seed", seed, 0), keys, errors, blocks), index)
-    return Trial(h[..., 0], h[..., 1], e[..., 0], e[..., 1]) if blocks == 2 else BlockTrial(h, e)
+    stream = make_stream(r, d, t, integer("seed", seed, 0), keys, errors, blocks)
+    if blocks != 2:
+        return BlockTrial(*draw(stream, index))
+    parts = draw_words(stream, index, by_block=True)  # so that no block need be copied
+    return Trial(*(Poly._wrap(Ring(r), words[..., b, :]) for words in parts for b in (0, 1)))
 
 
 def failures(

@@ -61,6 +61,7 @@ def run(
         job.count.start, job.count.stop = span
     common = {"seed": seed, "sharded": None if shard is None else units}
     store = None
+    bar: Any = None  # until the file has been read
 
     def standing() -> tuple[int, int]:
         done = sum(job.count.done.size for job in jobs)
@@ -97,7 +98,8 @@ def run(
                 drive(pool, tasks(experiment, jobs, collect), ordered)
     except KeyboardInterrupt:
         done, total = standing()
-        saved = f"{out} has {done:,} of {total:,} {experiment.unit}, and the same call resumes."
+        amount = "is as it was" if bar is None else f"has {done:,} of {total:,} {experiment.unit}"
+        saved = f"{out} {amount}, and the same call resumes."
         unsaved = "Nothing was saved. With a result file (out=), a run can be resumed."
         raise interruption(unsaved if out is None else saved) from None
     return {(job.setting, job.design): {seed: job.count} for job in jobs}
