@@ -9,7 +9,7 @@
 #error "the neon backend needs PMULL"
 #endif
 
-namespace gf2ring::neon {
+namespace gf2ring::GF2RING_ISA {
 namespace {
 
 struct Vec {
@@ -47,7 +47,11 @@ GF2RING_INLINE Vec operator^(Vec a, Vec b) { return {veorq_u64(a.v, b.v)}; }
 GF2RING_INLINE Vec operator&(Vec a, Vec b) { return {vandq_u64(a.v, b.v)}; }
 GF2RING_INLINE Vec operator|(Vec a, Vec b) { return {vorrq_u64(a.v, b.v)}; }
 GF2RING_INLINE Vec andnot(Vec a, Vec b) { return {vbicq_u64(b.v, a.v)}; }
+#ifdef __ARM_FEATURE_SHA3
+GF2RING_INLINE Vec xor3(Vec a, Vec b, Vec c) { return {veor3q_u64(a.v, b.v, c.v)}; }
+#else
 GF2RING_INLINE Vec xor3(Vec a, Vec b, Vec c) { return a ^ b ^ c; }
+#endif
 GF2RING_INLINE Vec xor_and(Vec a, Vec b, Vec c) { return a ^ (b & c); }
 GF2RING_INLINE Vec select(Vec mask, Vec a, Vec b) { return {vbslq_u64(mask.v, a.v, b.v)}; }
 GF2RING_INLINE Vec majority(Vec a, Vec b, Vec c) { return select(a ^ b, c, a); }
@@ -136,4 +140,4 @@ GF2RING_INLINE Vec high(Wide p) { return {vzip2q_u64(p.even.v, p.odd.v)}; }
 using Part = Vec;
 
 }  // namespace
-}  // namespace gf2ring::neon
+}  // namespace gf2ring::GF2RING_ISA

@@ -5,6 +5,8 @@
 //   constant(word)          that word, in every state
 //   xor2(a, b), xor3(a, b, c), chi(a, b, c) = a ^ (~b & c)
 //   rotate<n>(a)            to the left, for 0 < n < 64
+// In place of rotate it may supply two fused forms:
+//   theta_effect(a, b) = a ^ rotate<1>(b), rotate_sum<n>(a, b) = rotate<n>(a ^ b)
 //
 // Every index is a constant, so that a machine with 32 vector registers holds the state in them.
 #include <utility>
@@ -32,6 +34,9 @@ constexpr Others kOthers = [] {
   }
   return others;
 }();
+
+template <class Lanes>
+constexpr bool kIsFused = requires { &Lanes::theta_effect; };
 
 template <class Lanes>
 class Rounds {
@@ -105,9 +110,14 @@ class Rounds {
   static GF2RING_INLINE void round(Lane* out, Lane* in, uint64_t iota, std::index_sequence<X...>) {
     const Lane parity[5] = {
         Lanes::xor3(Lanes::xor3(in[X], in[X + 5], in[X + 10]), in[X + 15], in[X + 20])...};
-    (theta(in + X, parity[(X + 4) % 5], Lanes::template rotate<1>(parity[(X + 1) % 5]), Five()),
-     ...);
-    (rho_pi_chi<X>(out, in, Five()), ...);
+    if constexpr (kIsFused<Lanes>) {
+      const Lane effects[5] = {Lanes::theta_effect(parity[(X + 4) % 5], parity[(X + 1) % 5])...};
+      (rho_pi_chi<X>(out, in, effects, Five()), ...);
+    } else {
+      (theta(in + X, parity[(X + 4) % 5], Lanes::template rotate<1>(parity[(X + 1) % 5]), Five()),
+       ...);
+      (rho_pi_chi<X>(out, in, nullptr, Five()), ...);
+    }
     out[0] = Lanes::xor2(out[0], Lanes::constant(iota));
   }
 
@@ -116,16 +126,19 @@ class Rounds {
     ((column[5 * Y] = Lanes::xor3(left, right, column[5 * Y])), ...);
   }
 
-  // Plane Y of the output. Pi brings lane (x + 3y, x) to (x, y).
+  // Plane Y of the output. Pi brings lane (x + 3y, x) to (x, y). `effects` is what theta has
+  // yet to add to each column.
   template <size_t Y, size_t... X>
-  static GF2RING_INLINE void rho_pi_chi(Lane* out, const Lane* in, std::index_sequence<X...>) {
-    const Lane b[5] = {rho<(X + 3 * Y) % 5 + 5 * X>(in)...};
+  static GF2RING_INLINE void rho_pi_chi(Lane* out, const Lane* in, const Lane* effects, std::index_sequence<X...>) {
+    const Lane b[5] = {rho<(X + 3 * Y) % 5 + 5 * X>(in, effects)...};
     ((out[X + 5 * Y] = Lanes::chi(b[X], b[(X + 1) % 5], b[(X + 2) % 5])), ...);
   }
 
   template <size_t I>
-  static GF2RING_INLINE Lane rho(const Lane* in) {
-    if constexpr (I == 0) {
+  static GF2RING_INLINE Lane rho(const Lane* in, [[maybe_unused]] const Lane* effects) {
+    if constexpr (kIsFused<Lanes>) {
+      return Lanes::template rotate_sum<kConstants.rho[I]>(in[I], effects[I % 5]);
+    } else if constexpr (I == 0) {
       return in[I];
     } else {
       return Lanes::template rotate<kConstants.rho[I]>(in[I]);
@@ -135,7 +148,7 @@ class Rounds {
 
 template <class Lanes>
 constexpr keccak::Kernel kernel() {
-  if constexpr (Lanes::kWidth < 4) {
+  if constexpr (Lanes::kWidth < 4 && !kIsFused<Lanes>) {
     return {};  // two states in a vector gain too little on general registers
   } else {
     return {Rounds<Lanes>::stream, Lanes::kWidth};

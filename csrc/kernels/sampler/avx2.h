@@ -1,8 +1,7 @@
 // The kernels of kernels/sampler/fixed_weight.h.
 #pragma once
 
-#include "kernels/sampler/fixed_weight.h"
-#include "vec.h"
+#include "kernels/sampler/tiles.h"
 
 namespace gf2ring::avx2 {
 namespace {
@@ -60,17 +59,14 @@ void make_distinct(uint32_t* p, size_t count) {
   while (end-- > 0) sampler::replace_if_repeated<contains>(p, count, end);
 }
 
-// A position is a tile, a vector in that tile, a byte in that vector and a bit in that byte.
-constexpr size_t kTileVectors = 8, kTileWords = kTileVectors * kVecWords;
-constexpr size_t kTilesAtOnce = 32, kGroupsAtOnce = 10;
-
 GF2RING_INLINE Vec byte_ramp() {
   return {_mm256_setr_epi64x(0x0706050403020100, 0x0F0E0D0C0B0A0908, 0x1716151413121110,
                              0x1F1E1D1C1B1A1918)};
 }
 
-// Four positions, which one byte shuffle places in a vector. A set of them is a nibble.
 struct Group {
+  static constexpr size_t kTileVectors = 8, kTilesAtOnce = 32;
+
   Vec in_byte[kTileVectors];       // the set in each byte of a tile, whichever tile that is
   Vec sums;                        // for each set, the sum of its bits
   uint32_t in_tile[kTilesAtOnce];  // the set in each tile, in all four bytes
@@ -106,46 +102,14 @@ struct Group {
       store(in_tile + i, sets);
     }
   }
+
+  GF2RING_INLINE Vec sums_in(size_t tile) const {
+    return look_up(sums, byte_ramp() & dwords(in_tile[tile]));
+  }
+  GF2RING_INLINE Vec placed(Vec tile_sums, size_t i) const { return look_up(tile_sums, in_byte[i]); }
 };
 
-// Adds the groups' positions in one tile to its first `count` words.
-GF2RING_INLINE void add_to_tile(Word* words, size_t count, size_t tile, const Group* groups,
-                                size_t group_count) {
-  Vec sum[kTileVectors];
-  GF2RING_UNROLL
-  for (Vec& vector : sum) vector = zero();
-  for (const Group* group = groups; group < groups + group_count; ++group) {
-    const Vec sums = look_up(group->sums, byte_ramp() & dwords(group->in_tile[tile]));
-    GF2RING_UNROLL
-    for (size_t i = 0; i < kTileVectors; ++i) sum[i] = sum[i] ^ look_up(sums, group->in_byte[i]);
-  }
-  GF2RING_UNROLL
-  for (size_t i = 0; i < kTileVectors; ++i, words += kVecWords, count -= kVecWords) {
-    if (count <= kVecWords) return store_partial(words, load_partial(words, count) ^ sum[i], count);
-    store(words, load(words) ^ sum[i]);
-  }
-}
-
-void add_support(uint64_t* words, size_t word_count, const uint32_t* p, size_t count,
-                 uint32_t first) {
-  GF2RING_REQUIRE(word_count <= sampler::kMaxWords);
-  Group groups[kGroupsAtOnce];
-  for (size_t start = 0; start < word_count; start += kTilesAtOnce * kTileWords) {
-    const size_t tiles = smaller(ceil_div(word_count - start, kTileWords), kTilesAtOnce);
-    for (size_t done = 0; done < count;) {
-      size_t group_count = 0;
-      for (; group_count < kGroupsAtOnce && done < count; done += 4) {
-        groups[group_count++].set(p + done, count - done, first, start / kTileWords, tiles);
-      }
-      for (size_t tile = 0, at = start; tile < tiles; ++tile, at += kTileWords) {
-        add_to_tile(words + at, word_count - at, tile, groups, group_count);
-      }
-    }
-  }
-  ct::wipe(groups, sizeof groups);
-}
-
-constexpr sampler::Kernels kSampler{contains, make_distinct, add_support};
+constexpr sampler::Kernels kSampler{contains, make_distinct, add_support<Group>};
 
 }  // namespace
 }  // namespace gf2ring::avx2
