@@ -25,10 +25,13 @@ GF2RING_INLINE void store(void* p, Vec a) { _mm256_storeu_si256(static_cast<__m2
 
 // Hides from the compiler how a was made.
 GF2RING_INLINE Vec hidden(Vec a) {
-#if defined(__GNUC__) || defined(__clang__)
+#ifdef GF2RING_GNU_DIALECT
   __asm__("" : "+x"(a.v));
-#endif
   return a;
+#else
+  const Vec* volatile somewhere = &a;
+  return *somewhere;
+#endif
 }
 
 // Not by masked moves: they are slow on AMD CPUs, and some emulators fault on the masked words.

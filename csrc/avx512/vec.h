@@ -14,6 +14,10 @@
 
 #include "base/word.h"
 
+#ifndef GF2RING_GNU_DIALECT
+#error "only inline assembly can keep a secret mask off a load"
+#endif
+
 namespace gf2ring::avx512 {
 namespace {
 
@@ -34,7 +38,7 @@ GF2RING_INLINE void store(void* p, Vec a) { _mm512_storeu_si512(p, a.v); }
 
 // Keeps the compiler from making a memory operand of a.
 GF2RING_INLINE __m512i in_register(__m512i a) {
-#if (defined(__GNUC__) || defined(__clang__)) && defined(__AVX512F__)
+#ifdef __AVX512F__  // and not its stand-ins
   __asm__("" : "+v"(a));
 #endif
   return a;

@@ -8,7 +8,7 @@
 namespace gf2ring {
 
 // A freestanding build would otherwise call a function for each word.
-#if defined(__GNUC__) || defined(__clang__)
+#ifdef GF2RING_GNU_DIALECT
 #define GF2RING_MEMCPY __builtin_memcpy
 #else
 #define GF2RING_MEMCPY memcpy

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#if defined(GF2RING_X86_64) && defined(_MSC_VER)
+#if defined(GF2RING_X86_64) && !defined(GF2RING_GNU_DIALECT)
 #include <immintrin.h>
 #include <intrin.h>
 #elif defined(GF2RING_X86_64)
@@ -45,7 +45,7 @@ struct Registers {
 };
 
 Registers cpuid(int leaf) {
-#ifdef _MSC_VER
+#ifndef GF2RING_GNU_DIALECT
   int out[4];
   __cpuidex(out, leaf, 0);
   return {uint32_t(out[0]), uint32_t(out[1]), uint32_t(out[2]), uint32_t(out[3])};
@@ -57,7 +57,7 @@ Registers cpuid(int leaf) {
 }
 
 uint64_t read_xcr0() {
-#ifdef _MSC_VER
+#ifndef GF2RING_GNU_DIALECT
   return _xgetbv(0);
 #else
   uint32_t low, high;

@@ -15,7 +15,7 @@ namespace gf2ring::ct {
 // Hides a value from the optimiser, which could otherwise turn a mask back into a branch.
 template <class T>
 static GF2RING_INLINE T barrier(T x) {
-#if defined(__GNUC__) || defined(__clang__)
+#ifdef GF2RING_GNU_DIALECT
   __asm__("" : "+r"(x));
   return x;
 #else
@@ -73,7 +73,7 @@ static GF2RING_INLINE Word popcount(Word x) {
 
 // Zeroes memory in a way that the optimiser keeps.
 static inline void wipe(void* data, size_t bytes) {
-#if defined(__GNUC__) || defined(__clang__)
+#ifdef GF2RING_GNU_DIALECT
   __builtin_memset(data, 0, bytes);
   __asm__ __volatile__("" : : "r"(data) : "memory");
 #else

@@ -11,15 +11,18 @@
 #error "gf2ring needs a little-endian CPU"
 #endif
 
-#if defined(_MSC_VER) && !defined(__clang__)
-#define GF2RING_INLINE __forceinline
-#define GF2RING_NOINLINE __declspec(noinline)
-#define GF2RING_UNROLL
-#else
+// GCC's attributes, builtins and inline assembly. Ask for this macro, and never for __GNUC__, which
+// clang-cl lacks.
+#if defined(__GNUC__) || defined(__clang__)
+#define GF2RING_GNU_DIALECT
 #define GF2RING_INLINE inline __attribute__((always_inline))
 #define GF2RING_NOINLINE __attribute__((noinline))
 // Before a loop with a constant count of at most 64: unroll it whole.
 #define GF2RING_UNROLL _Pragma("GCC unroll 64")
+#else
+#define GF2RING_INLINE __forceinline
+#define GF2RING_NOINLINE __declspec(noinline)
+#define GF2RING_UNROLL
 #endif
 
 namespace gf2ring {

@@ -8,7 +8,7 @@
 
 // After the parameters of a lambda: what GF2RING_INLINE is to a function. Before a function:
 // inline all that it calls.
-#ifdef __GNUC__
+#ifdef GF2RING_GNU_DIALECT
 #define GF2RING_INLINE_LAMBDA __attribute__((always_inline))
 #define GF2RING_FLATTEN __attribute__((flatten))
 #else

@@ -13,7 +13,7 @@ constexpr size_t kLongLoop = 4096;  // from this many columns or rotations on, l
 
 // Needs a word that is not zero.
 GF2RING_INLINE unsigned lowest_bit(Word w) {
-#ifdef __GNUC__
+#ifdef GF2RING_GNU_DIALECT
   return static_cast<unsigned>(__builtin_ctzll(w));
 #else
   return static_cast<unsigned>(ct::popcount(~w & (w - 1)));
@@ -24,7 +24,7 @@ GF2RING_INLINE unsigned lowest_bit(Word w) {
 // instruction here. This one is done once: GCC would repeat it for each use of its value.
 GF2RING_INLINE Vec load_once(const Word* p) {
   Vec a = load(p);
-#if defined(__GNUC__) && defined(__AVX512F__)
+#ifdef __AVX512F__
   __asm__("" : "+v"(a.v));
 #endif
   return a;

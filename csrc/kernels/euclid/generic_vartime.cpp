@@ -6,7 +6,7 @@
 #include "base/interrupt.h"
 #include "kernels/common/word_arrays.h"
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#ifndef GF2RING_GNU_DIALECT
 #include <intrin.h>
 #endif
 
@@ -17,7 +17,7 @@ constexpr size_t kPassesPerPoll = 256;
 
 // For a word that is not zero.
 GF2RING_INLINE unsigned leading_zeros(Word w) {
-#if defined(__GNUC__) || defined(__clang__)
+#ifdef GF2RING_GNU_DIALECT
   return static_cast<unsigned>(__builtin_clzll(w));
 #else
   unsigned long top;

@@ -217,7 +217,7 @@ constexpr size_t spaced(size_t i) { return i + i / kDigit; }
 
 // Asks the caches for a vector that will soon be needed.
 GF2RING_INLINE void prefetch([[maybe_unused]] const Vec* p) {
-#ifdef __GNUC__
+#ifdef GF2RING_GNU_DIALECT
   __builtin_prefetch(p, 0, 2);
 #endif
 }

@@ -70,7 +70,7 @@ class Gate {
   Gate() = default;
   GF2RING_INLINE explicit Gate(int16_t mask) : open_(static_cast<__mmask8>(mask)) {}
   GF2RING_INLINE Vec add(Vec sum, Vec x) const {
-#if defined(__GNUC__) && defined(__AVX512F__)
+#ifdef __AVX512F__  // and not its stand-ins
     // In registers: a compiler may take a memory operand, and the secret mask would steer its load.
     __asm__("vpxorq %2, %0, %0%{%1%}" : "+v"(sum.v) : "Yk"(open_), "v"(x.v));
     return sum;
