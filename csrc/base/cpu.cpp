@@ -103,6 +103,9 @@ CpuFeatures read_cpu_features() {
 #endif
 #elif defined(__aarch64__) && defined(__linux__)
   cpu.pmull = getauxval(AT_HWCAP) & HWCAP_PMULL;
+#ifdef GF2RING_NEON_SHA3
+  cpu.pmull &= (getauxval(AT_HWCAP) & HWCAP_SHA3) != 0;
+#endif
   cpu.dit = getauxval(AT_HWCAP) & bits(24);  // HWCAP_DIT, which old headers lack
 #elif defined(__aarch64__) && defined(__APPLE__)
   // Every Apple CPU has PMULL, but old systems do not have this name for it.

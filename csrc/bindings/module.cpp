@@ -45,7 +45,7 @@ NativeWork::NativeWork(double ns) {
   check_.emplace(check_signals, nullptr);
 }
 
-PYBIND11_MODULE(_core, module) {
+PYBIND11_MODULE(_core, module, py::mod_gil_not_used()) {
   for (const auto& [name, define] : submodules()) {
     py::module_ submodule = module.def_submodule(name.c_str());
     define(submodule);
