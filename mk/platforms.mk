@@ -1,8 +1,8 @@
 # Other processors, systems and ways to install: see docs/platforms.md.
-.PHONY: native neon aarch64 aarch64-tools windows bochs bochs-tools packages
+.PHONY: native neon neon-loops aarch64 aarch64-tools bochs bochs-tools packages
 
 check-native: native neon
-check-release: aarch64 windows bochs packages
+check-release: aarch64 bochs packages
 
 NATIVE_BUILD = tools/build.sh tests/targets/native build/$@
 # $(call EACH_BACKEND,PROGRAM) runs the native test on every backend that it lists.
@@ -24,6 +24,13 @@ neon: aarch64-tools
 	$(NATIVE_BUILD) $(CROSS_AARCH64) -DCMAKE_EXE_LINKER_FLAGS=-static
 	timeout 900 qemu-aarch64 -cpu cortex-a72 build/$@/native_test neon
 	CPU_HAS_DIT=1 timeout 900 qemu-aarch64 -cpu max build/$@/native_test neon
+	tools/build.sh tests/targets/native build/$@-sha3 $(CROSS_AARCH64) -DGF2RING_NEON_SHA3=ON \
+	  -DCMAKE_EXE_LINKER_FLAGS=-static
+	CPU_HAS_DIT=1 timeout 900 qemu-aarch64 -cpu max build/$@-sha3/native_test neon
+
+neon-loops: aarch64-tools $(TEST_ENV)
+	tools/need.sh clang-19 llvm-19
+	PYTHONPATH=tests $(PY) -m targets.neon_loops $(LOOPS)
 
 ARM_ROOT := $(abspath build/aarch64-root)
 ARM_PYTHON := $(ARM_ROOT)/usr/bin/python
@@ -41,19 +48,6 @@ aarch64: $(ARM_PYTHON)
 	  -DPython_INCLUDE_DIR=$$(echo $(ARM_ROOT)/usr/include/python3.*)
 	PYTHONPATH=$(abspath build/$@/package) GF2RING_BACKEND=neon $(ARM_PYTHON) -m pytest -q -n auto \
 	  $(AARCH64_TESTS)
-
-WINE := env WINEPREFIX=$(abspath build/wine) WINEDEBUG=-all \
-  WINEDLLOVERRIDES=mscoree,mshtml= wine
-
-# No wide object may hold an aligned move: CMakeLists.txt says why.
-windows:
-	tools/need.sh ccache cmake ninja-build g++-mingw-w64-x86-64-posix wine wine64
-	$(NATIVE_BUILD) -DGF2RING_WERROR=ON -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
-	  -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix -DCMAKE_EXE_LINKER_FLAGS=-static
-	x86_64-w64-mingw32-objdump -d build/$@/native_test.exe > build/$@/listing
-	grep -q 'vmovdqu.*%[yz]mm' build/$@/listing
-	! grep -m 5 -E 'vmov(dqa|ap[sd]).*(%[yz]mm.*\(|\).*%[yz]mm)' build/$@/listing
-	$(call EACH_BACKEND,$(WINE) build/$@/native_test.exe)
 
 # The machine code of avx512, which the stand-ins do not test, from each compiler.
 bochs: bochs-g++ bochs-clang++

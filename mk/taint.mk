@@ -1,5 +1,5 @@
 # The constant-time checks: see docs/security.md. TAINT holds options for pytest.
-.PHONY: taint taint-tools taint-quick taint-native
+.PHONY: taint taint-tools taint-quick taint-native taint-neon taint-neon-tools
 
 check-native: taint-native
 check-release: taint
@@ -9,8 +9,14 @@ TAINT_PYTEST = $(PY) -m pytest tests/constant_time -n auto --dist worksteal
 taint-tools: $(TEST_ENV)
 	tools/need.sh ccache valgrind
 
-taint: taint-tools bochs-tools
+taint: taint-tools taint-neon-tools bochs-tools
 	$(TAINT_PYTEST) $(TAINT)
+
+taint-neon-tools: aarch64-tools
+	tools/need.sh clang-19
+
+taint-neon: taint-tools taint-neon-tools
+	$(TAINT_PYTEST) -k neon $(TAINT)
 
 # The build that pip makes with GCC: avx2 and avx512's source under valgrind, and the traces that
 # this CPU can run.

@@ -7,7 +7,7 @@ directory=$2 package=$3
 shift 3
 tools/build.sh . "$directory" -DPython_EXECUTABLE="$python" \
   -Dpybind11_DIR="$("$python" -m pybind11 --cmakedir)" "$@"
-for module in "$directory"/_core.*.so; do
+for module in "$directory"/_core.cp*; do
   # A new file, since a running Python would crash if its own were overwritten.
   rm -f "$package/gf2ring/${module##*/}"
   cp "$module" "$package/gf2ring"

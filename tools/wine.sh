@@ -8,4 +8,4 @@ export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe=;ucrtbase=n,b'
 [ -d "$WINEPREFIX" ] || wine winecfg -v win10 2>/dev/null
 # Under Wine 8, Python cannot start if its output is a file.
-wine "$@" </dev/null 2>&1 | tr -d '\r'
+wine "$@" </dev/null 2>&1 | sed -u "s/\r$//"

@@ -17,6 +17,15 @@ STAND_INS = ROOT / "tests/targets/avx512_stand_ins.h"
 COMPILERS = {"gcc": os.environ.get("GCC", "g++"), "clang": os.environ.get("CLANG", "clang++")}
 if only := os.environ.get("TAINT_COMPILER"):
     COMPILERS = {Path(only).name: only}
+# neon as Linux has it, and as a Mac has it: from Clang, with the SHA-3 instructions.
+_AARCH64 = ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]
+ARM_COMPILERS = {
+    "arm-gcc": ("aarch64-linux-gnu-g++", _AARCH64),
+    "arm-clang": (
+        "clang++-19",
+        [*_AARCH64, "-DCMAKE_CXX_COMPILER_TARGET=aarch64-linux-gnu", "-DGF2RING_NEON_SHA3=ON"],
+    ),
+}
 # pip makes a Release build, which is at -O3.
 LEVELS = {
     "O3": ["-DCMAKE_BUILD_TYPE=Release"],
@@ -38,11 +47,13 @@ def build(compiler, level, stand_ins=False):
     """
     folder = BUILDS / f"{compiler}-{level}{'-stand-ins' * stand_ins}"
     # CMake would notice neither new probes nor another compiler.
-    recipe = (HERE / "probes.py").read_bytes() + COMPILERS[compiler].encode()
+    program, cross = ARM_COMPILERS.get(compiler) or (COMPILERS[compiler], [])
+    recipe = b"".join(map(Path.read_bytes, sorted(HERE.glob("probes*.py")))) + program.encode()
     stamp = folder / hashlib.sha256(recipe).hexdigest()
     options = [
         *LEVELS[level],
-        f"-DCMAKE_CXX_COMPILER={COMPILERS[compiler]}",
+        *cross,
+        f"-DCMAKE_CXX_COMPILER={program}",
         f"-DPython_EXECUTABLE={sys.executable}",
         f"-DGF2RING_AVX512_STAND_INS={STAND_INS if stand_ins else ''}",
     ]

@@ -1,11 +1,12 @@
-"""A compiler launcher that puts probes into the x86-64 assembly which the compiler made.
+"""A compiler launcher that puts probes into the assembly which the compiler made.
 
 - With -DGF2RING_TRACED, every branch, address and division adds its outcome or operands to a
   digest of its own. watch_trace.cpp compares the digests.
 - Elsewhere, every division first branches on its operands, which valgrind reports if one is secret.
 
 The compiler never sees a probe, so the code between them is what it would ship. A probe borrows
-one register, and touches neither the flags nor the stack.
+one register, and touches neither the flags nor the stack. This file knows x86-64, and
+probes_aarch64.py knows AArch64.
 """
 
 import re
@@ -13,6 +14,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import probes_aarch64
 
 INSTRUCTION = re.compile(r"\s+((?:(?:rep\w*|lock|notrack)[;\s]+)*[a-z]\w*)\s*([^#]*)")
 OPERAND = re.compile(r"(?:[^,(]|\([^)]*\))+")
@@ -104,8 +107,8 @@ def addresses(name, operands, spare):
         ]
 
 
-def add_probes(lines, traced):
-    function, sites = "", []
+def add_probes(lines, sites, traced):
+    function = ""
     for line in lines:
         if label := re.match(r"([A-Za-z_][\w.$]*):", line):
             function = label[1]
@@ -124,8 +127,15 @@ def add_probes(lines, traced):
                     yield from (f"movq {spare}, {SAVED}", *code, *use, f"movq {SAVED}, {spare}")
         yield line
     yield from (".bss", ".Lprobe_saved: .zero 8", f"{SPILLED}: .zero 64")
+
+
+def tables(sites):
     if sites:
-        yield from ('.section probe_digests,"aw"', f".Lprobe_digests: .zero {4 * len(sites)}")
+        yield from (
+            '.section probe_digests,"aw"',
+            ".balign 4",
+            f".Lprobe_digests: .zero {4 * len(sites)}",
+        )
         yield from ('.section probe_sites,"a"', *(f'.asciz "{site}"' for site in sites))
 
 
@@ -138,9 +148,14 @@ def main(command):
     command[output], command[command.index("-c")] = str(assembly), "-S"
     if status := subprocess.call(cache + command):
         return status
-    lines = add_probes(assembly.read_text().splitlines(), "-DGF2RING_TRACED" in command)
-    assembly.write_text("".join(line + "\n" for line in lines))
-    status = subprocess.call([*cache, command[0], "-c", assembly, "-o", target])
+    lines, sites, traced = assembly.read_text().splitlines(), [], "-DGF2RING_TRACED" in command
+    if "-DGF2RING_AARCH64" not in command:
+        lines = list(add_probes(lines, sites, traced))
+    elif traced:
+        lines = list(probes_aarch64.add_probes(lines, sites, UNPROBED_CALLS))
+    assembly.write_text("".join(line + "\n" for line in (*lines, *tables(sites))))
+    machine = [flag for flag in command if flag.startswith(("--target=", "-march="))]
+    status = subprocess.call([*cache, command[0], *machine, "-c", assembly, "-o", target])
     if status == 0:
         assembly.unlink()
     return status

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gf2ring
-from constant_time.builds import COMPILERS, HERE, LEVELS, build
+from constant_time.builds import ARM_COMPILERS, COMPILERS, HERE, LEVELS, build
 from gf2ring._core import backend as native
 from gf2ring._core import ring
 from targets import bochs
@@ -80,6 +80,13 @@ def test_traces(compiler, level, name):
         pytest.skip(f"this CPU lacks {name}, and emulation is slow: set EMULATE_ALL=1")
     command = [build(compiler, level) / "watch_trace", name]
     check(run(*command) if runs_here(name) else bochs.run([command])[0])
+
+
+@pytest.mark.skipif("EMULATE_NONE" in os.environ, reason="emulation is slow")
+@pytest.mark.parametrize("compiler", ARM_COMPILERS)
+def test_neon_traces(compiler):
+    watcher = build(compiler, "O3") / "watch_trace"
+    check(run("qemu-aarch64", "-cpu", "max,pauth=off,sve=off", watcher, "neon"))
 
 
 @builds("O3")

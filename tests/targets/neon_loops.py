@@ -1,4 +1,4 @@
-"""Print llvm-mca's estimate for the longest inner loops of each of neon's kernels.
+"""Print llvm-mca's estimate for the heaviest inner loops of each of neon's kernels.
 
 Usage: python -m targets.neon_loops [PART OF A FUNCTION'S NAME]
 
@@ -17,8 +17,13 @@ from targets.installs import ROOT, run
 
 LLVM = 19
 CORES = ("apple-m1", "neoverse-v1", "neoverse-v2")
-LOOPS_A_FILE = 2
+LOOPS_A_FILE = 3
 VECTOR = re.compile(r"\b[vq]\d+\b")
+ARITHMETIC = re.compile(r"\t(eor|bic|and|orr|bcax|xar|pmul|tbl|cm[egh]|[su]?m(in|ax)|f[^m]|fm[^o])")
+
+
+def weight(loop):
+    return sum(bool(ARITHMETIC.match(line)) for line in loop)
 
 
 def commands(sha3):
@@ -42,8 +47,11 @@ def commands(sha3):
             yield Path(entry["file"]), words[: words.index("-o")]
 
 
-def longest_loops(source, command):
-    """The instructions of each function's longest inner loop, by Clang's comments on its blocks."""
+def heaviest_loops(source, command):
+    """For each function, its inner loop with the most arithmetic, or all of it if it has no loop.
+
+    Clang's comments say which loop a block is in.
+    """
     path = ROOT / "build/neon-loops/kernel.s"
     run("ccache", *command, f"-mtune={CORES[0]}", "-S", source, "-o", path)
     loops, inner = defaultdict(list), set()
@@ -51,17 +59,19 @@ def longest_loops(source, command):
     for line in path.read_text().splitlines():
         if found := re.match(r"(_Z\w+):", line):
             function, header = found[1], None
+            inner.add((function, None))
         elif found := re.match(r"\.L(BB\w+):|// %bb", line):
             label, header = found[1], None
         if "This Inner Loop Header" in line:
             header = label
             inner.add((function, header))
+            inner.discard((function, None))
         elif found := re.search(r"in Loop: Header=(\w+)", line):
             header = found[1]
-        elif header and re.match(r"\t[a-z]", line):
+        elif re.match(r"\t[a-z]", line):
             loops[function, header].append(line.partition("//")[0])
-    by_length = sorted(sorted(inner), key=lambda loop: len(loops[loop]))
-    return {function: loops[function, header] for function, header in by_length}
+    by_weight = sorted(sorted(inner), key=lambda loop: weight(loops[loop]))
+    return {loop[0]: loops[loop] for loop in by_weight if weight(loops[loop])}
 
 
 def cycles(loop, core):
@@ -80,8 +90,8 @@ def main(part=None):
     print(f"{'Without / with SHA-3':60}{'Instructions':>14}{'Vector':>8}", end="")
     print(*(f"{core:>16}" for core in CORES), sep="")
     for (source, plain), (_, sha3) in zip(commands(False), commands(True), strict=True):
-        before, after = longest_loops(source, plain), longest_loops(source, sha3)
-        names = sorted(after, key=lambda name: -len(after[name]))
+        before, after = heaviest_loops(source, plain), heaviest_loops(source, sha3)
+        names = sorted(after, key=lambda name: -weight(after[name]))
         for name in [name for name in names if part in name] if part else names[:LOOPS_A_FILE]:
             pair = [before.get(name), after[name]]
             share = sum(bool(VECTOR.search(line)) for line in pair[1]) / len(pair[1])
