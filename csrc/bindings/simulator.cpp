@@ -6,6 +6,7 @@
 
 #include "bindings/common.h"
 #include "bindings/mdpc_settings.h"
+#include "bindings/turns.h"
 #include "simulation/driven_vartime.h"
 
 namespace gf2ring::bindings {
@@ -152,29 +153,33 @@ Array<T> for_each_trial(const mdpc::DrivenTrials& trials, std::vector<size_t> sh
 }
 
 void define_driven_trials(py::module_& m) {
-  using Trials = mdpc::DrivenTrials;
+  using Trials = Locked<mdpc::DrivenTrials>;
   py::class_<Trials>(m, "DrivenTrials")
       .def(py::init([](const mdpc::BoundSettings& decoder, std::string_view backend) {
         return std::make_unique<Trials>(decoder.settings, usable_backend(backend));
       }))
       .def("begin_drawn",
            [](Trials& trials, const py::object& stream, uint64_t start, size_t count) {
+             const auto turn = trials.turn();
              DrawnProblems problems(stream, start);
              const NativeWork work;
              trials.begin(problems.source(), count);
            })
       .def("begin_given",
            [](Trials& trials, size_t count, const Array<Word>& keys, const Array<Word>& errors) {
+             const auto turn = trials.turn();
              trials.begin(given_problems(trials.settings(), count, keys, errors), count);
            })
       .def("begin_syndromes",
            [](Trials& trials, size_t count, const Array<Word>& keys, const Array<Word>& syndromes) {
+             const auto turn = trials.turn();
              const size_t words = words_for(trials.settings().r);
              trials.begin(rows_of_words(keys, count, trials.settings().blocks * words),
                           rows_of_words(syndromes, count, words), count);
            })
       .def("counters",
            [](const Trials& trials) {
+             const auto turn = trials.turn();
              const mdpc::Settings& settings = trials.settings();
              const size_t width = width_for(settings.d);
              py::array counters(with_width(width, []<class T>(T) { return py::dtype::of<T>(); }),
@@ -189,6 +194,7 @@ void define_driven_trials(py::module_& m) {
       .def(
           "flip",
           [](Trials& trials, const Array<bool>& mask) {
+            const auto turn = trials.turn();
             if (static_cast<size_t>(mask.size()) != trials.size() * trials.settings().positions()) {
               throw py::value_error("the mask needs an entry for each trial and position");
             }
@@ -198,6 +204,7 @@ void define_driven_trials(py::module_& m) {
           })
       .def("status",  // the fields of Outcome, the syndrome's weight, the flips, and whether done
            [](const Trials& trials) {
+             const auto turn = trials.turn();
              return for_each_trial<uint32_t>(trials, {5}, [&](uint32_t* row, size_t i) {
                const auto [wrong, steps] = trials.outcome(i);
                const mdpc::Trial& trial = trials[i];
@@ -207,6 +214,7 @@ void define_driven_trials(py::module_& m) {
            })
       .def("supports",
            [](const Trials& trials) {
+             const auto turn = trials.turn();
              const std::vector<size_t> shape{trials.settings().blocks, trials.settings().d};
              return for_each_trial<int64_t>(trials, shape, [&](int64_t* row, size_t i) {
                for (const mdpc::Support& h : trials[i].problem.h) {
@@ -216,10 +224,12 @@ void define_driven_trials(py::module_& m) {
            })
       .def("syndromes",
            [](const Trials& trials) {
+             const auto turn = trials.turn();
              const auto write = [&](Word* row, size_t i) { trials[i].write_syndrome(row); };
              return for_each_trial<Word>(trials, {words_for(trials.settings().r)}, write);
            })
       .def("estimates", [](const Trials& trials) {
+        const auto turn = trials.turn();
         const mdpc::Settings& settings = trials.settings();
         const auto write = [&](Word* row, size_t i) { trials[i].write_estimate(row); };
         return for_each_trial<Word>(trials, {settings.blocks, words_for(settings.r)}, write);
