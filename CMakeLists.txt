@@ -42,10 +42,16 @@ endif()
 
 # The native library. Everything in it but the backends uses baseline instructions only.
 find_package(Threads REQUIRED)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/base/*.cpp ${CSRC}/m4_ref/*.cpp
-  ${CSRC}/ring/*.cpp ${CSRC}/mdpc/*.cpp ${CSRC}/simulation/*.cpp ${CSRC}/schemes/*.cpp)
-add_library(gf2ring_native STATIC ${sources}
+add_library(gf2ring_native STATIC
   ${CSRC}/kernels/keccak/m4_ref.cpp ${CSRC}/kernels/product/m4_ref.cpp)
+# Each folder compiles as one file, which takes half the time. No two of its files may use the same
+# private name.
+set_target_properties(gf2ring_native PROPERTIES UNITY_BUILD "$ENV{GF2RING_UNITY}" UNITY_BUILD_MODE GROUP)
+foreach(folder base m4_ref ring mdpc simulation schemes)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/${folder}/*.cpp)
+  target_sources(gf2ring_native PRIVATE ${sources})
+  set_property(SOURCE ${sources} PROPERTY UNITY_GROUP ${folder})
+endforeach()
 target_link_libraries(gf2ring_native PUBLIC gf2ring_settings Threads::Threads)
 # Most of these files take less time to compile than the standard headers that they include.
 target_precompile_headers(gf2ring_native PRIVATE <algorithm> <array> <atomic> <bit> <chrono> <cmath>
@@ -57,9 +63,9 @@ endif()
 # The kernels that have a variant for a backend, in csrc/kernels/<kernel>/<backend>.h. The generic
 # source of such a kernel includes GF2RING_<KERNEL>_VARIANT.
 set(variants_avx2 divsteps hqc_code rotation sampler)
-set(variants_neon hqc_code sampler)
 set(variants_avx2_vpclmul divsteps)
 set(variants_avx512 bytefft divsteps fafft hqc_code keccak rotation sampler)
+set(variants_neon hqc_code sampler)
 
 # Compiles each kernel's generic source once more, against the vector type in csrc/<name>, with the
 # flags that follow. A compiler that cannot build the vector type leaves the backend out.
@@ -70,7 +76,7 @@ function(add_backend name)
   set(CMAKE_REQUIRED_INCLUDES ${CSRC} ${CSRC}/${folder})
   set(CMAKE_REQUIRED_DEFINITIONS -DGF2RING_ISA=${name})
   set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-  if(NOT name STREQUAL portable)
+  if(NOT name STREQUAL "portable")
     check_cxx_source_compiles("#include \"kernels/common/probe.h\"" GF2RING_BUILD_${NAME})
     if(NOT GF2RING_BUILD_${NAME})
       message(WARNING "This compiler cannot build the ${name} backend, so it is left out.")
@@ -78,7 +84,7 @@ function(add_backend name)
     endif()
   endif()
   file(GLOB sources CONFIGURE_DEPENDS ${CSRC}/kernels/*/generic*.cpp)
-  if(name STREQUAL avx2_vpclmul)
+  if(name STREQUAL "avx2_vpclmul")
     # Only the families that are declared with GF2RING_KERNEL_TABLE_WITH_VPCLMUL.
     list(FILTER sources INCLUDE REGEX "/kernels/(divsteps|fafft|linear|product)/[^/]*$")
   endif()
@@ -92,9 +98,9 @@ function(add_backend name)
       GF2RING_${KERNEL}_VARIANT="kernels/${kernel}/${name}.h")
   endforeach()
   target_compile_options(gf2ring_${name} PRIVATE ${ARGN})
-  if(name STREQUAL avx2 OR (name STREQUAL avx512 AND NOT GF2RING_AVX512_STAND_INS))
+  if(name MATCHES "^avx2" OR (name STREQUAL "avx512" AND NOT GF2RING_AVX512_STAND_INS))
     target_precompile_headers(gf2ring_${name} PRIVATE <immintrin.h>)
-    if(name STREQUAL avx512 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    if(name STREQUAL "avx512" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
       # GCC 12 warns about its own intrinsics, and no pragma reaches a precompiled header.
       target_compile_options(gf2ring_${name} PRIVATE -Wno-uninitialized -Wno-maybe-uninitialized)
     endif()
@@ -104,6 +110,8 @@ function(add_backend name)
 endfunction()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC takes the files that it compiles as one for headers.
+  target_compile_options(gf2ring_native PRIVATE -Wno-subobject-linkage)
   # These kernels are written in an order that fits the registers, and GCC would undo it.
   set_property(SOURCE ${CSRC}/kernels/product/generic.cpp PROPERTY
     COMPILE_OPTIONS -fno-tree-reassoc -fno-tree-ter -fno-schedule-insns2)
@@ -113,6 +121,9 @@ add_backend(portable)
 set(processor ${CMAKE_SYSTEM_PROCESSOR})
 if(APPLE AND CMAKE_OSX_ARCHITECTURES)
   set(processor ${CMAKE_OSX_ARCHITECTURES})
+  if(processor MATCHES ";")
+    message(FATAL_ERROR "Build for one architecture at a time, as with ARCHFLAGS='-arch arm64'.")
+  endif()
 endif()
 if(processor MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   if(CMAKE_CXX_COMPILER_ID STREQUAL MSVC)

@@ -22,8 +22,10 @@ endef
 WINDOWS_ROOT := $(abspath build/windows-python)
 WINDOWS_PYTHON := $(subst .,,$(CROSS_PYTHON))
 
+# Wine 8 aborts in _wmi, which Python can do without.
 $(WINDOWS_ROOT)/.installed: pyproject.toml $(VENV)/.cross-tools
 	tools/conda.sh $(@D) --platform win-64 python=$(CROSS_PYTHON)
+	rm -f $(@D)/DLLs/_wmi.pyd
 	$(UV_INSTALL) --python $(PY) --python-platform windows --python-version $(CROSS_PYTHON) \
 	  --target $(@D)/Lib/site-packages --requirement pyproject.toml --extra test
 	@touch $@

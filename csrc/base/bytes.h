@@ -26,6 +26,8 @@ static GF2RING_INLINE void store_le(uint8_t* bytes, Integer value) {
   GF2RING_MEMCPY(bytes, &value, sizeof value);
 }
 
+static inline uint8_t* as_bytes(Word* words) { return reinterpret_cast<uint8_t*>(words); }
+
 struct Bytes {
   const uint8_t* data = nullptr;
   size_t size = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/bytes.h"
 #include "base/interrupt.h"
 #include "base/scratch.h"
 #include "kernels/strings/strings.h"
@@ -37,8 +38,6 @@ void keep_low_bits(Word* a, size_t count, size_t bits) {
   const Word mask = top_word_mask(bits);
   for (size_t i = 0; i < count; ++i) a[i * n + n - 1] &= mask;
 }
-
-uint8_t* as_bytes(Word* a) { return reinterpret_cast<uint8_t*>(a); }
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/bytes.h"
 #include "base/ct.h"
 #include "base/interrupt.h"
 #include "base/scratch.h"
@@ -13,8 +14,8 @@
 namespace gf2ring {
 namespace {
 
-constexpr size_t kPieceWords = 1 << 16;  // between two looks for Ctrl-C
-static_assert(kPieceWords <= sampler::kMaxWords);
+constexpr size_t kDrawnWords = 1 << 16;  // between two looks for Ctrl-C
+static_assert(kDrawnWords <= sampler::kMaxWords);
 
 uint32_t candidate(Word draw, size_t i, size_t r) {
   const Word range = r - i;
@@ -61,10 +62,10 @@ class Drawer {
 
   // One attempt at each of the elements with these indices, into consecutive places.
   void draw(Word* out, const size_t* indices, size_t count, size_t attempt) {
-    const size_t n = ring_.words(), lanes = length_ > kPieceWords ? 1 : kLanes;
+    const size_t n = ring_.words(), lanes = length_ > kDrawnWords ? 1 : kLanes;
     Scratch scratch;
     Word* const draws =
-        request_.weight ? scratch.words(lanes * smaller(length_, kPieceWords)) : nullptr;
+        request_.weight ? scratch.words(lanes * smaller(length_, kDrawnWords)) : nullptr;
     for (size_t done = 0; done < count; done += lanes, out += lanes * n) {
       const size_t some = smaller(lanes, count - done);
       for (size_t j = 0; j < some; ++j) {
@@ -75,7 +76,7 @@ class Drawer {
                     as_bytes(draws ? draws + j * length_ : out + j * n),
                     length_ * sizeof(Word)};
       }
-      if (length_ > kPieceWords) {
+      if (length_ > kDrawnWords) {
         draw_in_pieces(out, draws);
       } else {
         keccak::run(keccak_kernels_for(ring_.backend()), jobs_, some);
@@ -89,17 +90,15 @@ class Drawer {
  private:
   static constexpr size_t kLanes = keccak::kMaxWidth, kHeadBytes = 47;
 
-  static uint8_t* as_bytes(Word* words) { return reinterpret_cast<uint8_t*>(words); }
-
   // Runs the first job, whose stream is too long to wait for or to keep.
   void draw_in_pieces(Word* out, Word* draws) const {
-    static_assert(kPieceWords >= kMaxSecretWeight);
+    static_assert(kDrawnWords >= kMaxSecretWeight);
     const keccak::Kernels& kernels = keccak_kernels_for(ring_.backend());
     keccak::Sponge sponge(keccak::kShake256, kernels.permute);
     for (const Bytes input : jobs_[0].input) sponge.absorb(input.data, input.size);
     std::fill_n(out, ring_.words(), 0);
-    for (size_t done = 0; done < length_; done += kPieceWords) {
-      const size_t some = smaller(kPieceWords, length_ - done), left = length_ - done;
+    for (size_t done = 0; done < length_; done += kDrawnWords) {
+      const size_t some = smaller(kDrawnWords, length_ - done), left = length_ - done;
       sponge.run({keccak::kShake256, {}, as_bytes(draws ? draws : out + done), some * sizeof(Word)},
                  kernels.stream);
       if (draws) sample_vartime(out, ring_.r(), draws, left - some, left);
@@ -133,9 +132,9 @@ void sample_fixed_weight(const Ring& ring, Word* out, const Word* draws, size_t 
   for (size_t i = weight; i-- > 0;) positions[i] = candidate(*draws++, i, ring.r());
   const sampler::Kernels& kernels = sampler_kernels_for(ring.backend());
   kernels.make_distinct(positions, weight);
-  for (size_t done = 0; done < ring.words(); done += kPieceWords) {
+  for (size_t done = 0; done < ring.words(); done += kDrawnWords) {
     if (done > 0) poll_interrupt();
-    kernels.add_support(out + done, smaller(kPieceWords, ring.words() - done), positions, weight,
+    kernels.add_support(out + done, smaller(kDrawnWords, ring.words() - done), positions, weight,
                         static_cast<uint32_t>(done * kWordBits));
   }
 }

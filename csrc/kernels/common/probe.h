@@ -1,5 +1,5 @@
-// CMake compiles this to learn whether a compiler can build a backend. It calls an intrinsic of each
-// extension, since a missing flag shows only when code is made for one.
+// CMake compiles this to learn whether a compiler can build a backend. It calls an intrinsic of
+// each extension, since a missing flag shows only when code is made for one.
 #pragma once
 
 #include "vec.h"

@@ -129,7 +129,8 @@ class Rounds {
   // Plane Y of the output. Pi brings lane (x + 3y, x) to (x, y). `effects` is what theta has
   // yet to add to each column.
   template <size_t Y, size_t... X>
-  static GF2RING_INLINE void rho_pi_chi(Lane* out, const Lane* in, const Lane* effects, std::index_sequence<X...>) {
+  static GF2RING_INLINE void rho_pi_chi(Lane* out, const Lane* in, const Lane* effects,
+                                        std::index_sequence<X...>) {
     const Lane b[5] = {rho<(X + 3 * Y) % 5 + 5 * X>(in, effects)...};
     ((out[X + 5 * Y] = Lanes::chi(b[X], b[(X + 1) % 5], b[(X + 2) % 5])), ...);
   }

@@ -158,7 +158,7 @@ class Pass {
 
   // The shifters outnumber the registers. Left to itself, GCC stores each of them twice.
   GF2RING_INLINE void keep_in_memory() {
-#ifdef __GNUC__
+#ifdef GF2RING_GNU_DIALECT
     __asm__("" : "+m"(shifters_));
 #endif
   }

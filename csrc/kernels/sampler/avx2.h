@@ -106,7 +106,9 @@ struct Group {
   GF2RING_INLINE Vec sums_in(size_t tile) const {
     return look_up(sums, byte_ramp() & dwords(in_tile[tile]));
   }
-  GF2RING_INLINE Vec placed(Vec tile_sums, size_t i) const { return look_up(tile_sums, in_byte[i]); }
+  GF2RING_INLINE Vec placed(Vec tile_sums, size_t i) const {
+    return look_up(tile_sums, in_byte[i]);
+  }
 };
 
 constexpr sampler::Kernels kSampler{contains, make_distinct, add_support<Group>};

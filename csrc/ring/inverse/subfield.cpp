@@ -81,9 +81,9 @@ bool uses_networks(const Ring& ring) {
   return ring.ksquare_method() == 0 && prefers_networks(ring.backend(), ring.r());
 }
 
-class Plan {
+class SubfieldPlan {
  public:
-  Plan(const Ring& ring, const SubfieldChain& chain)
+  SubfieldPlan(const Ring& ring, const SubfieldChain& chain)
       : kernels_(&subfield_kernels_for(ring.backend())),
         n_(ring.r() / 2),
         s_(chain.s),
@@ -195,7 +195,8 @@ SubfieldChain subfield_chain(const Ring& ring) {
 Word invert_subfield(const Ring& ring, Word* out, const Word* a) {
   const PlanParameters parameters{static_cast<size_t>(ring.backend()), ring.r(), ring.mul_method(),
                                   ring.ksquare_method() == 0};
-  const auto plan = cached<Plan>(parameters, [&] { return Plan(ring, subfield_chain(ring)); });
+  const auto plan =
+      cached<SubfieldPlan>(parameters, [&] { return SubfieldPlan(ring, subfield_chain(ring)); });
   Scratch scratch;
   Word *conjugate = scratch.words(ring.words()), *result = scratch.words(ring.words());
   ring.conjugate(conjugate, a);

@@ -91,7 +91,7 @@ double squarings_cost(Backend backend, size_t r, size_t k) {
 //
 // For r = 2^v r', v squarings leave only exponents that are multiples of 2^v. On those, the other
 // squarings act as any odd step that equals 2^(k - v) modulo r', which is a permutation.
-struct Plan {
+struct KsquarePlan {
   size_t squarings;                                          // come first
   std::variant<std::monostate, Tiles, Network> permutation;  // if there is more to do
 
@@ -101,8 +101,8 @@ struct Plan {
   }
 };
 
-std::shared_ptr<const Plan> plan_for(const Ring& ring, size_t k) {
-  return cached<Plan>(parameters(ring, k), [&]() -> Plan {
+std::shared_ptr<const KsquarePlan> plan_for(const Ring& ring, size_t k) {
+  return cached<KsquarePlan>(parameters(ring, k), [&]() -> KsquarePlan {
     const Backend backend = ring.backend();
     const size_t r = ring.r(), v = bit_length(r ^ (r - 1)) - 1, odd = r >> v;
     if (k <= v || odd == 1) return {smaller(k, v), {}};
@@ -127,7 +127,7 @@ void by_the_fastest(const Ring& ring, Word* out, const Word* a, size_t k) {
   if (const auto* network = std::get_if<Network>(&plan->permutation)) network->apply(out, a);
 }
 
-constexpr KsquareMethod kMethods[] = {
+constexpr KsquareMethod kKsquareMethods[] = {
     {"auto", no_objection, by_the_fastest}, {"squarings", no_objection, by_squarings},
     {"table", needs_odd_r, by_table},       {"computed", needs_odd_r, by_computed_indices},
     {"network", needs_odd_r, by_network},
@@ -135,7 +135,7 @@ constexpr KsquareMethod kMethods[] = {
 
 }  // namespace
 
-std::span<const KsquareMethod> ksquare_methods() { return kMethods; }
+std::span<const KsquareMethod> ksquare_methods() { return kKsquareMethods; }
 
 size_t most_squarings(Backend backend, size_t r) {
   const double spare = permutation_cost(backend, r) - squarings_cost(backend, r, 0);

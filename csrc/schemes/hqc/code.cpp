@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/bytes.h"
 #include "base/ct.h"
 #include "base/scratch.h"
 
@@ -12,8 +13,6 @@ namespace gf2ring::hqc {
 namespace {
 
 constexpr Word kEveryByte = 0x0101010101010101;
-
-uint8_t* as_bytes(Word* words) { return reinterpret_cast<uint8_t*>(words); }
 
 // For the public tables alone.
 uint8_t multiply_vartime(unsigned a, unsigned b) {

@@ -26,8 +26,6 @@ constexpr Bytes kXof = kH;
 
 constexpr char kEmbeddedKey[] = "the public key within the secret key";
 
-uint8_t* as_bytes(Word* words) { return reinterpret_cast<uint8_t*>(words); }
-
 // For a group, with up to three hashes of each row at once.
 using GroupHashes = Hashes<3 * keccak::kMaxWidth>;
 
