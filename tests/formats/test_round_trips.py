@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gf2ring import Ring
+from gf2ring._formats.registry import FORMATS
 
 from .names import ELEMENT_FORMATS, MEMORY_FORMATS
 
@@ -105,3 +106,7 @@ def test_integer_beyond_pythons_digit_limit():
 def test_bad_request(format, word_bits, message):
     with pytest.raises(ValueError, match=message):
         F.format(format, word_bits)
+
+
+def test_help_lists_every_format():
+    assert [name for name in FORMATS if f'"{name}"' not in Ring.parse.__doc__] == []

@@ -7,24 +7,19 @@ and the same from `load` as from `load_many`. Warnings are errors.
 The first argument is the folder of the corpus; libFuzzer takes the rest.
 """
 
+import gc
 import hashlib
 import io
 import re
 import sys
 import time
+import types
 import warnings
 from pathlib import Path
 
 import atheris
 import numpy as np
 import scipy.io  # noqa: F401  (so that the first input does not pay for it)
-
-with atheris.instrument_imports(include=["gf2ring._util.files", "gf2ring._formats", "gf2ring.kat"]):
-    from gf2ring import Ring, kat
-    from gf2ring._formats import NAMES, npz
-    from gf2ring._formats.registry import FORMATS, Matrix, Memory
-    from gf2ring._ring.text import read
-    from gf2ring._util.files import decode
 
 from formats import (
     test_batches,
@@ -34,7 +29,13 @@ from formats import (
     test_pasted,
     test_real_files,
 )
+from gf2ring import Ring, kat
+from gf2ring._formats import NAMES, npz
+from gf2ring._formats.registry import FORMATS, Matrix, Memory
+from gf2ring._ring.text import read
+from gf2ring._util.files import decode
 
+TRACED = ("gf2ring._formats", "gf2ring.kat._reader")
 RINGS = [Ring(r) for r in (11, 2, 3, 7, 16, 17, 23, 613)]
 READERS = [None, *NAMES, "kat"]
 MANY = [False, True, None]  # as load, load_many and the command line
@@ -135,7 +136,17 @@ def seeds():
     yield "kat", 11, False, loose
 
 
+def instrument():
+    """Trace the readers' functions. atheris's import hook misses those of an editable install."""
+    functions = [each for each in gc.get_objects() if isinstance(each, types.FunctionType)]
+    traced = [each for each in functions if str(each.__module__).startswith(TRACED)]
+    assert traced
+    for function in traced:
+        atheris.instrument_func(function)
+
+
 def main():
+    instrument()
     corpus = Path(sys.argv[1])
     corpus.mkdir(parents=True, exist_ok=True)
     for reader, r, many, file in seeds():

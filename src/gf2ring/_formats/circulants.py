@@ -49,7 +49,7 @@ def ones(words: Words, r: int, numbers_each: int) -> tuple[Positions, Positions]
     """Return the row and the column of each one, if a text of them could be read again."""
     values = list(elements.to_ints(words))
     check_length(numbers_each * r * sum(value.bit_count() for value in values), words, r)
-    supports = [elements.positions(value) for value in values]
+    supports = [np.array(elements.positions(value), np.int64) for value in values]
     block = np.repeat(np.arange(len(values)), [len(support) for support in supports])
     block_row, block_column = np.divmod(block, words.shape[1])
     shift = np.arange(r)[:, None]

@@ -1,6 +1,8 @@
 """Elements as ints, as positions and as words, the limits on their size, and a call's options."""
 
+import functools
 import math
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -66,19 +68,22 @@ def within_ring(source: Source, offset: int, value: int, r: int) -> int:
     return value
 
 
-def sum_of_powers(exponents: Positions) -> int:
+def sum_of_powers(exponents: Positions | list[int]) -> int:
     """Return the sum of x^i, in which equal exponents cancel."""
+    if isinstance(exponents, list) and len(exponents) < 8:
+        return functools.reduce(operator.xor, (1 << i for i in exponents), 0)
+    exponents = np.asarray(exponents, np.int64)
     data = np.zeros(int(exponents.max(initial=0)) // 8 + 1, np.uint8)
     np.bitwise_xor.at(data, exponents >> 3, (1 << (exponents & 7)).astype(np.uint8))
     return int.from_bytes(data.tobytes(), "little")
 
 
-def positions(value: int) -> Positions:
+def positions(value: int) -> list[int]:
     """Return the positions of the ones, in rising order."""
     data = np.frombuffer(value.to_bytes((value.bit_length() + 7) // 8, "little"), np.uint8)
     used = np.flatnonzero(data).astype(np.int64)
     ones = np.flatnonzero(np.unpackbits(data[used], bitorder="little"))
-    found: Positions = 8 * used[ones >> 3] + (ones & 7)
+    found: list[int] = (8 * used[ones >> 3] + (ones & 7)).tolist()
     return found
 
 
@@ -88,8 +93,7 @@ def positions_to_write(value: int) -> list[int]:
             f"a text may list 2^22 ones of an element, but this one has {weight}; "
             "save it as 'npz', or call to_bytes"
         )
-    listed: list[int] = positions(value).tolist()
-    return listed
+    return positions(value)
 
 
 def to_words(values: Iterable[int], r: int) -> Words:

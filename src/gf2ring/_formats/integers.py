@@ -27,14 +27,14 @@ def write_int(value: int, r: int) -> str:
 
 
 def _digits(cell: Row, prefix: str, alphabet: str, name: str) -> str:
-    text = cell.line.lower().removeprefix(prefix)
+    text = cell.line[2:] if cell.line[:2].lower() == prefix else cell.line
     if (rest := text.lstrip(alphabet)) or not text:
         raise cell.source.unexpected(cell.offset + len(cell.line) - len(rest), f"{name} digit")
     return text
 
 
 def _nibbles(cell: Row) -> str:
-    return _digits(cell, "0x", "0123456789abcdef", "a hexadecimal")
+    return _digits(cell, "0x", "0123456789abcdefABCDEF", "a hexadecimal")
 
 
 def read_octal(cell: Row, request: Request) -> int:

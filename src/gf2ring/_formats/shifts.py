@@ -9,6 +9,7 @@ from gf2ring._formats.readers.headings import Headings
 from gf2ring._formats.readers.source import Source
 from gf2ring._formats.readers.tables import Row
 
+_COUNT = re.compile("[0-9]{1,10}")
 _SEVERAL = re.compile(r"[0-9]{1,10}(?: *[,&+] *[0-9]{1,10})+")
 
 
@@ -57,7 +58,7 @@ def _block(row: Row, index: int, r: int) -> int:
     if shifts != [-1] and not all(0 <= shift < r for shift in shifts):
         cause = f"a shift must be from 0 to {r - 1}, or -1 for a zero block"
         raise row.error(index, cause + "; R.from_shifts reduces larger ones modulo r")
-    return sum(1 << shift for shift in shifts if shift >= 0)
+    return 0 if shifts == [-1] else elements.sum_of_powers(shifts)
 
 
 def _header(rows: list[list[str]]) -> tuple[list[int], bool]:
@@ -65,7 +66,7 @@ def _header(rows: list[list[str]]) -> tuple[list[int], bool]:
 
     A last line may mark the punctured columns with 0 and 1.
     """
-    if len(rows) < 2 or not re.fullmatch(r"(?:[0-9]{1,10} ){3}", " ".join([*rows[0], ""])):
+    if len(rows) < 2 or len(rows[0]) != 3 or not all(map(_COUNT.fullmatch, rows[0])):
         return [], False
     columns, count, _ = header = list(map(int, rows[0]))
     is_punctured = count > 0 and len(rows) == count + 2 and set(rows[-1]) <= {"0", "1"}
@@ -81,7 +82,7 @@ def _without_header(rows: list[Row], r: int) -> list[Row]:
             cause = f"this header announces {header[0]} columns and {header[1]} rows, but there "
             raise rows[0].error(0, cause + f"are {len(rows[1].cells)} and {len(rows) - 1}")
         return rows[1 : header[1] + 1]
-    shifts = (cell for row in rows[1:] for cell in row.cells if re.fullmatch("[0-9]{1,10}", cell))
+    shifts = (cell for row in rows[1:] for cell in row.cells if _COUNT.fullmatch(cell))
     if fits and header[2] > max([1, *map(int, shifts)]):
         cause = f"this header is for r={header[2]}, but the ring has r={r}"
         raise rows[0].error(2, cause + "; if it is a row of shifts, put brackets around the matrix")

@@ -255,11 +255,18 @@ class Ring:
         word_bits: int | None = None,
         addresses: range | None = None,
     ) -> Poly:
-        """Return the element written in `text`. See docs/formats.md.
+        """Return the element written in `text`.
 
         Args:
             text: One element. A second one raises; `parse_many` reads several.
-            format: Without it, text that could mean two things raises a ValueError that names them.
+            format: Needed unless the text is plainly a formula or a list of positions.
+                "algebraic": a formula. "support": the positions of the ones.
+                "bits", "bits_descending": the coefficients, with x^0 first or last.
+                "int", "octal": a number whose bit i is x^i. "bits_hex": one with x^0 highest.
+                "hex", "hex_msb": bytes, with x^0 in the lowest or highest bit of the first.
+                "ntl_hex": lowest nibble first. "readmemh", "readmemb": a Verilog memory of words.
+                "readmemh_support", "readmemb_support": one of positions.
+                "shifts", "alist", "mtx": a matrix of circulants, which gives a batch.
             word_bits: The width of a Verilog memory, if its words are not padded to show it.
             addresses: The words of a memory to read, such as `range(0, 386)`.
         """

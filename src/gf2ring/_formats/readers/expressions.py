@@ -83,6 +83,7 @@ class Reader:
     def __init__(self, source: Source, above: Headings, kind: Kind, r: int, is_single: bool):
         self._source, self._above, self._kind, self._r = source, above, kind, r
         self._is_single = is_single
+        self._may_be_matlab = ";" in source.text and "..." in source.text
 
     def read(self) -> Node:
         source, start = self._source, self._above.end
@@ -204,7 +205,7 @@ class Reader:
 
     def _list(self, opener: int, text: str, kind: Kind, depth: int) -> Node:
         source, bracket = self._source, self._source.text[opener]
-        if bracket == "[" and kind != "formula" and "..." in text and ";" in source.text:
+        if bracket == "[" and kind != "formula" and self._may_be_matlab:
             text = _MATLAB_CONTINUATION.sub(lambda dots: " " * len(dots[0]), text)
         rows = self._rows(opener + 1, text, kind, bracket) or [Row(source, opener, "", ",")]
         nodes = [self._row(row, kind, depth + 1, len(rows) == 1) for row in rows]

@@ -9,19 +9,15 @@ A value is a list of exponents below r, in which equal ones cancel in pairs.
 """
 
 import re
-from array import array
-
-import numpy as np
 
 from gf2ring._formats import elements
-from gf2ring._formats.elements import Positions, Request
+from gf2ring._formats.elements import Request
 from gf2ring._formats.readers.source import TextError, quote
 from gf2ring._formats.readers.spelling import FROM_SUPERSCRIPT, GREEK, SUPERSCRIPTS
 from gf2ring._formats.readers.tables import Row
 
 _MAX_DEPTH = 100
 _DIGITS_AT_ONCE = 600  # below the least limit that Python may put on int()
-_ZERO, _ONE = np.zeros(0, np.int64), np.zeros(1, np.int64)
 
 _LETTER = "[A-Za-zΑ-Ωα-ωА-я]"
 VARIABLE = rf"(?:{_LETTER}(?:bar|_\d|_\{{\d\}}|[₀-₉])?|[$A-Z]\.\d|{'|'.join(GREEK)})"
@@ -100,19 +96,18 @@ class Formula:
             return self._error("an exponent must be one integer, as in x^9 or x^-2")
         return self._source.unexpected(self._at, "'+' or the end of the formula")
 
-    def _sum(self, depth: int) -> Positions:
-        exponents = array("q")
+    def _sum(self, depth: int) -> list[int]:
+        exponents: list[int] = []
         while True:
             if self._token == "-":
                 self._take()
-            if self._token == self._request.variable:
+            if self._token == self._request.variable and self._end - self._at > 100:
                 exponents.extend(self._plain_powers())
-            exponents.frombytes(self._product(depth).tobytes())
+            exponents += self._product(depth)
             if len(exponents) > 2 * self._r:
-                distinct = elements.positions(elements.sum_of_powers(np.array(exponents, np.int64)))
-                exponents = array("q", distinct.tobytes())
+                exponents = elements.positions(elements.sum_of_powers(exponents))
             if self._token not in ("+", "-"):
-                return np.array(exponents, np.int64)
+                return exponents
             if self._take() == self._token == "+" and "\n" in self._gap:  # repeated on a new line
                 self._take()
 
@@ -126,47 +121,47 @@ class Formula:
         self._move_to(self._at + last.start(1) - len(run[0][: last.start(1)].rpartition("+")[2]))
         return [int(term[1]) % self._r for term in terms]
 
-    def _product(self, depth: int) -> Positions:
+    def _product(self, depth: int) -> list[int]:
         """Powers of x are added up apart from the sums, so that each costs no pass over those."""
-        shift, sums = 0, _ONE
+        shift, sums = 0, [0]
         while True:
             start, kind, token = self._at, self._kind, self._token
             if len(factor := self._factor(depth)) == 1:
-                shift = (shift + int(factor[0])) % self._r
+                shift = (shift + factor[0]) % self._r
             else:
-                sums = factor if sums is _ONE else self._multiply(sums, factor, start)
+                sums = factor if sums == [0] else self._multiply(sums, factor, start)
             if self._token == "*":
                 self._take()
             # A product needs no sign in 2x or x(x + 1), but x^9 x^4 has lost its plus.
             elif self._kind != "open" and (self._kind != "name" or kind == "name"):
-                return (sums + shift) % self._r
+                return [(i + shift) % self._r for i in sums] if shift else sums
             elif "\n" in self._gap or "\t" in self._gap:
                 raise self._unexpected_after_term()
             elif self._gap and kind == "number" and (token in ("0", "1") or start == self._start):
                 raise self._error("this space could mean a product or part two; write * or a comma")
 
-    def _factor(self, depth: int) -> Positions:
+    def _factor(self, depth: int) -> list[int]:
         start = self._at
         if self._kind == "name":
-            value = np.array([self._variable()], np.int64)
+            value = [self._variable()]
         elif self._kind == "number":
             value = self._constant()
         elif self._kind in ("open", "residue"):
             value = self._bracket(depth + 1)
         elif self._kind == "one" and self._take():
-            value = _ONE
+            value = [0]
         else:
             raise self._source.unexpected(self._at, "a term")
         if self._kind != "power":
             return value
         power = re.sub("[^-0-9]", "", self._take().translate(FROM_SUPERSCRIPT))
         if not (magnitude := power.lstrip("-0")):
-            return _ONE
+            return [0]
         if len(value) == 1:
-            return value * _residue(power, self._r) % self._r
+            return [value[0] * _residue(power, self._r) % self._r]
         if power[0] == "-":
             raise self._source.error(start, "only x may have a negative power; call inverse()")
-        if magnitude == "1" or not len(value):
+        if magnitude == "1" or not value:
             return value
         self._spend(start, 4 * len(magnitude) if len(magnitude) < _DIGITS_AT_ONCE else 2**40)
         result = self._request.power(elements.sum_of_powers(value), int(magnitude))
@@ -204,16 +199,16 @@ class Formula:
             raise self._error(f"{quote(name)} alone is no variable; for digits, name a format")
         return name
 
-    def _constant(self) -> Positions:
+    def _constant(self) -> list[int]:
         digits, _, fraction = self._token.partition(".")
         if fraction.strip("0") or _NO_COEFFICIENT.match(self._source.text, self._at, self._end):
             raise self._error("a coefficient must be a plain decimal integer")
         if digits not in ("0", "1") and self._large_constant is None:
             self._large_constant = self._at
         self._take()
-        return _ZERO if digits[-1] in "02468" else _ONE
+        return [] if digits[-1] in "02468" else [0]
 
-    def _bracket(self, depth: int) -> Positions:
+    def _bracket(self, depth: int) -> list[int]:
         source, is_residue = self._source, self._kind == "residue"
         opener = self._at + len(self._token) - 1
         if depth > _MAX_DEPTH:
@@ -238,9 +233,9 @@ class Formula:
         if not context or any(int(r) != self._r for r in context.groups("") if r.isdigit()):
             raise self._error(f"the ring must be over GF(2), and modulo x^{self._r} - 1")
 
-    def _multiply(self, left: Positions, right: Positions, offset: int) -> Positions:
-        if not len(left) or not len(right):
-            return _ZERO
+    def _multiply(self, left: list[int], right: list[int], offset: int) -> list[int]:
+        if not left or not right:
+            return []
         self._spend(offset, 1)
         product = self._request.multiply(*map(elements.sum_of_powers, (left, right)))
         return elements.positions(product)

@@ -105,8 +105,8 @@ def data_rows(rows: list[Row], headings: Headings, kind: Kind) -> list[Row]:
         for row in tables.split(source, offset, line + "\n." * (separator == "\t"), separator)[:1]
         if _is_header(row, width)
     ]
-    if len(headers) > 1:
-        raise headers[0].error(0, f"a table takes one header, but this has two; {SAY_TITLE}")
+    if headers and headers[0].offset < headings.lines[-1][0]:
+        raise headers[0].error(0, f"more words stand under this header; {SAY_TITLE}")
     if headers:
         return _under(headers[0], rows, kind)
     if len(rows) == 1:

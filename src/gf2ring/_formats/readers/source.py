@@ -59,6 +59,7 @@ class Source:
             self.text = _COMMENT.sub(self._blank, "\n" + self.raw)[1:]
         if "\\" in self.text:
             self._join_continued_lines()
+        self.has_latex = "\\" in self.text
         if not re.search(BYTES, self.text[:300]):
             self.text = spelling.plain_latex(self.text)
 

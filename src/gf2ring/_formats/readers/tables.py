@@ -22,7 +22,7 @@ _SEPARATORS = {
     ",": re.compile(r",[ \t]*[^\s,;]"),
 }
 _QUOTED = re.compile(r'"[^"\n]*"')
-_MARKDOWN_RULE = re.compile(r"[ :|-]*(?:---|:-|-:)[ :|-]*")
+_MARKDOWN_RULE = re.compile(r"(?=[ :|-]*$).*(?:---|:-|-:)")
 
 
 class Row:
@@ -31,6 +31,7 @@ class Row:
     bracket = ""  # the one that opens the list
     format: str | None = None  # what a call such as nmod_poly(...) says that the cells are
     is_column = False  # each cell stood on a line of its own
+    _is_as_written = True  # so that the line alone shows where its cells end
 
     def __init__(self, source: Source, offset: int, line: str, separator: str) -> None:
         self.source, self.offset, self.line, self.separator = source, offset, line, separator
@@ -76,6 +77,7 @@ class Row:
         offset = offsets[0] if offsets else self.offset
         row = Row(self.source, offset, self.separator.join(cells), self.separator)
         row.cells, row.offsets, row.format = cells, offsets, self.format
+        row._is_as_written = False
         return row
 
     def pick(self, columns: Iterable[int]) -> "Row":
@@ -116,9 +118,9 @@ class Row:
     def integers(self, limit: int) -> NDArray[np.int64]:
         """Return all cells as numbers, those from `limit` on as `limit`, and none below -2."""
         line, separator = self.line, self.separator
-        if line.strip() and only(line, f"{DIGITS} \n{separator}"):
+        if self._is_as_written and line.strip() and only(line, f"{DIGITS} \n{separator}"):
             values = np.fromstring(line.replace(separator, " "), np.int64, sep=" ")
-            bare = "" if separator == " " else separator + "".join(line.split(" ")) + separator
+            bare = "" if separator == " " else separator + line.replace(" ", "") + separator
             is_sound = 2 * separator not in bare and "\n" not in bare
             if not bare or (is_sound and len(values) == line.count(separator) + 1):
                 return np.minimum(values, limit, out=values)
@@ -140,7 +142,7 @@ def join(rows: Sequence[Row]) -> Row:
 def separator_of(source: Source, text: str, default: str, is_list: bool) -> str:
     """Return the mark that parts the cells of a table. In a list, a tab is only white space."""
     text = _QUOTED.sub("q", text) if '"' in text else text
-    is_latex = "&" in text and ("\\" in source.raw or (" & " in text and "," not in text))
+    is_latex = "&" in text and (source.has_latex or (" & " in text and "," not in text))
     for mark, between_cells in _SEPARATORS.items():
         may_part = {"&": is_latex, "\t": not is_list}.get(mark, True)
         if may_part and mark in text and between_cells.search(text):
@@ -157,7 +159,7 @@ def split(source: Source, offset: int, text: str, separator: str) -> list[Row]:
         start, offset = offset + len(line) - len(cells), offset + len(line) + 1
         if cells.strip(f' \t,;"{separator}'):
             rows.append(Row(source, start, cells.rstrip(f" \t,;{separator}"), separator))
-    if separator == "|" and len(rows) > 1 and _MARKDOWN_RULE.fullmatch(rows[1].line):
+    if separator == "|" and len(rows) > 1 and _MARKDOWN_RULE.match(rows[1].line):
         del rows[1]
     indent = min((len(row.line) - len(row.line.lstrip("\t")) for row in rows), default=0)
     for row in rows:
