@@ -193,15 +193,15 @@ PyObject* square_of(PyObject* self, PyObject*) {
       });
 }
 
-// By an int from 0 to r - 1.
-PyObject* shift_of(PyObject* self, PyObject* count) {
-  const size_t k = PyLong_AsSize_t(count);
-  if (k >= as_element(self).plan->r())
-    return PyErr_Format(PyExc_ValueError, "the shift is out of range");
+// `operation` is batch::shift or batch::substitute, and k an int from 0 to r - 1.
+template <auto operation>
+PyObject* move_terms(PyObject* self, PyObject* argument) {
+  const size_t k = PyLong_AsSize_t(argument);
+  if (k >= as_element(self).plan->r()) return PyErr_Format(PyExc_ValueError, "k is out of range");
   return transform(
-      self, [=](const Ring& ring, Word* out, const Word* a) { batch::shift(ring, out, a, 1, k); },
+      self, [=](const Ring& ring, Word* out, const Word* a) { operation(ring, out, a, 1, k); },
       [=](const Ring& ring, const Batch& a, size_t threads) {
-        return elementwise::shift(ring, a, k, threads);
+        return elementwise::move_terms<operation>(ring, a, k, threads);
       });
 }
 
@@ -314,7 +314,8 @@ void define_element(py::module_& module) {
       {"_restore", as_method(restore), METH_FASTCALL, nullptr},
       {"_like", as_method(wrap_like), METH_O, nullptr},
       {"_square", as_method(square_of), METH_NOARGS, nullptr},
-      {"_shift", as_method(shift_of), METH_O, nullptr},
+      {"_shift", as_method(move_terms<batch::shift>), METH_O, nullptr},
+      {"_substitute", as_method(move_terms<batch::substitute>), METH_O, nullptr},
       {"_conjugate", as_method(conjugate_of), METH_NOARGS, nullptr},
       {"_weight", as_method(measure_of<batch::weight>), METH_NOARGS, nullptr},
       {"_degree", as_method(measure_of<batch::degree>), METH_NOARGS, nullptr},

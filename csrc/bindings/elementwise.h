@@ -12,10 +12,12 @@ inline Array<Word> square(const Ring& ring, const Batch& a, size_t k, size_t thr
       [&](Word* y, const Word* x, size_t count) { batch::square(ring, y, x, count, k); });
 }
 
-inline Array<Word> shift(const Ring& ring, const Batch& a, size_t k, size_t threads) {
+// `operation` is batch::shift or batch::substitute, for k < r.
+template <auto operation>
+Array<Word> move_terms(const Ring& ring, const Batch& a, size_t k, size_t threads) {
   return map_runs<Word>(
-      ring, a, ring.words(), linear_cost(ring), threads,
-      [&](Word* y, const Word* x, size_t count) { batch::shift(ring, y, x, count, k); });
+      ring, a, ring.words(), 2 * linear_cost(ring), threads,
+      [&](Word* y, const Word* x, size_t count) { operation(ring, y, x, count, k); });
 }
 
 inline Array<Word> conjugate(const Ring& ring, const Batch& a, size_t threads) {

@@ -292,7 +292,7 @@ const Submodule ring_module("ring", [](py::module_& m) {
            })
       .def("shift",
            [](const Ring& ring, Words a, size_t k, size_t threads) {
-             return elementwise::shift(ring, {a, ring}, k % ring.r(), threads);
+             return elementwise::move_terms<batch::shift>(ring, {a, ring}, k % ring.r(), threads);
            })
       .def("conjugate",
            [](const Ring& ring, Words a, size_t threads) {

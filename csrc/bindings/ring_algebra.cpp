@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "bindings/batch.h"
+#include "bindings/elementwise.h"
 #include "kernels/strings/strings.h"
 #include "ring/support.h"
 
@@ -91,10 +91,7 @@ Array<uint8_t> coefficient_each(const Ring& ring, const py::array& words,
 }
 
 Array<Word> substitute(const Ring& ring, const py::array& words, size_t k, size_t threads) {
-  return map_runs<Word>(ring, {words, ring}, ring.words(), 4 * linear_cost(ring), threads,
-                        [&](Word* out, const Word* a, size_t count) {
-                          batch::substitute(ring, out, a, count, k % ring.r());
-                        });
+  return elementwise::move_terms<batch::substitute>(ring, {words, ring}, k % ring.r(), threads);
 }
 
 double division_cost(const Ring& ring) {

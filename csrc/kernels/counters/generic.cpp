@@ -74,49 +74,58 @@ GF2RING_INLINE Vec not_below(Vec not_a, Vec b) {
   return equal_words(shr(add_words(not_a, b), 63), broadcast(1));
 }
 
-// Each lane looks for the one of its own rank: in every run of words, then within its run, and then
-// within its word by halves.
+// Each lane looks for the one of its own rank: in every block of words, and then within its block
+// by halves.
 void support(uint32_t* positions, size_t count, const Word* a, size_t words) {
-  constexpr size_t kRun = 8;
-  const size_t runs = ceil_div(words, kRun);
+  constexpr size_t kBlock = 8;
+  const size_t blocks = ceil_div(words, kBlock);
   Scratch scratch;
-  Word* const padded = scratch.zeroed_words(runs * kRun);
-  memcpy(padded, a, words * sizeof(Word));
-  Word* const labels = scratch.words(runs);  // the ones before a run, above its first position
-  for (Word i = 0, ones = 0; i < runs; ++i) {
-    labels[i] = ones << 32 | i * kRun * kWordBits;
-    ones += weight(padded + i * kRun, kRun);
+  Word* const padded = scratch.words(blocks * kBlock);
+  copy_padded(as_vectors(padded), blocks * kBlock / kVecWords, a, words);
+  Word* const labels = scratch.words(blocks);  // the ones before a block, above its first position
+  for (Word i = 0, ones = 0; i < blocks; ++i) {
+    labels[i] = ones << 32 | i * kBlock * kWordBits;
+    Vec sum = zero();
+    for (size_t j = 0; j < kBlock; j += kVecWords) {
+      sum = add_words(sum, popcount_words(load(padded + i * kBlock + j)));
+    }
+    ones += sum_of_words(sum);
   }
   Word* const lanes = scratch.words(kVecWords);
 
   for (size_t first = 0; first < count; first += kVecWords) {
     poll_now_and_then(first / kVecWords);
     for (size_t j = 0; j < kVecWords; ++j) lanes[j] = ~Word{first + j} << 32;
-    Vec not_rank = load(lanes), found = zero(), run[kRun];
-    GF2RING_UNROLL
-    for (Vec& word : run) word = zero();
-    for (size_t i = 0; i < runs; ++i) {
+    Vec not_rank = load(lanes), block[kBlock] = {}, found = zero();
+    for (size_t i = 0; i < blocks; ++i) {
       const Vec reached = not_below(not_rank, broadcast(labels[i]));
-      found = select(reached, broadcast(labels[i]), found);
       GF2RING_UNROLL
-      for (size_t k = 0; k < kRun; ++k)
-        run[k] = select(reached, broadcast(padded[i * kRun + k]), run[k]);
+      for (size_t j = 0; j < kBlock; ++j) {
+        block[j].v = select(reached, broadcast(padded[i * kBlock + j]), Vec{block[j].v}).v;
+      }
+      found = select(reached, broadcast(labels[i]), found);
     }
     not_rank = shr(add_words(not_rank, found), 32) | broadcast(~Word{0} << 32);
-    Vec position = found & broadcast(0xffffffff), word = run[0];
+    Vec position = found & broadcast(0xffffffff);
+    // Returns the mask of the lanes whose one lies above a lower half of this many bits.
+    const auto halve = [&](Vec low_ones, size_t bits) GF2RING_INLINE_LAMBDA {
+      const Vec higher = not_below(not_rank, low_ones);
+      not_rank = add_words(not_rank, higher & low_ones);
+      position = position | (higher & broadcast(bits));
+      return higher;
+    };
     GF2RING_UNROLL
-    for (size_t k = 1; k < kRun; ++k) {
-      const Vec ones = popcount_words(word), later = not_below(not_rank, ones);
-      word = select(later, run[k], word);
-      not_rank = add_words(not_rank, later & ones);
-      position = add_words(position, later & broadcast(kWordBits));
+    for (size_t round = 1; round <= 3; ++round) {
+      const size_t half = kBlock >> round;
+      Vec low_ones = zero();
+      for (size_t j = 0; j < half; ++j) low_ones = add_words(low_ones, popcount_words(block[j]));
+      const Vec higher = halve(low_ones, half * kWordBits);
+      for (size_t j = 0; j < half; ++j) block[j] = select(higher, block[half + j], block[j]);
     }
+    Vec word = block[0];
     for (unsigned half = 32; half > 0; half /= 2) {
       const Vec low_ones = popcount_words(word & broadcast((Word{1} << half) - 1));
-      const Vec higher = not_below(not_rank, low_ones);
-      word = select(higher, shr(word, half), word);
-      not_rank = add_words(not_rank, higher & low_ones);
-      position = position | (higher & broadcast(half));
+      word = select(halve(low_ones, half), shr(word, half), word);
     }
     store(lanes, position);
     for (size_t j = 0; j < smaller(kVecWords, count - first); ++j) {

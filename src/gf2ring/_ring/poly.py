@@ -419,13 +419,14 @@ class Poly(Element):
             >>> Poly(7, support=[0, 1, 3]).substitute(3)
             Poly(7, support=[0, 2, 3])
         """
-        native, r, threads = self._native, self._ring._r, self._ring._threads
+        if type(k) is int:
+            return self._substitute(k % self._ring._r)
         if _is_one_number(k):
-            return self._like(
-                ring_algebra.substitute(native, self._words, integer("k", k) % r, threads)
-            )
-        words, steps = self._line_up("k", residues(r, "k", k))
-        return self._like(ring_algebra.substitute_each(native, words, steps, threads))
+            return self.substitute(integer("k", k))
+        words, steps = self._line_up("k", residues(self.r, "k", k))
+        return self._like(
+            ring_algebra.substitute_each(self._native, words, steps, self._ring._threads)
+        )
 
     def conjugate(self) -> Self:
         """Return a(1/x), whose circulant is the transpose of a's."""
