@@ -217,8 +217,8 @@ void add_ring_cases(Cases& cases, Backend backend) {
     for (const size_t r : {31, 96, 195}) add_short_batches(cases, backend, r);
     add_batches(cases, backend, 4095, 17);
     add_batches(cases, backend, 164'000, 2);  // two transforms, and a product of the top words
-    if (backend == Backend::avx512) {  // the FFT over GF(256), with its two middle sizes of tile
-      for (const size_t r : {16'411, 24'659}) add_batches(cases, backend, r, 2);
+    if (backend == Backend::avx512) {         // the FFT over GF(256), with its narrower tiles
+      for (const size_t r : {8'700, 16'411, 24'659}) add_batches(cases, backend, r, 2);
     }
   }
   // `correlate` takes this kernel only at far larger r. At this one, its transform wraps round.

@@ -1,5 +1,5 @@
 // Products by an additive FFT over GF(256), for CPUs that multiply bytes in that field.
-// docs/bytefft.md derives it.
+// docs/product.md derives it.
 //
 // An operand is a table of 16-bit digits, with m *columns* and a *row* for each power of z = x^(16
 // m). Each column is evaluated at all 256 values of z, in four images of its digits in GF(256).

@@ -18,7 +18,7 @@ using Plan = ProductPlanner::Plan;
 constexpr size_t kMaxExtraWords = 3;
 constexpr size_t kMinFafftWords = 128;
 // Past the most, the transform outgrows the second-level cache, and `fafft` is faster.
-constexpr size_t kMinByteFftWords = 96, kMaxByteFftWords = 8192;
+constexpr size_t kMinByteFftWords = 96, kMaxByteFftWords = 6000;
 constexpr size_t kMaxSplitWords = 1 << 16;  // beyond, the transform wins on every backend
 constexpr size_t kCachedWords = 640;        // a step this long fills a first-level cache of 32 KB
 
@@ -63,8 +63,9 @@ double byte_leaf_operations(size_t n) {
   return 2 * byte_leaf_operations(k) + byte_leaf_operations(n - k) + 2 * (n - k) + 3 * k;
 }
 
-// On Intel's CPUs VPCLMULQDQ takes one cycle and not two, and so does a store of 512 bits.
-constexpr ProductWork kIntelAvx512Prices = {0.67, 0.15, 0.5, 0.6, 2};
+// On Intel's CPUs VPCLMULQDQ is as cheap as a shuffle. These fit the times of two trees on an
+// Emerald Rapids, and llvm-mca's cycles for the FFT over GF(256).
+constexpr ProductWork kIntelAvx512Prices = {0.35, 0.167, 0.5, 0.6, 2};
 
 std::atomic<bool>& intel_choice() {
   static std::atomic<bool> choice = cpu_is_intel();
@@ -249,9 +250,9 @@ Step ProductPlanner::eight(size_t words) {
 
 Step ProductPlanner::bytefft(size_t words, size_t m) {
   const size_t top = bytefft_top_words(words, m);
-  Step step = priced(step_of("bytefft", byte_kernels_.multiply, words,
-                             counts(0, 980 * m + 400, 55 * m, 20), bytefft_work(m),
-                             {over_bytes(m), 16}, {top ? plan(top) : nullptr, 1}));
+  Step step =
+      priced(step_of("bytefft", byte_kernels_.multiply, words, counts(0, 980 * m + 400, 55 * m, 20),
+                     bytefft_work(m), {over_bytes(m), 16}, {top ? plan(top) : nullptr, 1}));
   step.tape = bytefft_tape(m);
   return step;
 }
