@@ -5,7 +5,7 @@ export GF2RING_BENCH_OUT
 .PHONY: peers bench calibrate chart
 
 peers: $(TEST_ENV)
-	tools/need.sh dpkg-dev libssl-dev libclang-dev cmake pkg-config
+	tools/need.sh clang dpkg-dev libssl-dev libclang-dev cmake pkg-config
 	@command -v cargo >/dev/null || tools/need.sh cargo
 	PYTHONPATH=tests $(PY) -m benchmarks.peers.build
 
