@@ -27,7 +27,7 @@ from gf2ring.experiments._results._store import Store, open_store
 # A chunk is the units of one task. Chunks start short, so that a short run uses every core, and
 # stay short enough that a crash loses little. Their sizes have no effect on any result.
 _LEAST_SECONDS, _MOST_SECONDS = 0.05, 2.0
-_GROWTH = 32  # past its least time, a chunk is at most this fraction of the units before it
+_GROWTH = 16  # past its least time, a chunk is at most this fraction of the units before it
 _LARGEST_CHUNK = 1 << 16  # a bitmap of this many trials fits in one cell of a spreadsheet
 
 
@@ -157,7 +157,9 @@ def _chunks(
             seconds = max(job.seconds for job in gaps)
             size = max(int(_LEAST_SECONDS / seconds), (start - first) // _GROWTH)
             size = max(1, min(size, int(_MOST_SECONDS / seconds), _LARGEST_CHUNK))
-            stop = min(start + size, max(gap[1] for gap in gaps.values() if gap[0] == start))
+            end = max(gap[1] for gap in gaps.values() if gap[0] == start)
+            # Ending at a multiple of a power of two lets a sweep store a chunk in one row.
+            stop = end if end <= start + size else (start + size) & -(1 << size.bit_length() - 1)
             served = [job for job, gap in gaps.items() if gap[0] < stop]
             arguments = experiment.work, [cases[j] for j in served], group[0].design, start, stop
             yield Task(_perform, arguments, partial(collect, served, start))
