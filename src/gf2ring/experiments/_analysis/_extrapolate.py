@@ -124,8 +124,10 @@ def extrapolate(
     for name in ("r_low", "r_high"):
         if name in table and table[name].dtype.kind != "i":  # keep the finite ones integers
             table[name] = pd.Series([row[name] for row in rows], dtype=object)
-    results = [name for name in table if name == "r" or name not in (*SHOWN_COLUMNS, "r1", "r2")]
-    return arranged(table, "estimate", SHOWN_COLUMNS[1:], results, ["steps", *OPTIONS])
+    found = [
+        name for name in table.columns if name == "r" or name not in (*SHOWN_COLUMNS, "r1", "r2")
+    ]
+    return arranged(table, "estimate", SHOWN_COLUMNS[1:], found, ["steps", *OPTIONS])
 
 
 def _point(r: object) -> int:

@@ -87,6 +87,7 @@ def algorithm_digest(decoder: DecoderBase) -> str | None:
 def _flips(decoder: DecoderBase, h: Poly, e: Poly) -> Iterator[bytes]:
     """Yield for each trial a hash of the steps that changed its estimate, and of what they left."""
     trials = native.DrivenTrials(decoder._native, decoder.backend)
+    before = np.empty(0, np.uint64)
 
     def record() -> None:
         nonlocal before

@@ -107,7 +107,8 @@ class Parcel:
 
     @functools.cached_property
     def _packed(self) -> tuple[bytes, bytes]:
-        import cloudpickle  # which sends the functions of a notebook or a script whole
+        # It sends the functions of a notebook or a script whole.
+        import cloudpickle  # type: ignore[import-untyped]
 
         return os.urandom(16), cloudpickle.dumps((self._job.case, self._job.setting.code()))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import pickle
 import random
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -163,7 +164,7 @@ class _Case(NamedTuple):
         for number in (0, 1, 0):
             sums = self._replace(seed=0).call(number, min(self.batch, _PROBE_TRIALS))
             digests.append(digest_of(sums))
-            states.append((random.getstate(), np.random.get_state(legacy=True)[1].tobytes()))
+            states.append((random.getstate(), pickle.dumps(np.random.get_state())))
         advice = "Take all its random numbers from np.random.default_rng(seed), or the like."
         if digests[0] != digests[2]:
             raise not_repeatable(f"The function {self.name!r}", advice)

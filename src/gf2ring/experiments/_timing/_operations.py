@@ -91,7 +91,8 @@ def prepare(subject: Any, operation: str, backend: str, method: str) -> Call:
     if operation == "decode":
         return _decode(getattr(subject, "decoder", subject), backend)
     if isinstance(subject, Variant):
-        subject = type(subject)(subject.level, **subject._options() | {"backend": backend})
+        make: Any = type(subject)
+        subject = make(subject.level, **subject._options() | {"backend": backend})
     if operation == "keygen":
         return partial(subject.keygen)
     public_key, secret_key = subject.keygen()
