@@ -28,6 +28,8 @@ $(WINDOWS_ROOT)/.installed: pyproject.toml $(VENV)/.cross-tools
 	rm -f $(@D)/DLLs/_wmi.pyd
 	$(UV_INSTALL) --python $(PY) --python-platform windows --python-version $(CROSS_PYTHON) \
 	  --target $(@D)/Lib/site-packages --requirement pyproject.toml --extra test
+	$(PY) -m ziglang c++ -target x86_64-windows-gnu -shared -O3 -g0 \
+	  tests/targets/bcryptprimitives.cpp -ladvapi32 -o $(@D)/bcryptprimitives.dll
 	@touch $@
 
 windows-module: $(WINDOWS_ROOT)/.installed

@@ -57,7 +57,7 @@ def test_no_limit(confine):
     assert machine.usable_cpus() == 64  # no file at all
     confine("1:cpu:/", {"cpu/cpu.cfs_quota_us": -1, "cpu/cpu.cfs_period_us": 100000})
     assert machine.usable_cpus() == 64
-    assert machine.memory_bytes() > 300 * MIB
+    assert 300 * MIB < machine.memory_bytes() < 2**50
 
 
 def test_a_batch_beyond_the_limit_is_refused(confine):

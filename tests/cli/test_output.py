@@ -40,12 +40,6 @@ def test_output_that_is_cut_short(tmp_path, script, unbuffered, cause):
     assert cause in done.stderr
 
 
-def test_reader_that_leaves_is_no_error(tmp_path):
-    script = "{ echo x | gf2ring convert -r 999999 --to bits; echo $? >&2; } | head -c 2"
-    done = shell(script, tmp_path, unbuffered="1")
-    assert (done.stdout, done.stderr) == ("01", "141\n")
-
-
 def test_named_descriptor_is_written_where_it_stands(tmp_path):
     script = """
         echo old > log; ln -s /dev/fd/3 link

@@ -26,6 +26,18 @@ def start(out, prelude="", **changes):
     return subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True)
 
 
+def ctrl_c_after(wait):
+    """A prelude in which another thread takes the signal, as on Windows."""
+    return f"""
+import pandas, scipy, signal, threading, time, gf2ring.experiments
+def press():
+    {wait}
+    signal.raise_signal(signal.SIGINT)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Thread(target=press, daemon=True).start()
+"""
+
+
 def assert_resumes(out):
     kept = out.read_bytes().rpartition(b"\n")[0]
     trials = 50000 + int(pd.read_csv(out).trials.sum())
@@ -85,12 +97,21 @@ def test_ctrl_c(running):
     assert_resumes(out)
 
 
-@posix_only
+def test_ctrl_c_on_another_thread(tmp_path):
+    out = tmp_path / "dfr.csv"
+    size = f"sum(path.stat().st_size for path in pathlib.Path({str(tmp_path)!r}).glob('*.csv'))"
+    prelude = "import pathlib" + ctrl_c_after(f"while {size} < 2000: time.sleep(0.05)")
+    with start(out, prelude) as process:
+        try:
+            said = process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+    assert said.rstrip().endswith("and the same call resumes.")
+    assert_resumes(out)
+
+
 def test_ctrl_c_reaches_into_a_trial_that_would_take_hours(tmp_path):
-    alarm = (
-        "import pandas, scipy, signal, gf2ring.experiments\n"
-        "signal.signal(signal.SIGALRM, signal.default_int_handler); signal.alarm(1)"
-    )
+    alarm = ctrl_c_after("time.sleep(1)")
     huge = {"r": 2**22, "d": 10001, "t": 10**5, "algorithm": "classic", "iterations": 10000}
     with start(tmp_path / "dfr.csv", alarm, **huge) as process:
         try:

@@ -13,7 +13,7 @@ import integers
 from gf2ring import NotInvertibleError, Ring
 from gf2ring._core import backend as native
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and interval timers")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork")
 
 
 def test_threads_that_are_each_first_to_use_a_ring(backend):
@@ -70,7 +70,6 @@ def test_threads_after_a_fork():
     child.join()
 
 
-@posix_only
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     "work",
@@ -85,14 +84,16 @@ def test_threads_after_a_fork():
 def test_ctrl_c_stops_work_that_would_take_hours(work, threads):
     R = Ring(2**22 - 3, backend="portable", mul="schoolbook", ksquare="squarings", threads=threads)
     a = R.random(32, weight=3, seed=1)
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    # From another thread, as Windows delivers it.
+    ctrl_c = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.1)
+            ctrl_c.start()
             work(a)
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+        ctrl_c.cancel()
+        signal.signal(signal.SIGINT, before)
     assert R.x.shift(-1) == 1
 
 

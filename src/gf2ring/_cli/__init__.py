@@ -8,6 +8,7 @@ the exit status or None. It imports extras inside ``run``, and reports a problem
 from __future__ import annotations
 
 import argparse
+import errno
 import importlib
 import os
 import pkgutil
@@ -71,7 +72,8 @@ def _run(argv: Sequence[str] | None) -> int:
 def _whole_output() -> Iterator[None]:
     """Write through a buffer of our own, which raises when it is closed if anything was lost.
 
-    Under PYTHONUNBUFFERED, Python's own ignores a write that the system cuts short.
+    Under PYTHONUNBUFFERED, Python's own ignores a write that the system cuts short. The bytes
+    are those of our files on every system: UTF-8, and no carriage returns.
     """
     if sys.stdout is not sys.__stdout__:
         yield
@@ -80,10 +82,17 @@ def _whole_output() -> Iterator[None]:
     like.flush()
     buffering = 1 if like.line_buffering or like.write_through else -1
     with (
-        open(like.fileno(), "w", buffering, like.encoding, like.errors, closefd=False) as stream,
+        open(like.fileno(), "w", buffering, "utf-8", like.errors, "\n", closefd=False) as stream,
         redirect_stdout(stream),
     ):
         yield
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Tell whether the output's reader has gone, as under `| head`. Windows says EINVAL."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -97,8 +106,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt as stop:
         print("gf2ring: interrupted" + f". {stop}" * bool(stop.args), file=sys.stderr)
         return _INTERRUPTED
-    except BrokenPipeError:  # as under `| head`
-        return _PIPE_CLOSED
     except _EXPECTED as error:
+        if _is_closed_pipe(error):
+            return _PIPE_CLOSED
         _report("error", str(error) or type(error).__name__)
         return _FAILED

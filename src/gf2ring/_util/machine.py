@@ -1,9 +1,11 @@
 """The machine: its processor, and the memory and CPUs that this process may use."""
 
+import ctypes
 import math
 import os
 import platform
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -17,6 +19,12 @@ _CGROUPS = Path("/sys/fs/cgroup")
 def cpu_name() -> str:
     """Return the processor's model name, or failing that its architecture."""
     with suppress(OSError, subprocess.SubprocessError):
+        if sys.platform == "win32":
+            import winreg
+
+            path = r"HARDWARE\DESCRIPTION\System\CentralProcessor\0"
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, path) as key:
+                return " ".join(winreg.QueryValueEx(key, "ProcessorNameString")[0].split())
         if platform.system() == "Darwin":
             command = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
             return subprocess.check_output(command, text=True).strip()
@@ -49,8 +57,13 @@ def _cgroup_limits(controller: str, *files: str) -> Iterator[list[int]]:
 def memory_bytes() -> float:
     """Return the memory that this process may use, or infinity if the system does not say."""
     limits: list[float] = [math.inf]
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its own size, then the memory's
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            limits.append(status[1])
+    else:
+        with suppress(ValueError, OSError):
+            limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
     for name in ("memory.max", "memory.limit_in_bytes"):
         limits += (limit for (limit,) in _cgroup_limits("memory", name))
     return min(limits)
