@@ -11,8 +11,8 @@
 namespace gf2ring {
 namespace {
 
-constexpr size_t kBlockWords = 128;      // whose coefficients wait in the first-level cache
-constexpr size_t kPieceWords = 1 << 16;  // between two looks for Ctrl-C
+constexpr size_t kBlockWords = 128;             // whose coefficients wait in the first-level cache
+constexpr size_t kWordsBetweenPolls = 1 << 16;  // between two looks for Ctrl-C
 
 // Copies rows between two strides, the longer of which is the shorter rounded up to kChunk bytes.
 // Whole chunks are copied where there is room, since a copy of a constant length needs no call. So
@@ -50,7 +50,7 @@ bool unused_bits_are_zero(const Ring& ring, const Word* a, size_t count) {
 
 bool from_packed(const Ring& ring, Word* out, const uint8_t* rows, size_t count, bool mirrored) {
   const size_t n = ring.words(), length = bytes_for(ring.r());
-  restride<sizeof(Word)>(as_bytes(out), n * sizeof(Word), rows, length, count);
+  restride<sizeof(Word)>(byte_view(out), n * sizeof(Word), rows, length, count);
   keep_low_bits(out, count, 8 * length);
   if (mirrored) string_kernels_for(ring.backend()).mirror_bytes(out, out, count * n);
   return unused_bits_are_zero(ring, out, count);
@@ -83,9 +83,10 @@ bool from_coefficients(const Ring& ring, Word* out, const uint8_t* rows, size_t 
       keep_low_bits(out + i * n, some, r);
       continue;
     }
-    for (size_t at = 0; at < n - 1; at += kPieceWords) {
+    for (size_t at = 0; at < n - 1; at += kWordsBetweenPolls) {
       if (at > 0) poll_interrupt();
-      valid &= pack(out + i * n + at, row + at * kWordBits, smaller(kPieceWords, n - 1 - at));
+      valid &=
+          pack(out + i * n + at, row + at * kWordBits, smaller(kWordsBetweenPolls, n - 1 - at));
     }
     const size_t last = (n - 1) * kWordBits;
     restride<kWordBits>(padded, kWordBits, row + last, r - last, 1);
@@ -106,9 +107,9 @@ void to_coefficients(const Ring& ring, uint8_t* rows, const Word* a, size_t coun
       restride<kWordBits>(row, r, padded, n * kWordBits, some);
       continue;
     }
-    for (size_t at = 0; at < n - 1; at += kPieceWords) {
+    for (size_t at = 0; at < n - 1; at += kWordsBetweenPolls) {
       if (at > 0) poll_interrupt();
-      unpack(row + at * kWordBits, a + i * n + at, smaller(kPieceWords, n - 1 - at));
+      unpack(row + at * kWordBits, a + i * n + at, smaller(kWordsBetweenPolls, n - 1 - at));
     }
     const size_t last = (n - 1) * kWordBits;
     unpack(padded, a + i * n + n - 1, 1);
