@@ -1,4 +1,6 @@
 // gf2ring._core.plans: what the planners chose, and the times that they predict.
+#include <cmath>
+
 #include "base/cache.h"
 #include "bindings/common.h"
 #include "ring/inverse/inverse_methods.h"
@@ -49,7 +51,8 @@ const Submodule plans_module("plans", [](py::module_& m) {
     py::dict costs;
     for (const InverseMethod& method : inverse_methods()) {
       if (!method.cost || method.objection(ring.r())) continue;
-      costs[method.name] = method.cost(ring.backend(), ring.r());
+      const double cost = method.cost(ring.backend(), ring.r());
+      if (std::isfinite(cost)) costs[method.name] = cost;
     }
     return costs;
   });

@@ -50,7 +50,7 @@ bool unused_bits_are_zero(const Ring& ring, const Word* a, size_t count) {
 
 bool from_packed(const Ring& ring, Word* out, const uint8_t* rows, size_t count, bool mirrored) {
   const size_t n = ring.words(), length = bytes_for(ring.r());
-  restride<sizeof(Word)>(byte_view(out), n * sizeof(Word), rows, length, count);
+  restride<sizeof(Word)>(as_bytes(out), n * sizeof(Word), rows, length, count);
   keep_low_bits(out, count, 8 * length);
   if (mirrored) string_kernels_for(ring.backend()).mirror_bytes(out, out, count * n);
   return unused_bits_are_zero(ring, out, count);

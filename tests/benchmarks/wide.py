@@ -43,6 +43,7 @@ ONE, BATCH = ("one",), ("batch",)
 
 CALL = "past r = 512 each element pays about 20 ns for a call"
 PYTHON = "a few microseconds of checks in Python, at any size"
+SHAPES = "Python spends about 10 microseconds on shapes, and a short batch takes less"
 DIVSTEPS = "a constant-time gcd takes 80 products or more, unless 2 is primitive"
 SINGLE_BITS = "up to r = 512 it moves one bit of eight elements at a time"
 ROTATIONS = "a secret rotation takes log r passes, and a short one 100 ns to set up"
@@ -87,7 +88,7 @@ OPERATIONS = [
     Operation("a.weight"),
     Operation("a.degree"),
     Operation("a * one", {PRODUCT: 1}, BATCH),
-    Operation("column * row", {PRODUCT: 1}, BATCH),
+    Operation("column * row", {PRODUCT: 1}, BATCH, reason=SHAPES),
     Operation("a.square()", {PASS: 1}, reason=CALL),
     Operation("a.shift(29)", {PASS: 1}, reason=CALL),
     Operation("a.shift(ks)", {PASS: 1, EACH_ELEMENT: 1}, BATCH, reason=CALL),
@@ -102,12 +103,22 @@ OPERATIONS = [
     ),
     Operation("a.ksquare(ks)", {"a.substitute(ks)": 1}, BATCH),
     Operation("a ** 1000", {PRODUCT: 5, PASS: 9}, reason=PYTHON),
-    Operation("a ** ks", {PRODUCT: lambda r: math.log2(r) / 2, EACH_ELEMENT: math.log2}, BATCH),
+    Operation(
+        "a ** ks",
+        {PRODUCT: lambda r: math.log2(r) / 2, EACH_ELEMENT: math.log2},
+        BATCH,
+        reason="numpy gathers and scatters the elements at each bit",
+    ),
     Operation("a.coefficient(29)", {EACH_ELEMENT: 1}),
     Operation("a.coefficient(ks)", {EACH_ELEMENT: 1}, BATCH),
     Operation("a.flip(29)"),
     Operation("a.flip(ks)", {EACH_ELEMENT: 1}, BATCH),
-    Operation("unit.inverse()", {PRODUCT: chain}, ONE, reason="an even r takes divsteps"),
+    Operation(
+        "unit.inverse()",
+        {PRODUCT: chain},
+        ONE,
+        reason="where the odd part of r is short, each step pays for a call",
+    ),
     Operation("unit.inverse()", {PRODUCT: 3, "unit[0].inverse()": 1}, BATCH),
     Operation("a / unit", {"unit.inverse()": 1, PRODUCT: 1}),
     Operation("a.is_unit()", {PRODUCT: chain}, reason=DIVSTEPS),
@@ -129,17 +140,23 @@ OPERATIONS = [
         reason="each element is listed and counted on its own",
     ),
     Operation("mdpc.key_statistics(keys)", {"keys.distance_spectrum()": 1}, BATCH),
-    Operation("a.sum()", interfaces=BATCH),
-    Operation("square.sum(1)", interfaces=BATCH),
+    Operation("a.sum()", interfaces=BATCH, reason=SHAPES),
+    Operation("square.sum(1)", interfaces=BATCH, reason=SHAPES),
     Operation("a.prod()", {PRODUCT: 1}, BATCH),
-    Operation("square @ row", {PRODUCT: 1}, BATCH),
+    Operation("square @ row", {PRODUCT: 1}, BATCH, reason=SHAPES),
     Operation("square @ square", {PRODUCT: side}, BATCH),
-    Operation("square.matmul_vartime(monomials)", {PASS: side}, BATCH),
-    Operation("np.kron(column, row)", {PRODUCT: 1}, BATCH),
+    Operation(
+        "square.matmul_vartime(monomials)",
+        {PASS: side},
+        BATCH,
+        reason="each rotation is two unaligned loads, of a whole vector even if it is short",
+    ),
+    Operation("np.kron(column, row)", {PRODUCT: 1}, BATCH, reason=SHAPES),
     Operation(
         "np.linalg.matrix_rank(square)",
         {PRODUCT: lambda r: side(r) / 3, GCD: lambda r: 1 / side(r)},
         BATCH,
+        reason="from r = 64 up, each pivot pays for calls",
     ),
     Operation("np.linalg.det(square)", {"np.linalg.matrix_rank(square)": 1}, BATCH),
     Operation("np.linalg.inv(triangle)", {PRODUCT: side, GCD: lambda r: 1 / side(r)}, BATCH),

@@ -45,3 +45,14 @@ def test_every_count_of_limbs(backend, method):
         while not integers.is_unit(a := source.getrandbits(r), r):
             pass
         assert integers.mul(a, int(Ring(r, backend=backend).from_int(a).inverse(method)), r) == 1, r
+
+
+@pytest.mark.parametrize("r", [2, 4, 6, 63, 64, 126, 128, 130, 384, 1024, 2038, 12288])
+def test_lifting(backend, r):
+    R = Ring(r, backend=backend)
+    for a in (*R.random(12, seed=1), R.zero, R.one, R.x):
+        if integers.is_unit(int(a), r):
+            assert integers.mul(int(a), int(a.inverse("lifting")), r) == 1
+        else:
+            with pytest.raises(NotInvertibleError):
+                a.inverse("lifting")

@@ -44,11 +44,6 @@ void gcds_by_weight(const Ring& ring, Word* out, const Word* rows, size_t operan
   }
 }
 
-struct OddPart {
-  Ring ring;
-  size_t bytes() const { return 0; }
-};
-
 // With r = 2^v m, x^r - 1 is a power of x^m - 1, and has the same irreducible factors.
 void are_units_of_odd_part(const Ring& ring, Word* masks, const Word* a, size_t count) {
   const size_t r = ring.r(), m = r / (r & (0 - r)), words = words_for(m);
@@ -61,9 +56,7 @@ void are_units_of_odd_part(const Ring& ring, Word* masks, const Word* a, size_t 
     std::transform(folded, folded + count, masks, ct::bit_mask<Word>);
     return;
   }
-  const auto odd = cached<OddPart>({static_cast<size_t>(ring.backend()), m},
-                                   [&] { return OddPart{Ring(m, ring.backend())}; });
-  are_units(odd->ring, masks, folded, count);
+  are_units(*smaller_ring(ring.backend(), m), masks, folded, count);
 }
 
 }  // namespace
@@ -116,6 +109,14 @@ double divisor_cost(const Ring& ring) {
   if (two_is_primitive(ring)) return 2 + 0.2 * ring.words();
   return batch::share_vectors(ring, kMaxVecWords) ? 0.2 * ring.r() * ring.words()
                                                   : 80 * ring.mul_cost();
+}
+
+std::shared_ptr<const Ring> smaller_ring(Backend backend, size_t m) {
+  struct Kept : Ring {
+    using Ring::Ring;
+    size_t bytes() const { return 0; }
+  };
+  return cached<Kept>({static_cast<size_t>(backend), m}, [=] { return Kept(m, backend); });
 }
 
 // Each round reduces modulo x^h - 1, for the least multiple h of m that is half the length or more.

@@ -15,6 +15,9 @@ void gcds(const Ring& ring, Word* out, const Word* rows, size_t operands, size_t
 // The predicted time of either for one element, roughly.
 double divisor_cost(const Ring& ring);
 
+// The ring modulo x^m - 1, from the cache of plans, so that it chooses its methods once.
+std::shared_ptr<const Ring> smaller_ring(Backend backend, size_t m);
+
 // out = a mod x^m - 1, for an element of r bits and a divisor m of r.
 void fold_to_divisor(Backend backend, Word* out, size_t m, const Word* a, size_t r);
 

@@ -2,6 +2,7 @@
 #include "ring/inverse/divsteps.h"
 #include "ring/inverse/euclid_vartime.h"
 #include "ring/inverse/fermat.h"
+#include "ring/inverse/lifting.h"
 #include "ring/inverse/subfield.h"
 
 namespace gf2ring {
@@ -16,6 +17,7 @@ constexpr InverseMethod kMethods[] = {
     {"blinded", false, no_objection, invert_blinded_vartime, nullptr},
     {"subfield", true, subfield_objection, invert_subfield, subfield_cost},
     {"fermat_bp", true, fermat_objection, invert_fermat_bp, nullptr},
+    {"lifting", true, no_objection, invert_lifting, lifting_cost},
 };
 
 }  // namespace
