@@ -86,7 +86,7 @@ OPERATIONS = [
     Operation("bool(a)", interfaces=ONE),
     Operation("hash(a)", {"hash(flat.tobytes())": 1}, ONE),
     Operation("a.weight"),
-    Operation("a.degree"),
+    Operation("a.degree", reason=CALL),
     Operation("a * one", {PRODUCT: 1}, BATCH),
     Operation("column * row", {PRODUCT: 1}, BATCH, reason=SHAPES),
     Operation("a.square()", {PASS: 1}, reason=CALL),
