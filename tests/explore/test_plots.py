@@ -1,5 +1,6 @@
 import io
 import itertools
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from gf2ring import bike, experiments, explore
 def ax():
     figure = Figure()
     yield figure.subplots()
-    figure.savefig(io.BytesIO(), dpi=30)
+    pickle.loads(pickle.dumps(figure)).savefig(io.BytesIO(), dpi=30)  # as from a worker
 
 
 def legend(ax):
@@ -30,6 +31,17 @@ def test_cost(ax, low, high, method, column):
     assert ax.collections[0].get_array().tolist() == sizes[column].tolist()
     assert list(ax.lines[0].get_xdata()) == explore.recommend(low, high, method=method).r.tolist()
     assert legend(ax)[0] == method
+
+
+def test_cost_of_a_table_that_0_2_0_stored(ax):
+    stored = """r,wt,multiplications,ksquarings,key_bytes,padding,method,predicted_microseconds
+10037,8,20,20,1255,203,subfield,13.288120
+10067,7,19,19,1259,173,subfield,17.094317
+10069,8,20,20,1259,171,subfield,17.089394
+"""
+    explore.plot_cost(pd.read_csv(io.StringIO(stored)), ax)
+    assert ax.collections[0].get_offsets()[:, 0].tolist() == [10037, 10067, 10069]
+    assert [label.get_text() for label in ax.texts] == ["10037"]
 
 
 @pytest.mark.parametrize("joined", [False, True])

@@ -38,16 +38,16 @@ def _check_table(table: pd.DataFrame, columns: Sequence[str], source: str) -> No
 def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Plot the predicted time of an inverse against r, coloured by what decides that time.
 
-    That is wt(r - 2) for the method "fermat", and the number of products for "subfield". The sizes
-    worth choosing, as `recommend` means it, are circled, and a line leads from each to its r.
+    That is wt(r - 2) for the method "fermat", and the number of products for "subfield". Points are
+    grey if the table lacks that column. The sizes worth choosing, as `recommend` means it, are
+    circled, and a line leads from each to its r.
 
     Args:
         sizes: A table from `block_sizes`. To overlay two methods, join their tables with
             ``pd.concat``, or draw the second on the axes of the first.
         ax: The axes to draw on; by default, new ones.
     """
-    columns = ["r", "wt", "method", "method_products", "predicted_microseconds"]
-    _check_table(sizes, columns, "explore.block_sizes")
+    _check_table(sizes, ["r", "method", "predicted_microseconds"], "explore.block_sizes")
     ax = new_axes(ax, R_LABEL, "predicted time of an inverse (µs)")
     sizes = sizes.reset_index(drop=True)
     # Rows of one method compete. So do all those of a table that has each r once, as "auto" gives.
@@ -81,15 +81,20 @@ def _scatter_costs(ax: Axes, rows: pd.DataFrame) -> None:
     method = rows["method"].iloc[0]
     marker, column, label, colours = _LOOKS[method]
     style: dict[str, Any] = {"color": "0.4"}
-    if column:
+    if coloured := column in rows:
         least, most = rows[column].min(), rows[column].max()
         style = {"c": rows[column], "vmin": least - 0.5, "vmax": most + 0.5}
         style["cmap"] = colormaps[colours].resampled(most - least + 1)
     style |= {"s": np.clip(6000 / len(rows), 3, 28), "marker": marker, "gid": method}
     points = ax.scatter(rows["r"], rows["predicted_microseconds"], linewidths=0, **style)
-    if column:
+    if coloured:
         ticks = MaxNLocator(integer=True, min_n_ticks=1)
         ax.figure.colorbar(points, ax=ax, label=f"{method}: {label}", ticks=ticks)
+
+
+def _unless_negative(value: float, _: Any) -> str:
+    """Return a tick's label. The room for the sizes may reach below zero. Pickles name this."""
+    return f"{value:.8g}" if value >= 0 else ""
 
 
 def _name_points(ax: Axes, points: NDArray[np.float64]) -> None:
@@ -110,8 +115,8 @@ def _name_points(ax: Axes, points: NDArray[np.float64]) -> None:
     bottom = min(bottom, *(costs - room * top) / (1 - room))
     ax.set(xlim=(left - 0.22 * (right - left), right), ylim=(bottom, top))
     ax.locator_params("x", nbins=6)
-    for axis in (ax.xaxis, ax.yaxis):  # the room for the labels may reach below zero
-        axis.set_major_formatter(lambda value, _: f"{value:.8g}" if value >= 0 else "")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(_unless_negative)
     line = {"arrowstyle": "-", "color": "crimson", "lw": 0.6, "relpos": (1, 0.5), "shrinkB": 5}
     style: dict[str, Any] = {"ha": "right", "va": "center", "size": "small", "color": "crimson"}
     level = np.inf
