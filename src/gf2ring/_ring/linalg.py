@@ -63,9 +63,9 @@ class LinearAlgebra(NamedTuple):
         # A thread holds a matrix, its pivot rows and a result, in rows of whole vectors.
         working = (rows + min(rows, columns)) * (columns + 8) + result_entries
         total = count * (rows * columns + 2 * result_entries) + min(count, self.threads) * working
+        what = f"for elimination in a matrix of shape {shape}, a work space"
         advice = "take smaller matrices, or fewer at a time"
-        each = total * 8 * word_count(self.r) // max(1, math.prod(shape))
-        check_fits(shape, each, "elimination in a matrix", advice)
+        check_fits((total,), 8 * word_count(self.r), what, advice)
 
     def matrix_rank(
         self, A: Words, tol: None = None, hermitian: bool = False, *, rtol: None = None

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring._ring.linalg import LinearAlgebra
-from gf2ring._ring.words import Shape, Words, check_fits, holds_element
+from gf2ring._ring.words import Shape, Words, check_fits, holds_element, refuse_listed_elements
 
 _OF_ONE_BATCH = """
     shape ndim size copy reshape ravel squeeze expand_dims transpose swapaxes moveaxis rollaxis
@@ -111,6 +111,7 @@ def _linear_algebra(first: Operand, function: Callable[..., Any], args: Any, kwa
         if place not in places:
             return value
         if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
+            refuse_listed_elements(value)
             raise TypeError(
                 f"numpy's {function.__name__} needs a Poly, not a {type(value).__name__}: R.eye(n) "
                 "is the identity, and np.where(M, R.one, 0) makes a Poly of zeros and ones"
@@ -130,8 +131,9 @@ def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, k
     places = _ARRAYS.get(name) or _LISTS.get(name)
     if function is getattr(np.linalg, name, None):
         raise TypeError(
-            f"numpy.linalg.{name} does not take a Poly. Over the ring there are @, A.T, "
-            "A.null_space(), and np.linalg's inv, solve, det, matrix_rank and matrix_power"
+            f"numpy.linalg.{name} does not take a Poly. Over the ring there are @, "
+            "np.swapaxes(A, -1, -2), A.null_space(), and np.linalg's inv, solve, det, matrix_rank "
+            "and matrix_power"
         )
     if not places or function is not getattr(np, name, None):
         raise TypeError(

@@ -6,6 +6,7 @@ import copyreg
 import functools
 import math
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
@@ -33,6 +34,7 @@ from gf2ring._ring.words import (
     holds_element,
     index,
     ones,
+    refuse_listed_elements,
     to_bits,
     to_bytes,
     to_int,
@@ -121,9 +123,11 @@ class Poly(Element):
         if isinstance(other, float | complex | np.number):
             raise TypeError(f"a Poly mixes with the integers 0 and 1, but not with {show(other)}")
         if isinstance(other, np.ndarray | list | tuple):
+            refuse_listed_elements(other)
             raise TypeError(
                 f"a Poly does not mix with a {type(other).__name__}, which could hold positions or "
-                "coefficients: convert that with R.from_support or R.from_bits, or use a.bits()"
+                "coefficients: convert that with R.from_support or R.from_bits, or compare it "
+                "with a.bits()"
             )
         return None
 
@@ -560,7 +564,8 @@ class Poly(Element):
             >>> Poly(8, support=[0, 1, 4]).distance_spectrum().tolist()
             [0, 1, 0, 1, 1]
         """
-        small_ring("a distance spectrum", self.r, "(a & a.shift(j)).weight counts the pairs at j")
+        advice = "for 0 < j < r / 2, (a & a.shift(j)).weight counts the pairs at j"
+        small_ring("a distance spectrum", self.r, advice)
         check_fits(self.shape, 4 * self.r)
         return distance_spectrum_vartime(self._native, self._words, self._ring._threads)
 
@@ -681,6 +686,11 @@ class Poly(Element):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("the bits of a Poly are packed, so need a copy; .words is a view")
+        # numpy does not look into a list for overrides, so matrix_rank([[a, b]]) arrives here, on
+        # its way to a rank of the coefficients over the reals.
+        caller = sys._getframe().f_back
+        if caller and caller.f_globals.get("__name__", "").startswith("numpy.linalg"):
+            refuse_listed_elements([self])
         return np.asarray(self.bits(), dtype)
 
     def to_galois(self) -> Any:

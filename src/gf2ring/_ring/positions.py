@@ -116,7 +116,7 @@ def from_shifts(native: NativeRing, r: int, matrix: Any) -> Words:
     if len(negative := np.argwhere(shifts < -1)):
         raise ValueError(
             f"'matrix' has {show(int(shifts[tuple(negative[0])]))}{at(negative[0])}, but the only "
-            "negative entry is -1, for a zero block; for x^-k write r - k, or use R.one.shift"
+            "negative entry is -1, for a zero block; for x^-k write -k % r, or use R.one.shift"
         )
     return from_shifts(native, r, np.where(shifts == -1, -1, np.asarray(shifts % r, np.int64)))
 

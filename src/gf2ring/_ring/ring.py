@@ -16,7 +16,15 @@ from gf2ring._ring.methods import method_index, product_levels
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
 from gf2ring._ring.random import random_words
-from gf2ring._ring.words import batch_shape, from_bits, from_bytes, from_int, from_words, zeros
+from gf2ring._ring.words import (
+    batch_shape,
+    from_bits,
+    from_bytes,
+    from_int,
+    from_words,
+    refuse_listed_elements,
+    zeros,
+)
 from gf2ring._util.backends import resolve_backend, stored_backend
 from gf2ring._util.checks import MAX_RING_R, integer, pickle_version, show, thread_count
 
@@ -117,6 +125,7 @@ class Ring:
             )
         if (words := from_foreign(self._r, value)) is not None:
             return Poly._wrap(self, words)
+        refuse_listed_elements(value)
         raise TypeError(
             f"a {type(value).__name__} is ambiguous as an element: use R.from_support for "
             "positions, R.from_bits for coefficients, R.from_bytes or R.from_int"

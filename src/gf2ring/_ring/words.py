@@ -112,6 +112,15 @@ def holds_element(value: Any) -> bool:
     return any(issubclass(kind, Element) for kind in types_within(value))
 
 
+def refuse_listed_elements(value: Any) -> None:
+    """Raise for a list of Poly values, in a place that takes a batch."""
+    if isinstance(value, list | tuple) and holds_element(value):
+        raise TypeError(
+            "a list of Poly values is no batch: gf2ring.stack([a, b]) makes a vector of them, and "
+            "np.block([[a, b], [c, d]]) a matrix"
+        )
+
+
 def pieces(shape: Shape) -> Iterable[tuple[slice, ...]]:
     """Return indices that cover an array in C order, in parts small enough for a prompt Ctrl-C."""
     if (size := math.prod(shape)) <= _CHUNK:

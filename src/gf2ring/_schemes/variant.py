@@ -17,11 +17,11 @@ def check_level(level: object) -> int:
     return number
 
 
-def check_version(version: object, versions: Collection[str]) -> str:
+def check_version(version: object, versions: Collection[str], advice: str = "") -> str:
     if version is None:
         raise TypeError(
             "'version' has no default, since two sides that use different ones get different "
-            f"secrets: add version={' or '.join(map(repr, versions))}"
+            f"secrets: add version={' or '.join(map(repr, versions))}{advice}"
         )
     return choice("version", version, versions)
 

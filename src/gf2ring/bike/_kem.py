@@ -135,8 +135,8 @@ class KEM(BaseKEM[SecretKey]):
         if not self._decoder.constant_time:
             raise ValueError(
                 "the decoder is not constant-time, so its timing would give away the key. Take "
-                "threshold=Threshold.fitted(r, d, t) with algorithm 'bike_flip' or 'bgf', or run "
-                "this decoder in reference.BIKE"
+                "algorithm='bike_flip' with threshold=Threshold.fitted(r, d, t) and a 'delta', or "
+                "run this decoder in reference.BIKE"
             )
         super().__init__(level, {"decoder": decoder}, name, version, backend)
         self._start(_create(self._decoder, version, self.backend), threads)

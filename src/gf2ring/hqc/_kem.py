@@ -132,7 +132,8 @@ class KEM(BaseKEM[SecretKey]):
         backend: str | None = None,
         threads: int = 1,
     ) -> None:
-        version = check_version(version, self._versions)
+        advice = ". If the choice is yours, take '5.0'"
+        version = check_version(version, self._versions, advice)
         level, self._parameters = resolve(level, version, n=n, w=w, wr=wr, k=k, n1=n1, n2=n2)
         own = self._parameters._asdict()
         super().__init__(level, own, set_name(level, **own), version, backend)

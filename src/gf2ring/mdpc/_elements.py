@@ -13,7 +13,7 @@ from gf2ring._core import counting
 from gf2ring._core import mdpc as _native
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
-from gf2ring._ring.words import broadcast, check_fits
+from gf2ring._ring.words import broadcast, check_fits, refuse_listed_elements
 from gf2ring._util.checks import MAX_R, MAX_RING_R, integer, show, small_ring
 
 
@@ -34,6 +34,7 @@ def code_sizes(r: Any, d: Any, t: Any, blocks: Any) -> tuple[int, int, int, int]
 def element(name: str, value: object, r: int | None = None) -> Poly:
     """Return a Poly, or a batch, that has the decoder's r."""
     if not isinstance(value, Poly):
+        refuse_listed_elements(value)
         raise TypeError(
             f"'{name}' must be a Poly, not {type(value).__name__}: make one with "
             f"Ring({r or 'r'}).from_support, from_bits or from_bytes"

@@ -182,7 +182,8 @@ def _check_together(settings: Settings, options: dict[str, Any]) -> None:
     if "alpha" in options:
         if settings.t == n:
             raise ValueError(f"belief propagation needs 't' below the {n} positions")
-        check_fits((n, settings.d), 8)  # the messages
+        advice = "take a smaller code, or an algorithm that flips bits, such as 'bf_max'"
+        check_fits((n, settings.d), 8, "belief propagation's table of messages", advice)
     if settings.algorithm == "step_by_step" and n * settings.d >= 2**32:
         raise ValueError(f"'step_by_step' needs blocks * r * d below 2^32, not {n * settings.d}")
     settings._rule()  # a line must fit at this r
