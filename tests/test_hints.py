@@ -9,6 +9,7 @@ import re
 import numpy as np
 import pytest
 import sympy
+from matplotlib.figure import Figure
 
 from gf2ring import Ring, bike, experiments, explore, hqc, leda, mdpc, reference, stack
 
@@ -234,6 +235,7 @@ coins = bytes(kem.sizes.encaps_randomness)
 sent = kem.encaps(pk, coins)
 ct, ss = sent
 slow = decoder(algorithm="step_by_step", threshold=11)
+plain = reference.BIKE(decoder=slow, version="5.2")
 
 
 def agrees(kem):
@@ -243,6 +245,11 @@ def agrees(kem):
 
 
 SCHEMES = [
+    (
+        "leda.Preset(1, 2, 587, 15, 6).keygen(test=True)",
+        "leda.keygen with a 'tau'",
+        "leda.keygen(587, 2, 15, seed=1, tau=1).secret.weight == 15",
+    ),
     ("bike.KEM(1)", "add version='5.2'", "agrees(bike.KEM(1, version='5.2'))"),
     (
         "hqc.KEM(1)",
@@ -282,7 +289,7 @@ SCHEMES = [
     (
         "bike.KEM(decoder=slow, version='5.2')",
         "in reference.BIKE",
-        "agrees(reference.BIKE(decoder=slow, version='5.2'))",
+        "agrees(plain)",
     ),
     (
         "hqc.KEM(1, '5.0', n=17671)",
@@ -303,7 +310,36 @@ def count(seed, n, table=None):
     return {"hits": n * table["key"]}
 
 
+def throws(seed, n):
+    return {"sum": np.random.default_rng(seed).random(n).sum()}
+
+
 EXPERIMENTS = [
+    (
+        "sweep(lambda seed, n: throws(None, n))",
+        "np.random.default_rng(seed)",
+        "sweep(throws)['sum'].tolist() == sweep(throws)['sum'].tolist()",
+    ),
+    (
+        "run(threshold=11, keys='filtered:2')",
+        "Give the filter a larger number",
+        "run(threshold=11, keys='filtered:5').failures.tolist() == [0]",
+    ),
+    (
+        "experiments.timing(plain, 'keygen', backends='portable')",
+        "leave out 'backends'",
+        "experiments.timing(plain, 'keygen').r.tolist() == [587]",
+    ),
+    (
+        "explore.splits(587)",
+        "pass Ring(r, mul=...)",
+        "len(explore.splits(Ring(587, mul='karatsuba'))) > 0",
+    ),
+    (
+        "explore.plot_trace(traces)",
+        "trace[i] for a batch",
+        "explore.plot_trace(traces[1], Figure().subplots()).lines[0].get_ydata()[-1] == 0",
+    ),
     (
         "sweep(count, table=[{'key': 2}])",
         "functools.partial",
@@ -329,9 +365,11 @@ EXPERIMENTS = [
 
 @pytest.fixture(scope="module")
 def names():
-    modules = {m.__name__.split(".")[-1]: m for m in (sympy, explore, hqc, leda, reference)}
+    modules = {m.__name__.split(".")[-1]: m for m in (sympy, explore, hqc, leda)}
     long = Ring(2**23).from_support([0, 3, 2**22])
-    return vars(np.linalg) | globals() | modules | {"long": long}
+    traces = decoder(threshold=11).decode(keys, syndromes, trace=True).trace
+    own = {"long": long, "traces": traces, "Figure": Figure}
+    return vars(np.linalg) | globals() | modules | own
 
 
 @pytest.mark.parametrize(
