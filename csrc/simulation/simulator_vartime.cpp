@@ -121,12 +121,24 @@ class Stepper {
   }
 
   // Runs the steps that are left, and lets go of the trials.
-  void finish(uint32_t next = 0) {
-    while (step(next)) ++next;
+  void finish() {
+    for (uint32_t next = 0; step(next);) ++next;
     clear();
   }
 
   void clear() { active_.clear(); }
+
+  int32_t first_threshold(uint32_t weight, uint32_t errors) {
+    if (!traits(settings_.schedule[0]).asks_rule) return 0;
+    int32_t whole = 0;
+    if (settings_.rule == Rule::kCaller) rule_(0, 1, &weight, &weight, &whole);
+    if (settings_.rule == Rule::kModel) {
+      whole = model_.threshold(settings_.model_knows_errors ? errors : settings_.t, weight);
+    }
+    const RuleValue value =
+        settings_.rule == Rule::kLine ? line_value(settings_, 0, weight) : whole_value(whole);
+    return step_threshold(settings_, 0, value, value);
+  }
 
  private:
   void advance(Run& trial, Step kind, uint32_t step) {
@@ -377,11 +389,6 @@ struct Simulator::State {
   State(const Settings& settings, const CallerRule& rule, Backend backend)
       : stepper(settings, rule, backend), trial(settings, backend) {}
 
-  void begin(Positions error) {
-    trial.problem.error.assign(error, trial.checks().blocks * trial.checks().r);
-    trial.begin();
-  }
-
   Stepper stepper;
   Run trial;
 };
@@ -391,38 +398,24 @@ Simulator::Simulator(const Settings& settings, const CallerRule& rule, Backend b
 
 Simulator::~Simulator() = default;
 
-const Trial& Simulator::trial() const { return state_->trial; }
-
 void Simulator::load_key(Positions positions) {
   state_->trial.problem.set_key(positions);
   state_->trial.load_key();
 }
 
-Outcome Simulator::decode(Positions error) {
-  state_->begin(error);
-  state_->stepper.clear();  // in case the last call was interrupted
-  state_->stepper.add(state_->trial);
-  state_->stepper.finish();
-  return {state_->trial.wrong(), state_->trial.steps};
-}
-
-bool Simulator::fails(Positions error, const Word* syndrome, const Course& least, Course& course) {
+Severity Simulator::severity(Positions error) {
   auto& [stepper, trial] = *state_;
   trial.problem.error.assign(error, trial.checks().blocks * trial.checks().r);
-  trial.begin(syndrome, true);
-  stepper.clear();
+  trial.begin();
+  stepper.clear();  // in case the last call was interrupted
   stepper.add(trial);
-  for (uint32_t step = 0; step < course.size(); ++step) {
-    stepper.step(step);
-    if ((course[step] = trial.wrong()) < least[step]) return false;
-  }
-  stepper.finish(course.size());
-  return trial.wrong() != 0;
+  uint64_t area = 0;
+  for (uint32_t step = 0; stepper.step(step); ++step) area += trial.wrong();
+  return {area, trial.steps, trial.wrong() != 0};
 }
 
-void Simulator::first_counters(Positions error, uint32_t* counters) {
-  state_->begin(error);
-  state_->trial.count_all(counters, sizeof(uint32_t));
+int32_t Simulator::first_threshold(uint32_t weight, uint32_t errors) {
+  return state_->stepper.first_threshold(weight, errors);
 }
 
 void simulate_vartime(const Settings& settings, const CallerRule& rule, Backend backend,

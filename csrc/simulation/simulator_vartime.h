@@ -3,7 +3,6 @@
 // secret.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <memory>
 
@@ -18,8 +17,12 @@ struct Outcome {
   uint32_t steps;  // those that were run. No step depends on the limit.
 };
 
-// How many positions are wrong after each of the first steps.
-using Course = std::array<uint32_t, 8>;
+// How hard a decoding was.
+struct Severity {
+  uint64_t area;  // the positions that were wrong after a step, summed over the steps
+  uint32_t steps;
+  bool failed;
+};
 
 // Decodes errors one at a time, under a key that stays until the next is loaded. An outcome is a
 // function of key and error alone, even for a decoder that draws. For one thread.
@@ -33,14 +36,9 @@ class Simulator {
   // The d positions of each block in turn.
   void load_key(Positions positions);
   // Any number of distinct positions.
-  Outcome decode(Positions error);
-  // Whether it fails on an error whose syndrome is at hand. It says no as soon as the course falls
-  // below `least`.
-  bool fails(Positions error, const Word* syndrome, const Course& least, Course& course);
-  // The counter of each position, before the first step.
-  void first_counters(Positions error, uint32_t* counters);
-  // As the last call left it. Its problem.error.words() are the positions that are still wrong.
-  const Trial& trial() const;
+  Severity severity(Positions error);
+  // The threshold of the first step, at this syndrome weight and number of errors; or 0 if none.
+  int32_t first_threshold(uint32_t weight, uint32_t errors);
 
  private:
   struct State;

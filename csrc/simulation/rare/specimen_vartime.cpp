@@ -1,6 +1,7 @@
 #include "simulation/rare/specimen_vartime.h"
 
-#include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "base/interrupt.h"
@@ -8,49 +9,85 @@
 namespace gf2ring::mdpc {
 namespace {
 
-bool contains(Positions positions, uint32_t position) {
-  return std::find(positions.begin(), positions.end(), position) != positions.end();
+constexpr double kRootScale = 1 << 12;
+
+uint32_t size_of_coefficient(std::array<int64_t, 2> sums) {
+  const auto x = static_cast<double>(sums[0]), y = static_cast<double>(sums[1]);
+  return static_cast<uint32_t>(std::sqrt(x * x + y * y) / kRootScale);
 }
 
 }  // namespace
 
-Mutator::Mutator(const Stream& stream, Backend backend, std::optional<uint32_t> marked_block,
-                 Generator& generator)
+Mutator::Mutator(const Stream& stream, Feature feature, Generator& generator)
     : stream_(stream),
+      feature_(feature),
       r_(stream.r),
       d_(stream.d),
       n_(stream.blocks * stream.r),
-      marked_(marked_block),
       generator_(generator),
       sampler_(stream),
       problem_(stream.r, stream.blocks),
-      trial_({.r = stream.r, .d = stream.d, .blocks = stream.blocks}, backend),
-      doubled_(doubled_words(stream.r)),
-      meetings_(n_) {}
-
-void Mutator::add_columns(Specimen& specimen, Positions positions) {
-  if (loaded_ != specimen.key) {
-    trial_.problem.set_key(loaded_ = specimen.key);
-    trial_.load_key();
+      roots_(moves_key() ? r_ : 0),
+      counts_(r_) {
+  for (uint32_t i = 0; i < roots_.size(); ++i) {
+    const double angle = 2 * std::numbers::pi * i / r_;
+    roots_[i] = {static_cast<int32_t>(std::lround(kRootScale * std::cos(angle))),
+                 static_cast<int32_t>(std::lround(kRootScale * std::sin(angle)))};
   }
-  added_.assign(positions.begin(), positions.end());
-  std::copy_n(specimen.syndrome.begin(), words_for(r_), doubled_.data());
-  specimen.syndrome_weight = trial_.kernels().add_columns(doubled_.data(), trial_.checks(),
-                                                          positions.data(), positions.size());
-  std::copy_n(doubled_.data(), words_for(r_), specimen.syndrome.begin());
 }
 
-void Mutator::compute_syndrome(Specimen& specimen) {
-  specimen.syndrome.assign(words_for(r_), 0);
-  add_columns(specimen, specimen.error);
+bool Mutator::passes_filter(Positions key) {
+  if (stream_.keys != KeyClass::kFiltered) return true;
+  problem_.set_key(key);
+  return sampler_.passes_filter(problem_.h);
 }
 
-void Mutator::replace(Specimen& specimen, uint32_t i, uint32_t position) {
-  add_columns(specimen, std::array{std::exchange(specimen.error[i], position), position});
+Positions Mutator::block(const Specimen& specimen, uint32_t b) const {
+  return Positions(specimen.key).subspan(b * d_, d_);
+}
+
+uint32_t Mutator::level_of(Sums sums) const {
+  if (feature_ == Feature::kGathering) return size_of_coefficient(sums);
+  return static_cast<uint32_t>(sums[0]);
+}
+
+void Mutator::measure(Specimen& specimen) const {
+  if (!measures_key()) return;
+  Sums sums{};
+  for (const uint32_t p : block(specimen, specimen.block)) {
+    if (feature_ == Feature::kGathering) {
+      const auto root = roots_[uint64_t{p} * specimen.offset % r_];
+      sums = {sums[0] + root[0], sums[1] + root[1]};
+    } else {
+      sums[0] += contains(block(specimen, specimen.other), (p + specimen.offset) % r_);
+    }
+  }
+  specimen.level = level_of(specimen.sums = sums);
+}
+
+// The sums, if entry i of the key went to a position that is free.
+Mutator::Sums Mutator::sums_after(const Specimen& specimen, uint32_t i, uint32_t position) const {
+  Sums sums = specimen.sums;
+  const uint32_t old = specimen.key[i], offset = specimen.offset;
+  if (feature_ == Feature::kGathering) {
+    if (i / d_ != specimen.block) return sums;
+    const auto lost = roots_[uint64_t{old} * offset % r_];
+    const auto won = roots_[uint64_t{position} * offset % r_];
+    return {sums[0] - lost[0] + won[0], sums[1] - lost[1] + won[1]};
+  }
+  const auto gain = [&](uint32_t partners, uint32_t shift) {
+    const uint32_t partner = (position + shift) % r_;
+    const bool has_left = partners == i / d_ && partner == old;
+    return (contains(block(specimen, partners), partner) && !has_left) -
+           contains(block(specimen, partners), (old + shift) % r_);
+  };
+  if (i / d_ == specimen.block) sums[0] += gain(specimen.other, offset);
+  if (i / d_ == specimen.other) sums[0] += gain(specimen.block, r_ - offset);
+  return sums;
 }
 
 uint32_t Mutator::word_position(const Specimen& specimen, uint32_t i) const {
-  return *marked_ * r_ + (specimen.key[*marked_ * d_ + i] + specimen.shift) % r_;
+  return specimen.block * r_ + (block(specimen, specimen.block)[i] + specimen.offset) % r_;
 }
 
 uint32_t Mutator::new_inside(const Specimen& specimen) {
@@ -64,109 +101,140 @@ uint32_t Mutator::new_outside(const Specimen& specimen) {
   for (;;) {
     const uint32_t position = generator_.below(n_);
     if (contains(specimen.error, position)) continue;
-    if (marked_ != position / r_) return position;
-    const Positions block = Positions(specimen.key).subspan(*marked_ * d_, d_);
-    if (!contains(block, (position % r_ + r_ - specimen.shift) % r_)) return position;
+    if (feature_ != Feature::kOverlap || specimen.block != position / r_) return position;
+    const uint32_t p = (position % r_ + r_ - specimen.offset) % r_;
+    if (!contains(block(specimen, specimen.block), p)) return position;
   }
 }
 
-void Mutator::draw(Specimen& specimen, uint32_t weight, uint32_t inside) {
-  sampler_.draw_key(generator_, problem_);
-  specimen.key.clear();
-  for (const Support& block : problem_.h) {
-    specimen.key.insert(specimen.key.end(), block.positions().begin(), block.positions().end());
+bool Mutator::draw(Specimen& to, uint32_t weight, uint32_t level) {
+  to.key = stream_.given_key;
+  if (moves_key()) {
+    sampler_.draw_key(generator_, problem_);
+    for (const Support& h : problem_.h) {
+      to.key.insert(to.key.end(), h.positions().begin(), h.positions().end());
+    }
   }
-  specimen.inside = inside;
-  if (!marked_) {
+  to.level = level;
+  to.other = to.block = generator_.below(stream_.blocks);
+  if (feature_ == Feature::kKeyOverlap) {
+    to.other = (to.block + 1 + generator_.below(stream_.blocks - 1)) % stream_.blocks;
+  }
+  const bool has_mirror = feature_ == Feature::kRepeats || feature_ == Feature::kGathering;
+  to.offset = has_mirror ? 1 + generator_.below((r_ - 1) / 2) : generator_.below(r_);
+  measure(to);
+  if (to.level != level) return false;
+  draw_error(to, weight);
+  return true;
+}
+
+void Mutator::draw_error(Specimen& to, uint32_t weight) {
+  if (feature_ != Feature::kOverlap) {
     problem_.error.draw(generator_, weight, n_);
-    specimen.error = problem_.error.positions();
-    return compute_syndrome(specimen);
+    to.error = problem_.error.positions();
+    return;
   }
-  specimen.shift = generator_.below(r_);
-  specimen.error.clear();
+  to.error.clear();
   for (uint32_t i = 0; i < weight; ++i) {
-    specimen.error.push_back(i < inside ? new_inside(specimen) : new_outside(specimen));
+    to.error.push_back(i < to.level ? new_inside(to) : new_outside(to));
     poll_now_and_then(i);
   }
-  compute_syndrome(specimen);
 }
 
-bool Mutator::move_error(Specimen& specimen) {
-  const uint32_t inside = specimen.inside;
-  const auto outside = static_cast<uint32_t>(specimen.error.size()) - inside;
-  if (inside && generator_.below(2)) {
-    if (inside == d_) return false;
-    const uint32_t position = new_inside(specimen);
-    replace(specimen, generator_.below(inside), position);
+bool Mutator::move_error(const Specimen& from, Specimen& to) {
+  const bool marked = feature_ == Feature::kOverlap;
+  const uint32_t inside = marked ? from.level : 0;
+  const auto outside = static_cast<uint32_t>(from.error.size()) - inside;
+  const bool stays_inside = inside && generator_.below(2);
+  if (stays_inside ? inside == d_ : outside == 0 || outside == n_ - marked * d_) return false;
+  const uint32_t position = stays_inside ? new_inside(from) : new_outside(from);
+  to = from;
+  to.error[stays_inside ? generator_.below(inside) : inside + generator_.below(outside)] = position;
+  return true;
+}
+
+// Moves entry i of the key to a uniform position, if that leaves the specimen on this level.
+bool Mutator::relocate(const Specimen& from, Specimen& to, uint32_t i, uint32_t level) {
+  const uint32_t b = i / d_, position = generator_.below(r_);
+  const Sums sums = measures_key() ? sums_after(from, i, position) : from.sums;
+  if ((measures_key() && level_of(sums) != level) || contains(block(from, b), position)) {
+    return false;
+  }
+  to = from;
+  to.key[i] = position, to.sums = sums, to.level = level;
+  if (feature_ == Feature::kOverlap && b == from.block) {  // the error follows the word
+    const uint32_t left = word_position(from, i % d_), reached = word_position(to, i % d_);
+    for (uint32_t& at : to.error) at = at == left ? reached : at == reached ? left : at;
+  }
+  return passes_filter(to.key);
+}
+
+bool Mutator::move_key(const Specimen& from, Specimen& to) {
+  return relocate(from, to, generator_.below(stream_.blocks * d_), from.level);
+}
+
+bool Mutator::step(const Specimen& from, Specimen& to, bool up) {
+  const uint32_t level = up ? from.level + 1 : from.level - 1;
+  if (measures_key()) return relocate(from, to, from.block * d_ + generator_.below(d_), level);
+  to = from;
+  to.level = level;
+  std::vector<uint32_t>& error = to.error;
+  const auto weight = static_cast<uint32_t>(error.size());
+  if (feature_ == Feature::kOverlap) {
+    const uint32_t edge = std::min(level, from.level);
+    const uint32_t i = up ? edge + generator_.below(weight - edge) : generator_.below(edge + 1);
+    std::swap(error[i], error[edge]);
+    error[edge] = up ? new_inside(from) : new_outside(from);
+  } else if (up) {
+    error.push_back(new_outside(from));
   } else {
-    if (outside == 0 || outside == n_ - (marked_ ? d_ : 0)) return false;
-    const uint32_t position = new_outside(specimen);
-    replace(specimen, inside + generator_.below(outside), position);
+    std::swap(error[generator_.below(weight)], error.back());
+    error.pop_back();
   }
   return true;
 }
 
-bool Mutator::move_key(Specimen& specimen) {
-  const uint32_t i = generator_.below(stream_.blocks * d_), block = i / d_;
-  const uint32_t to = generator_.below(r_);
-  if (contains(Positions(specimen.key).subspan(block * d_, d_), to)) return false;
-  const uint32_t from = std::exchange(specimen.key[i], to);
-  if (marked_ == block) {  // the error follows the word, so that they share as many positions
-    const uint32_t left = block * r_ + (from + specimen.shift) % r_;
-    const uint32_t reached = word_position(specimen, i % d_);
-    for (uint32_t& position : specimen.error) {
-      position = position == left ? reached : position == reached ? left : position;
-    }
-  }
-  compute_syndrome(specimen);
-  if (stream_.keys != KeyClass::kFiltered) return true;
-  problem_.set_key(specimen.key);
-  return sampler_.passes_filter(problem_.h);
-}
-
-bool Mutator::move(Specimen& specimen) {
-  const bool of_key = stream_.keys != KeyClass::kGiven && generator_.below(2);
-  return of_key ? move_key(specimen) : move_error(specimen);
-}
-
-void Mutator::step_down(Specimen& specimen) {
-  std::vector<uint32_t>& error = specimen.error;
-  if (marked_) {
-    const uint32_t last = --specimen.inside;
-    std::swap(error[generator_.below(last + 1)], error[last]);
-    return replace(specimen, last, new_outside(specimen));
-  }
-  std::swap(error[generator_.below(static_cast<uint32_t>(error.size()))], error.back());
-  add_columns(specimen, {&error.back(), 1});
-  error.pop_back();
-}
-
-void Mutator::step_up(Specimen& specimen) {
-  std::vector<uint32_t>& error = specimen.error;
-  if (marked_) {
-    const uint32_t first = specimen.inside++;
-    const auto outside = static_cast<uint32_t>(error.size()) - first;
-    std::swap(error[first + generator_.below(outside)], error[first]);
-    return replace(specimen, first, new_inside(specimen));
-  }
-  error.push_back(new_outside(specimen));
-  add_columns(specimen, {&error.back(), 1});
-}
-
-Mutator::Nearest Mutator::nearest_words(const Specimen& specimen) {
-  const auto for_each_meeting = [&](auto&& act) {
-    for (const uint32_t position : specimen.error) {
-      const uint32_t block = position / r_, j = position % r_;
-      for (const uint32_t p : Positions(specimen.key).subspan(block * d_, d_)) {
-        act(meetings_[position - p + (j < p ? r_ : 0)]);
-      }
+// Meets the number of pairs with each difference b - a modulo r from `first` to `last`.
+void Mutator::meet_differences(Extreme& extreme, Positions a, Positions b, uint32_t first,
+                               uint32_t last) {
+  const auto for_each_difference = [&](auto&& act) {
+    for (const uint32_t p : a) {
+      for (const uint32_t q : b) act(std::min(q - p, q - p + r_));
     }
   };
-  uint32_t largest = 0, ties = 0;
-  for_each_meeting([&](uint32_t& met) { largest = std::max(largest, ++met); });
-  const bool attains = marked_ && meetings_[*marked_ * r_ + specimen.shift] == largest;
-  for_each_meeting([&](uint32_t& met) { ties += std::exchange(met, 0) == largest; });
-  return {largest, attains ? ties : 0};
+  for_each_difference([&](uint32_t at) { ++counts_[at]; });
+  for_each_difference([&](uint32_t at) {
+    const uint32_t count = std::exchange(counts_[at], 0);
+    if (count >= extreme.level && count && first <= at && at <= last) extreme.meet(count);
+  });
+  poll_interrupt();
+}
+
+std::array<Extreme, 4> Mutator::extremes(const Specimen& specimen) {
+  Extreme overlap, repeats, key_overlap, gathering;
+  std::vector<uint32_t> part;
+  std::vector<Sums> spectrum;
+  for (uint32_t b = 0; b < stream_.blocks; ++b) {
+    const Positions h = block(specimen, b);
+    part.clear();
+    for (const uint32_t position : specimen.error) {
+      if (position / r_ == b) part.push_back(position % r_);
+    }
+    meet_differences(overlap, h, part, 0, r_);
+    if (!moves_key()) continue;
+    meet_differences(repeats, h, h, 1, (r_ - 1) / 2);
+    for (uint32_t c = 0; c < b; ++c) meet_differences(key_overlap, block(specimen, c), h, 0, r_);
+    spectrum.assign((r_ - 1) / 2, {});
+    for (const uint32_t p : h) {
+      uint32_t at = 0;
+      for (Sums& sums : spectrum) {
+        at = std::min(at + p, at + p - r_);
+        sums[0] += roots_[at][0], sums[1] += roots_[at][1];
+      }
+    }
+    for (const Sums& sums : spectrum) gathering.meet(size_of_coefficient(sums));
+  }
+  return {overlap, repeats, key_overlap, gathering};
 }
 
 }  // namespace gf2ring::mdpc

@@ -1,72 +1,95 @@
-// A key and an error, and the random changes to them that a population is made of.
-//
-// A level is a set of errors: either all those of one weight, or those of one weight that share a
-// given number of positions, `inside`, with a marked near-codeword. A move stays on its level. A
-// step down drops a position in the first case, and moves one out of the word in the second. A step
-// up is its reverse.
+// A key and an error, and the random changes to them that Markov chains are made of.
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <array>
 #include <vector>
 
-#include "simulation/simulator_vartime.h"
 #include "simulation/trial_sampler_vartime.h"
 
 namespace gf2ring::mdpc {
 
-struct Specimen {
-  std::vector<uint32_t> key;    // the d positions of each block
-  std::vector<uint32_t> error;  // those in the marked word come first
-  uint32_t shift = 0;           // the marked word is x^shift h_b, in block b
-  uint32_t inside = 0;
-  std::vector<Word> syndrome;  // its bits from r up are arbitrary
-  uint32_t syndrome_weight = 0;
-  Course course{};                 // if the judge gives it
-  std::vector<uint32_t> counters;  // of the error's positions, while a Screen follows them
+// What the levels of a ladder measure. All but the weight are measured at one marked place.
+enum class Feature {
+  kWeight,      // of the error
+  kOverlap,     // the positions that the error shares with the word x^offset h_block
+  kRepeats,     // the ones of h_block that have another one `offset` further on
+  kKeyOverlap,  // the ones of h_block that have a one of h_other `offset` further on
+  kGathering,   // the size of h_block's Fourier coefficient at frequency `offset`, rounded down
 };
 
+struct Specimen {
+  uint32_t level = 0;
+  uint32_t block = 0, other = 0, offset = 0;  // the mark
+  std::vector<uint32_t> key;                  // the d positions of each block
+  std::vector<uint32_t> error;                // for kOverlap, those in the marked word come first
+  std::array<int64_t, 2> sums{};              // which give the level of a key's feature
+};
+
+// The largest value of a feature over all marks, and the number of marks that have it.
+struct Extreme {
+  uint32_t level = 0, ties = 0;
+
+  void meet(uint32_t value) {
+    if (value > level) level = value, ties = 0;
+    ties += value == level;
+  }
+};
+
+inline bool contains(Positions positions, uint32_t position) {
+  uint32_t found = 0;
+  for (const uint32_t entry : positions) found |= entry == position;
+  return found;
+}
+
+// Each change is a proposal: it may come to nothing, and then returns false and may spoil `to`.
 class Mutator {
  public:
   // The stream gives the keys: fresh, filtered or given. Unless given, they move too. It and the
-  // generator outlive this.
-  Mutator(const Stream& stream, Backend backend, std::optional<uint32_t> marked_block,
-          Generator& generator);
+  // generator outlive this. The marks of a key's feature need r >= 3.
+  Mutator(const Stream& stream, Feature feature, Generator& generator);
 
-  // These are uniform among their choices. The level that they lead to must have members.
-  void draw(Specimen& specimen, uint32_t weight, uint32_t inside);
-  void step_down(Specimen& specimen);
-  void step_up(Specimen& specimen);
-  // A move is as likely as its reverse. Returns false if it led nowhere, and spoilt the specimen.
-  bool move(Specimen& specimen);
-  // The columns that the last step, or move of an error, added to the syndrome.
-  Positions columns() const { return added_; }
+  bool moves_key() const { return stream_.keys != KeyClass::kGiven; }
+  bool passes_filter(Positions key);
+  // Fills in `sums`, and the level that they give, for a specimen that came from outside.
+  void measure(Specimen& specimen) const;
 
-  struct Nearest {
-    uint32_t overlap;  // the largest with any near-codeword
-    uint32_t ties;     // if the marked word has it, how many words do; and else 0
-  };
-  Nearest nearest_words(const Specimen& specimen);
+  // A uniform key and mark, and an error of this weight. For kOverlap the level must have such
+  // errors. For a key's feature it fails if the key is on another level.
+  bool draw(Specimen& to, uint32_t weight, uint32_t level);
+  void draw_error(Specimen& to, uint32_t weight);
+
+  // Stay on the level. A move is as likely as its reverse.
+  bool move_error(const Specimen& from, Specimen& to);
+  bool move_key(const Specimen& from, Specimen& to);
+  // One level up or down. For kWeight and kOverlap, it is uniform among the ways to get there,
+  // which must exist. For a key's feature it is a uniform move, which fails unless it gets there.
+  bool step(const Specimen& from, Specimen& to, bool up);
+
+  // For each feature but the weight. Those of a given key are left at zero.
+  std::array<Extreme, 4> extremes(const Specimen& specimen);
 
  private:
+  using Sums = std::array<int64_t, 2>;
+
+  bool measures_key() const { return feature_ > Feature::kOverlap; }
+  Positions block(const Specimen& specimen, uint32_t b) const;
   uint32_t word_position(const Specimen& specimen, uint32_t i) const;
   uint32_t new_inside(const Specimen& specimen);
   uint32_t new_outside(const Specimen& specimen);
-  bool move_error(Specimen& specimen);
-  bool move_key(Specimen& specimen);
-  void replace(Specimen& specimen, uint32_t i, uint32_t position);
-  void add_columns(Specimen& specimen, Positions positions);
-  void compute_syndrome(Specimen& specimen);
+  bool relocate(const Specimen& from, Specimen& to, uint32_t i, uint32_t level);
+  Sums sums_after(const Specimen& specimen, uint32_t i, uint32_t position) const;
+  uint32_t level_of(Sums sums) const;
+  void meet_differences(Extreme& extreme, Positions a, Positions b, uint32_t first, uint32_t last);
 
   const Stream& stream_;
+  const Feature feature_;
   const uint32_t r_, d_, n_;
-  const std::optional<uint32_t> marked_;
   Generator& generator_;
   Sampler sampler_;
   Problem problem_;
-  Trial trial_;  // holds the key `loaded_`
-  std::vector<uint32_t> loaded_, added_;
-  Bitmap doubled_;
-  std::vector<uint32_t> meetings_;  // for each near-codeword; all zero between calls
+  std::vector<std::array<int32_t, 2>> roots_;  // of unity, in fixed point, if the key moves
+  std::vector<uint32_t> counts_;               // for each difference; all zero between calls
 };
 
 }  // namespace gf2ring::mdpc
