@@ -410,7 +410,7 @@ Severity Simulator::severity(Positions error) {
   stepper.clear();  // in case the last call was interrupted
   stepper.add(trial);
   uint64_t area = 0;
-  for (uint32_t step = 0; stepper.step(step); ++step) area += trial.wrong();
+  for (uint32_t step = 0; stepper.step(step); ++step) area = area / 2 + 256ull * trial.wrong();
   return {area, trial.steps, trial.wrong() != 0};
 }
 

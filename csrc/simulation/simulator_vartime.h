@@ -19,7 +19,7 @@ struct Outcome {
 
 // How hard a decoding was.
 struct Severity {
-  uint64_t area;  // the positions that were wrong after a step, summed over the steps
+  uint64_t area;  // the positions that were wrong after each step, the later steps counting more
   uint32_t steps;
   bool failed;
 };

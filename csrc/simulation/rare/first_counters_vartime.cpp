@@ -1,18 +1,9 @@
 #include "simulation/rare/first_counters_vartime.h"
 
-#include <cmath>
-#include <cstring>
-
 namespace gf2ring::mdpc {
-namespace {
-
-constexpr size_t kTile = 192;      // bytes, which stay in registers
-constexpr double kDeviation = 14;  // of a position's gain, which is summed in a byte
-
-}  // namespace
 
 FirstCounters::FirstCounters(uint32_t r, uint32_t d)
-    : r_(r), d_(d), reciprocal_(reciprocal_of(r)), heads_(r), gains_(2 * r + kTile) {}
+    : r_(r), d_(d), reciprocal_(reciprocal_of(r)), heads_(r) {}
 
 // Calls visit(node, check) for the nodes of the lifted entry, if that were at this position.
 template <class Visit>
@@ -145,67 +136,6 @@ FirstCounters::Value FirstCounters::probe(uint32_t position) {
   }
   const auto growth = static_cast<int32_t>(checks - 2 * cleared);
   return {score + int64_t{score_->slope} * growth, value_.weight + growth};
-}
-
-// Toggling a check lowers the score by some gain. To first order, a column gains the sum over its
-// checks. Those sums are about normal, and are scaled and shifted so that the best reach 128.
-Positions FirstCounters::shortlist(uint32_t wanted) {
-  const std::vector<int32_t>& costs = score_->costs;
-  const auto weight = static_cast<uint32_t>(counters_.size()), lifted = lifted_;
-  const auto gains_of = [&](uint32_t slot) {  // by a satisfied check, and by an unsatisfied one
-    const uint32_t c = counters_[slot];
-    return std::array<double, 2>{1.0 * costs[c] - costs[std::min(c + 1, d_)],
-                                 1.0 * costs[c] - costs[c - (c > 0)]};
-  };
-  double variance = 1;
-  for (uint32_t slot = 0; slot < weight; ++slot) {
-    const auto [even, odd] = gains_of(slot);
-    if (slot != lifted) variance += (d_ - counters_[slot]) * even * even + counters_[slot] * odd * odd;
-  }
-  const double scale = kDeviation / std::sqrt(variance * d_ / r_ + 1.0 * d_ * score_->slope * score_->slope);
-  const auto own = static_cast<uint8_t>(std::lround(2 * scale * score_->slope));
-  uint8_t* const gains = gains_.data();
-  const uint32_t* const heads = heads_.data();
-  const uint32_t r = r_, d = d_;
-  for (uint32_t check = 0; check < r; ++check) gains[check] = own & (0 - (heads[check] & 1));
-  int64_t total = int64_t{static_cast<int8_t>(own)} * value_.weight;
-  for (lifted_ = 0; lifted_ < weight; ++lifted_) {
-    const auto [even, odd] = gains_of(lifted_);
-    const long by[2] = {std::lround(scale * even), std::lround(scale * odd)};
-    if (lifted_ == lifted || (by[0] == 0 && by[1] == 0)) continue;
-    total += (d - counters_[lifted_]) * by[0] + counters_[lifted_] * by[1];
-    for_each_node(specimen_->error[lifted_], [&](uint32_t, uint32_t check) {
-      gains[check] = static_cast<uint8_t>(gains[check] + by[heads[check] & 1]);
-    });
-  }
-  lifted_ = lifted;
-  std::memcpy(gains + r, gains, r);
-
-  const auto blocks = static_cast<uint32_t>(specimen_->key.size()) / d;
-  const double tail = 2 * std::log(std::max(1.0, 1.0 * blocks * r / wanted));
-  const double deviations = std::max(0.0, std::sqrt(tail) - 0.8);  // about the normal quantile
-  const auto start = static_cast<uint8_t>(
-      128 - std::llround(static_cast<double>(total) * d / r + deviations * kDeviation));
-  listed_.clear();
-  for (uint32_t block = 0; block < blocks; ++block) {
-    for (uint32_t first = 0; first < r; first += kTile) {
-      uint8_t sums[kTile];
-      std::fill_n(sums, kTile, start);
-      for (const uint32_t p : Positions(specimen_->key).subspan(block * d, d)) {
-        const uint8_t* const row = gains + first + p;
-        for (size_t i = 0; i < kTile; ++i) sums[i] = static_cast<uint8_t>(sums[i] + row[i]);
-      }
-      for (uint32_t i = 0; i < kTile; i += 8) {
-        Word eight;
-        std::memcpy(&eight, sums + i, 8);
-        for (eight &= 0x8080808080808080; eight; eight &= eight - 1) {
-          const uint32_t j = first + i + std::countr_zero(eight) / 8;
-          if (j < r) listed_.push_back(block * r + j);
-        }
-      }
-    }
-  }
-  return listed_;
 }
 
 }  // namespace gf2ring::mdpc

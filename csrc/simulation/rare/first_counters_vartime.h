@@ -33,10 +33,6 @@ class FirstCounters {
   Value probe(uint32_t position);
   void put(uint32_t position);
 
-  // While an error's entry is lifted: lists about `wanted` positions at which the score would be
-  // lowest, to first order. The list does not depend on where the entry was.
-  Positions shortlist(uint32_t wanted);
-
  private:
   // Node 1 + slot d + k says that the error's entry `slot` meets a check by its key's entry k.
   struct Node {
@@ -60,8 +56,6 @@ class FirstCounters {
   std::vector<uint32_t> heads_;  // for each check, twice its first node, plus 1 if unsatisfied
   std::vector<Node> nodes_;
   std::vector<uint32_t> counters_, tried_, queue_, slots_;
-  std::vector<uint8_t> gains_;
-  std::vector<uint32_t> listed_;
 };
 
 }  // namespace gf2ring::mdpc

@@ -8,9 +8,7 @@
 namespace gf2ring::mdpc {
 namespace {
 
-constexpr uint32_t kShortlist = 96;
-constexpr uint32_t kPlainTries = 256;  // in place of a shortlist: for keys, and now and then
-constexpr double kHopeless = 24;     // a growth in nats that is refused without a draw
+constexpr double kBin = 6;  // in nats
 
 }  // namespace
 
@@ -24,42 +22,45 @@ Tilt::Tilt(const Stream& stream, Mutator& mutator, Generator& generator, Judge j
       counters_(r_, d_),
       nothing_{std::vector<int32_t>(d_ + 1)} {}
 
-bool Tilt::accepts(double growth) {
-  return growth <= 0 || (growth < kHopeless && uniform() < std::exp(-growth));
+// Draws positions for the lifted entry until one has its score and its syndrome within the bounds.
+// That one is uniform among all such, since giving up depends on the misses alone.
+std::optional<uint32_t> Tilt::search(uint32_t choices, Positions taken, double lowest,
+                                     double highest, const Annealing& annealing) {
+  double sum = 0, squares = 0;
+  for (uint32_t tries = 1; tries <= annealing.tries; ++tries) {
+    const uint32_t position = generator_.below(choices);
+    const auto [score, weight] = counters_.probe(position);
+    const double excess = static_cast<double>(score) - highest;
+    if (excess <= 0 && static_cast<double>(score) >= lowest && weight >= annealing.lightest &&
+        weight <= annealing.heaviest) {
+      return contains(taken, position) ? std::nullopt : std::optional(position);
+    }
+    sum += excess, squares += excess * excess;
+    if (tries < 8 || !std::has_single_bit(tries)) continue;
+    // Give up if the scores, taken as normal, would not come down to the bound in all the tries.
+    const double mean = sum / tries, deviation = std::sqrt(std::abs(squares / tries - mean * mean));
+    const double reach = std::sqrt(2 * std::log(annealing.tries)) - 1 + 3 / std::sqrt(tries);
+    if (mean > reach * deviation) break;
+  }
+  return std::nullopt;
 }
 
-// An inner Metropolis chain moves one entry, and needs no decoding. Among failures it follows a
-// stronger tilt than beta, so that its end is more likely to fail, and one more test of Metropolis
-// and Hastings takes that excess back: Liu's surrogate transitions.
+// Slice sampling of one entry: the new position is uniform among those whose score lies under a
+// random bound. That is reversible, so it may be refused if it passes no filter or does not fail.
+// A much higher score seldom fails, so failures also keep to their bin of a randomly shifted grid.
 bool Tilt::move(Specimen& chain, bool of_key, double beta, const Annealing& annealing) {
   std::vector<uint32_t>& entries = of_key ? chain.key : chain.error;
   const uint32_t i = generator_.below(static_cast<uint32_t>(entries.size())), old = entries[i];
-  const Positions rivals = of_key ? Positions(entries).subspan(i / d_ * d_, d_) : entries;
-  const double guide = annealing.failing ? beta + (1 - beta) * uniform() : beta;
-  const int64_t before = counters_.value().score;
+  const auto score = static_cast<double>(counters_.value().score);
+  double lowest = -HUGE_VAL, highest = score - std::log(uniform()) / (beta * kScoreUnit + 1e-12);
+  if (annealing.failing) {
+    lowest = score - uniform() * kBin / kScoreUnit;
+    highest = std::min(highest, lowest + kBin / kScoreUnit);
+  }
   counters_.lift(of_key ? static_cast<uint32_t>(chain.error.size()) + i : i);
-
-  Positions listed;
-  uint32_t tries = annealing.tries ? annealing.tries : kPlainTries, choices = of_key ? r_ : n_;
-  if (!annealing.tries && !of_key && generator_.below(8)) {
-    listed = counters_.shortlist(kShortlist);
-    choices = static_cast<uint32_t>(listed.size());
-    tries = contains(listed, old) ? std::min(choices, 2 * kShortlist) : 0;
-  }
-  int64_t score = before;
-  for (; tries > 0; --tries) {
-    const uint32_t drawn = generator_.below(choices);
-    const uint32_t position = listed.empty() ? drawn : listed[drawn];
-    const auto [tried, weight] = counters_.probe(position);
-    if (weight >= annealing.lightest && weight <= annealing.heaviest &&
-        accepts(guide * kScoreUnit * static_cast<double>(tried - score)) &&
-        !contains(rivals, position)) {
-      entries[i] = position, score = tried;
-    }
-  }
-
-  uint8_t kept = entries[i] != old && (!of_key || mutator_.passes_filter(chain.key)) &&
-                 accepts((beta - guide) * kScoreUnit * static_cast<double>(score - before));
+  const Positions taken = of_key ? Positions(entries).subspan(i / d_ * d_, d_) : entries;
+  entries[i] = search(of_key ? r_ : n_, taken, lowest, highest, annealing).value_or(old);
+  uint8_t kept = entries[i] != old && (!of_key || mutator_.passes_filter(chain.key));
   if (kept && annealing.failing) judge_({&chain, 1}, &kept), ++decodings_;
   counters_.put(kept ? entries[i] : old);
   return kept;

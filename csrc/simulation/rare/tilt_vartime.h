@@ -2,6 +2,8 @@
 // docs/rare-method.md derives the estimator that Python makes of them.
 #pragma once
 
+#include <optional>
+
 #include "simulation/rare/first_counters_vartime.h"
 #include "simulation/rare/ladder_vartime.h"
 
@@ -12,7 +14,7 @@ struct Annealing {
   uint32_t lightest, heaviest;  // the syndromes that the chains keep to
   bool failing;                 // whether they keep to failures
   uint64_t rounds;              // each lifts one entry, and looks for a new position
-  uint32_t tries;               // among this many uniform ones; or if 0, in a shortlist
+  uint32_t tries;               // among at most this many uniform ones
 };
 
 struct Annealed {
@@ -33,8 +35,9 @@ class Tilt {
 
  private:
   bool move(Specimen& chain, bool of_key, double beta, const Annealing& annealing);
-  bool accepts(double growth);
-  double uniform() { return static_cast<double>(generator_.next() >> 11) * 0x1p-53; }
+  std::optional<uint32_t> search(uint32_t choices, Positions taken, double lowest, double highest,
+                                 const Annealing& annealing);
+  double uniform() { return (static_cast<double>(generator_.next() >> 12) + 0.5) * 0x1p-52; }
 
   const uint32_t r_, d_, n_;
   Mutator& mutator_;

@@ -2,55 +2,50 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gf2ring import Ring
 from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
-from gf2ring.experiments._dfr._cases import Case, cases, check_names
-from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._cases import cases, check_names
 from gf2ring.experiments._dfr._settings import Setting
-from gf2ring.experiments._engine._experiment import Check, Values
+from gf2ring.experiments._engine._experiment import Job, Values
 from gf2ring.experiments._engine._settings import check_confidence
-from gf2ring.experiments._rare._examples import examples_of
-from gf2ring.experiments._rare._overlaps import (
-    descend_overlaps,
-    last_denser,
-    log2_densities,
-    log2_sum,
-    marked_blocks,
+from gf2ring.experiments._rare._causes import levels_at
+from gf2ring.experiments._rare._estimates import (
+    FEW_FAMILIES,
+    FEW_REPLICAS,
+    LEAST_FAMILIES,
+    MOST_EFFORT,
+    PRECISE,
+    REPLICAS,
+    SPREAD,
+    Estimate,
 )
-from gf2ring.experiments._rare._replicas import (
-    LOG2,
-    REAL,
+from gf2ring.experiments._rare._features import Code, densities, least_unusual
+from gf2ring.experiments._rare._findings import Findings, Wish, mass_in
+from gf2ring.experiments._rare._floor_terms import Overlap, floor_rows
+from gf2ring.experiments._rare._tasks import (
+    POPULATION,
     Method,
+    Stored,
+    checked_population,
     experiment_of,
-    is_average,
-    run_replicas,
-    search_of,
+    run_searches,
+    table_of,
 )
-from gf2ring.experiments._rare._verdict import Estimate, pool
-from gf2ring.experiments._rare._walk import (
-    CHAINS,
-    MOST_REPLICAS,
-    Specimen,
-    Walk,
-    checked_chains,
-)
-from gf2ring.experiments._results._cells import INTEGER
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _UNUSUAL = -12  # log2 of a density
 _ENOUGH_FAILURES = 256  # at which a replica stops counting an overlap
-_FAILURES_TO_PREFER = 30  # from which on a count is reported, and not the descent
-_CONTRADICTION = 0.999  # the level of the intervals of count and descent, which have to meet
+_DEEPEST_AVERAGE = 2**-30  # of a rate. Below it, weak keys can rule an average over keys.
 
 
 def error_floor(
@@ -64,7 +59,7 @@ def error_floor(
     descend: bool = True,
     keys: Any = "fresh",
     replicas: int = 8,
-    population: int = CHAINS,
+    population: int = POPULATION,
     shard: tuple[int, int] | None = None,
     out: StrPath | None = None,
     workers: int | None = None,
@@ -108,140 +103,88 @@ def error_floor(
     check_confidence(confidence)
     if not isinstance(descend, bool | np.bool_):
         raise TypeError(f"'descend' must be True or False, not {type(descend).__name__}")
-    seed, replicas = integer("seed", seed, 0), integer("replicas", replicas, 1, MOST_REPLICAS)
+    seed, replicas = integer("seed", seed, 0), integer("replicas", replicas, 1)
     share = -(-integer("trials", trials, 1, 2**48) // replicas)
-    jobs = [
-        (setting, case, (checked_chains(population), share, _lowest(setting, lowest), int(descend)))
-        for setting, case in cases(r, d, t, seed=seed, keys=keys, **decoder_options).items()
-    ]
-    return run_replicas(
-        _TERMS,
-        jobs,
-        seed=seed,
-        units=replicas,
-        shard=shard,
-        out=out,
-        workers=workers,
-        executor=executor,
-        confidence=confidence,
-        progress=progress,
-    )
+    jobs = []
+    for setting, case in cases(r, d, t, seed=seed, keys=keys, **decoder_options).items():
+        design = checked_population(population), share, _lowest(setting, lowest), int(descend)
+        jobs.append(Job(setting, case, Stored(partial(_wishes, setting, design)), design))
+    where = {"shard": shard, "out": out, "workers": workers, "executor": executor}
+    pools = run_searches(_TERMS, jobs, replicas, seed=seed, progress=progress, **where)
+    return table_of(_TERMS, pools, confidence, warns=shard is None)
+
+
+def _code(setting: Setting) -> Code:
+    return Code(setting.r, setting.d, setting.t, setting.blocks)
 
 
 def _lowest(setting: Setting, lowest: int | None) -> int:
-    r, d, t, blocks = setting.r, setting.d, setting.t, setting.blocks
+    r, d, t, blocks = code = _code(setting)
     if lowest is None:
-        return min(last_denser(log2_densities(r, d, t, blocks), _UNUSUAL) + 1, d, t)
+        return min(least_unusual(code, "overlap", _UNUSUAL), d, t)
     return integer("lowest", lowest, max(1, d + t - blocks * r), min(d, t))
 
 
-class Finding(NamedTuple):
-    """What one replica found at one overlap."""
-
-    level: int
-    trials: int
-    failures: int
-    rate: float  # log2, by descent; NaN where that did not run or was lost
-    families: float
-    decodings: int
-    example: Specimen
-
-
-def _replica(
-    case: Case,
-    replica: int,
-    chains: int,
-    trials: int,
-    lowest: int,
-    descend: int,
-    check: Check,
-) -> list[Finding]:
-    search, t = search_of(case, replica, chains, check), case.stream.t
-    counters = [Walk(search, block) for block in marked_blocks(case.stream)]
-    share = -(-trials // len(counters))
-    terms = descend_overlaps(search, t, lowest) if descend else iter(())
-    findings = []
-    for overlap in range(min(case.stream.d, t), lowest - 1, -1):
-        done = failures = search.decodings = 0
-        example: Specimen = ()
-        while done < share and failures < _ENOUGH_FAILURES:  # as many trials for each block
-            size = min(share - done, max(_ENOUGH_FAILURES // len(counters), done // 4, 1))
-            for counter in counters:
-                failures += counter.count(t, overlap, size, size).nearest
-                example = example or counter.example
-            done += size
-        rate = families = math.nan
-        if (term := next(terms, None)) is not None:
-            rate, families, example = term.log2_rate, term.families, example or term.example
-        done *= len(counters)
-        findings.append(Finding(overlap, done, failures, rate, families, search.decodings, example))
-    return findings
+def _wishes(setting: Setting, design: Sequence[int], findings: Findings) -> list[Wish]:
+    """Ask for the counts, and for more effort until the ladder gives every overlap precisely."""
+    (_, most, lowest, descend), t = design, setting.t
+    hints = {"wanted": _ENOUGH_FAILURES, "most": most}
+    wishes = [Wish(("count", t, x), 0, 0, hints) for x in range(lowest, min(setting.d, t) + 1)]
+    key = "overlap", t, 0
+    runs, effort = findings.best(key), findings.effort(key)
+    descents = [x for level in range(lowest, t + 1) if (x := _descent(setting, findings, level))]
+    is_short = any(run["levels"] and "undone" not in run for run in runs) and not levels_at(
+        runs, lowest
+    )
+    is_wide = any(estimate.width > PRECISE for estimate, _ in descents)
+    if descend and (
+        not runs or (len(runs) >= REPLICAS and effort < MOST_EFFORT and (is_short or is_wide))
+    ):
+        wishes.append(Wish(key, effort + 1, REPLICAS, {"lowest": lowest}))
+    return wishes
 
 
-def _pooled(
-    setting: Setting, replicas: list[tuple[Finding, ...]], confidence: float
+def _descent(setting: Setting, findings: Findings, level: int) -> tuple[Estimate, str] | None:
+    """Return the share of an overlap's errors that fail, and its doubt, if the ladder came down."""
+    key = "overlap", setting.t, 0
+    replicas = levels_at(findings.best(key), level)
+    if not any("families" in found for (found,) in replicas):
+        return None
+    density = densities(_code(setting), "overlap")[level]
+    rate = mass_in([[found | {"log2": found["log2"] - density}] for (found,) in replicas], key)
+    is_average = not setting.keys.startswith(("fixed", "own:"))
+    families = fmean(found["families"] for (found,) in replicas if "families" in found)
+    doubts = {
+        FEW_REPLICAS: len(replicas) < REPLICAS,
+        SPREAD: rate.width > PRECISE,
+        FEW_FAMILIES: families < LEAST_FAMILIES,
+        "weak keys were not searched for": is_average and rate.mean < _DEEPEST_AVERAGE,
+    }
+    doubt = next((reason for reason, holds in doubts.items() if holds), "")
+    return (rate, doubt) if rate.mean else None
+
+
+def _rows(
+    setting: Setting, design: Sequence[int], findings: Findings, confidence: float
 ) -> Iterator[Values]:
-    densities = log2_densities(setting.r, setting.d, setting.t, setting.blocks)
-    ring, sums, doubt = Ring(setting.r), [-math.inf] * 3, ""
-    for findings in zip(*replicas, strict=True):
-        method, estimate = _rate(findings, is_average(setting), confidence)
-        if method == "descent":  # which builds on the overlaps above
-            doubt = estimate.doubt or doubt
-            estimate = estimate._replace(doubt=doubt)
-        density = float(densities[findings[0].level])
-        ends = [density + end for end in estimate[:3]]
-        sums = [s if math.isnan(x) else log2_sum([s, x]) for s, x in zip(sums, ends, strict=True)]
-        specimens = (finding.example for finding in findings)
-        yield {
-            "overlap": findings[0].level,
-            "method": method,
-            "trials": sum(finding.trials for finding in findings),
-            "failures": sum(finding.failures for finding in findings),
-            "log2_density": density,
-            "log2_rate": estimate.log2,
-            **dict(zip(("log2_term", "log2_low", "log2_high"), ends, strict=True)),
-            "log2_sum": sums[0] if sums[0] > -math.inf else math.nan,
-            "log2_sum_low": sums[1],
-            "log2_sum_high": sums[2],
-            "reliable": not estimate.doubt,
-            "decodings": sum(finding.decodings for finding in findings),
-            "doubt": estimate.doubt,
-            "examples": examples_of(specimens, ring, setting.d, setting.blocks),
-        }
-
-
-def _rate(findings: Sequence[Finding], averages: bool, confidence: float) -> tuple[str, Estimate]:
-    """Return the better of an overlap's count and its descent, and which that is."""
-    trials = sum(finding.trials for finding in findings)
-    failures = sum(finding.failures for finding in findings)
-
-    def counted(level: float) -> Estimate:
-        with np.errstate(divide="ignore"):
-            low, high = map(float, np.log2(clopper_pearson(failures, trials, level)))
-        return Estimate(math.log2(failures / trials) if failures else math.nan, low, high)
-
-    def descended(level: float) -> Estimate:
-        return pool([f.rate for f in findings], [f.families for f in findings], averages, level)
-
-    reached = all(finding.rate > -math.inf for finding in findings)
-    if failures >= _FAILURES_TO_PREFER or not reached:
-        return "counted" if failures else "bounded", counted(confidence)
-    count, descent = counted(_CONTRADICTION), descended(_CONTRADICTION)
-    if failures and (descent.doubt or count.low > descent.high):
-        return "counted", counted(confidence)
-    estimate = descended(confidence)
-    if descent.low > count.high:
-        estimate = estimate._replace(doubt="the descent and the count disagree")
-    return "descent", estimate
+    t, overlaps = setting.t, []
+    ladder = "overlap", t, 0
+    for level in range(min(setting.d, t), design[2] - 1, -1):
+        counts = findings.every(("count", t, level))
+        failures, trials = findings.count(t, level)
+        descent, doubt = _descent(setting, findings, level) or (None, "")
+        followed = [found for (found,) in levels_at(findings.best(ladder), level)]
+        examples = [found["example"] for found in (*counts, *followed) if found["example"]]
+        work = sum(run["decodings"] for run in counts) + findings.spent(ladder, level)
+        examples = examples[: max(len(counts), len(followed))]
+        overlaps.append(Overlap(level, trials, failures, work, descent, doubt, examples))
+    return floor_rows(setting, overlaps, confidence)
 
 
 _TERMS = Method(
     kind="floor",
     design=("population", "most_trials", "lowest", "descend"),
-    finding=Finding,
-    stored={"trials": INTEGER, "failures": INTEGER, "rate": LOG2, "families": REAL},
-    replica=_replica,
-    pooled=_pooled,
+    rows=_rows,
     columns=(
         *("overlap", "log2_term", "log2_low", "log2_high", "method", "reliable", "log2_sum"),
         *("log2_sum_low", "log2_sum_high", "trials", "failures", "log2_density", "log2_rate"),

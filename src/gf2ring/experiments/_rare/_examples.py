@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gf2ring import Poly, Ring
-from gf2ring.experiments._rare._walk import Specimen
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,7 +79,7 @@ def elements(ring: Ring, blocks: int, positions: NDArray[np.int64]) -> Poly:
     return ring.from_bits(bits.reshape(-1, blocks, ring.r))
 
 
-def examples_of(specimens: Iterable[Specimen], ring: Ring, d: int, blocks: int) -> Examples:
+def examples_of(specimens: Iterable[Sequence[int]], ring: Ring, d: int, blocks: int) -> Examples:
     found = [specimen for specimen in specimens if specimen]
     rows = np.array(found, np.int64) if found else np.zeros((0, blocks * d), np.int64)
     keys, errors = np.split(rows, [blocks * d], axis=1)

@@ -1,0 +1,218 @@
+"""The rate at one weight as a sum over causes, from whichever methods have run there.
+
+The ladders' last levels are the *seams*, which cut the pairs of key and error into disjoint
+*regions*: by the first weak feature of the key, if any, and by being near a near-codeword or not.
+Each method gives an unbiased estimate for a region, and is too low if it misses a kind of failure.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple
+
+from gf2ring.experiments._rare._estimates import (
+    DISAGREEMENT,
+    Estimate,
+    Key,
+    added,
+    is_below,
+    unsearched,
+)
+from gf2ring.experiments._rare._features import (
+    FEATURES,
+    Code,
+    least_unusual,
+    log2,
+    outlook,
+)
+from gf2ring.experiments._rare._findings import Cell, Findings, mass_in
+from gf2ring.experiments._rare._run import Json
+
+Region = tuple[str, bool]
+ORDINARY: Region = ("", False)
+
+NAMES = {
+    "": "waterfall",
+    "overlap": "near-codewords",
+    "repeats": "type II keys",
+    "key_overlap": "type III keys",
+    "gathering": "gathering keys",
+}
+_MILD = 1 / 4  # of the rate's logarithm: keys with a greater density are left to the moving keys
+_CHECKED = 4  # the factor by which a method that is not used may leave room above the estimate
+_LUCK = 16  # the same, for the mean of the runs that a greater effort has replaced
+
+
+class Term(NamedTuple):
+    """What one cause adds to a failure rate, in log2, and how that was found."""
+
+    cause: str
+    log2_term: float
+    log2_low: float
+    log2_high: float
+    method: str
+
+
+def region_of(cell: Cell, seams: dict[str, int]) -> Region:
+    beyond = [name for name, x in zip(FEATURES, cell, strict=False) if x >= seams.get(name, x + 1)]
+    return next((name for name in reversed(beyond) if name != "overlap"), ""), "overlap" in beyond
+
+
+def cause_of(region: Region) -> str:
+    return NAMES[region[0] or "overlap" * region[1]]
+
+
+def levels_at(runs: list[Json], level: int) -> list[list[Json]]:
+    """Return each run's finding on this level; or nothing, unless all of them came so far."""
+    found = [[x for x in run["levels"] if x["level"] == level] for run in runs]
+    return found if all(found) else []
+
+
+class Sum:
+    """The estimate at one weight. `barred` names a method that was shown to miss failures.
+
+    Attributes:
+        by_method: The estimates of each method, for each region that it covers.
+        chosen: The method and the estimate that stand for each region.
+        tails: For each ladder that ended early, a bound on its lower levels.
+        blind: The features whose ladders found no level to start from.
+    """
+
+    def __init__(self, findings: Findings, code: Code, barred: str = "") -> None:
+        self._findings, self.code, weight = findings, code, code.weight
+        self.seams: dict[str, int] = {}
+        self.blind: list[str] = []
+        # For each run's key, the levels of each of its replicas.
+        self.samples: dict[Key, list[list[Json]]] = {}
+        for key in findings.begun():
+            if key[0] == "descent" and (found := levels_at(findings.best(key), weight)):
+                self.samples[key] = found
+            elif key[:2] == ("tilt", weight):
+                self.samples[key] = [run["levels"] for run in findings.best(key)]
+            elif key[0] in FEATURES and key[1] == weight:
+                self._take_ladder(key)
+        weak = ["", *(name for name in self.seams if name != "overlap")]
+        regions = [(name, near) for name in weak for near in {False, "overlap" in self.seams}]
+        self.by_method = {region: self._estimates(region) for region in sorted(regions)}
+        self.chosen = {region: self._choice(region, barred) for region in self.by_method}
+        found = sum(estimate.mean for _, estimate in self.chosen.values())
+        self.tails = {name: self._tail(name, found) for name in self.seams}
+        self.total = added(
+            [*(estimate for _, estimate in self.chosen.values()), *self.tails.values()]
+        )
+
+    def _take_ladder(self, key: Key) -> None:
+        runs = self._findings.best(key)
+        if 2 * len(started := [run for run in runs if run["levels"]]) <= len(runs):
+            self.blind.append(key[0])
+            return
+        lowest = least_unusual(self.code, key[0])
+        seam = self.seams[key[0]] = max(
+            lowest if "undone" in run else min(x["level"] for x in run["levels"]) for run in started
+        )
+        self.samples[key] = [[x for x in run["levels"] if x["level"] >= seam] for run in started]
+
+    def _tail(self, feature: str, found: float) -> Estimate:
+        key, seam = (feature, self.code.weight, 0), self.seams[feature]
+        lowest = least_unusual(self.code, feature)
+        if feature != "overlap" and found:
+            lowest = max(lowest, least_unusual(self.code, feature, _MILD * log2(found)))
+        runs = [run for run in self._findings.best(key) if run["levels"]]
+        bound = fmean(2 ** run.get("undone", -math.inf) for run in runs)
+        alive = [run for run in runs if any(x["level"] == seam for x in run["levels"])]
+        masses = {
+            level: log2(fmean(2 ** replica[0]["log2"] for replica in replicas))
+            for level in range(seam, seam + 3)
+            if alive and (replicas := levels_at(alive, level))
+        }
+        if masses:
+            bound += 2 ** min(0.0, outlook(self.code, feature, masses, lowest))
+        return unsearched(log2(bound), key)
+
+    def mass(self, key: Key, region: Region) -> Estimate:
+        return mass_in(self.samples[key], key, partial(self._lies_in, region))
+
+    def _lies_in(self, region: Region, cell: Cell) -> bool:
+        return region_of(cell, self.seams) == region
+
+    def _estimates(self, region: Region) -> dict[str, Estimate]:
+        parts: dict[str, list[Estimate]] = {}
+        for key in self.samples:
+            parts.setdefault(key[0], []).append(self.mass(key, region))
+        for key in self._findings.begun():  # the strata in which no run met a failure
+            tilt = ("tilt", *key[1:])
+            if key[:2] == ("scout", self.code.weight) and not any(self.samples.get(tilt, ())):
+                bound = (
+                    self._findings.best(key)[0].get("undone", 0.0) if region == ORDINARY else None
+                )
+                parts.setdefault("tilt", []).append(
+                    Estimate() if bound is None else unsearched(bound, tilt)
+                )
+        return {method: added(estimates) for method, estimates in parts.items()}
+
+    def _choice(self, region: Region, barred: str) -> tuple[str, Estimate]:
+        """Choose the estimate with the highest lower end, and leave room for the others.
+
+        The methods that were made for a region *own* it. Another stands in only if it finds more.
+        """
+        found = self.by_method[region]
+        owners = {"descent", "tilt"} if region == ORDINARY else {region[0], "overlap" * region[1]}
+        owners = (owners & found.keys()) - {barred}
+        most = max((found[method].mean for method in owners), default=0)
+        eligible = [name for name, x in found.items() if name in owners or x.mean > most]
+        eligible = [name for name in eligible if name != barred]
+        if not eligible:
+            return "", unsearched(0, ("tilt", self.code.weight, 0))
+        best = min(eligible, key=lambda method: (-found[method].low, found[method].high, method))
+        chosen = found[best]
+        for method, other in found.items():
+            room = other.mean
+            if method in owners - {"descent"}:
+                room = max(room, min(other.high / _CHECKED, other.mean * _CHECKED))
+            if method != best and other.gaps:
+                chosen = chosen.raised_to(room, max(other.gaps).key, DISAGREEMENT)
+        for key in self.samples:
+            chosen = chosen.raised_to(self._replaced(key, region) / _LUCK, key, DISAGREEMENT)
+        return best, chosen
+
+    def _replaced(self, key: Key, region: Region) -> float:
+        """Return the mean of all efforts, which a failure that only one run met still enters."""
+        runs, weight = self._findings.every(key), self.code.weight
+        if len(runs) == len(self._findings.best(key)):
+            return 0.0
+        keeps_weight = key[0] != "descent"
+        levels = [
+            [x for x in run["levels"] if keeps_weight or x["level"] == weight] for run in runs
+        ]
+        return mass_in(levels, key, partial(self._lies_in, region)).mean
+
+    def leading_replicas(self) -> list[list[Json]]:
+        """Return the levels of each replica of the runs that add the most to the estimate."""
+        parts = [
+            (self.mass(key, region).mean, key)
+            for region, (method, _) in self.chosen.items()
+            for key in self.samples
+            if key[0] == method
+        ]
+        return self.samples[max(parts)[1]] if parts else []
+
+    def misses(self, method: str) -> bool:
+        """Whether a method is shown to miss a part of the ordinary failures that matters."""
+        own, best = self.by_method[ORDINARY].get(method), self.chosen[ORDINARY][1]
+        return (
+            own is not None and is_below(own, best) and best.mean - own.mean > self.total.mean / 4
+        )
+
+    def terms(self, confidence: float) -> tuple[Term, ...]:
+        terms = []
+        for feature, cause in NAMES.items():
+            found = [x for region, x in self.chosen.items() if cause_of(region) == cause]
+            if found:
+                tail = self.tails.get(feature, Estimate())
+                estimate = added([*(estimate for _, estimate in found), tail])
+                method = max(found, key=lambda x: x[1].mean)[0]
+                method = "ladder" if method in FEATURES else method
+                terms.append(Term(cause, *estimate.log2_ends(confidence), method))
+        return tuple(terms)

@@ -1,0 +1,258 @@
+"""Runs that count failures, and runs that follow them from level to level."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from gf2ring._util.chances import Floats
+from gf2ring.experiments._rare._features import (
+    densities,
+    least_unusual,
+    log2,
+    log2_sum,
+    marks,
+    outlook,
+)
+from gf2ring.experiments._rare._run import (
+    HEAD,
+    STAGE_DECODINGS,
+    Json,
+    Rows,
+    Run,
+    Subject,
+    Task,
+    example_of,
+    log2_share,
+    slowest,
+)
+
+FADED = 7  # in bits below the rest of the rate: where a run may end
+
+_LEAST_MOVES = 4  # for each chain on each level, at effort 0
+_POSITIONS_PER_MOVE = 24
+_ROUNDS_PER_MOVE = 16  # the most
+_STALL_WORK, _STALL = 2**23, (64, 1024)  # over r d: the rounds for a move at which a run gives up
+_RETURNS = 2
+_TRIES_PER_SURVIVOR = 512
+_PILOT_FAILURES = 16
+_TRIALS_PER_FAILURE = 32, 1024  # on the level to start from: at first, and if there is none
+_CLIMBERS = 8  # for each chain, since they need no decoding
+
+
+class Survey(Run):
+    """Finds a weight from t up at which about one error in 16 fails."""
+
+    def begin(self) -> str:
+        t, n = self._task.weight, self._code.blocks * self._code.r
+        rare, common = t - 1, t
+        while not self._is_common(common):
+            if common == n:
+                raise ValueError("this decoder fails too seldom at every weight that was tried")
+            rare, common = common, min(n, 2 * common - t + 1)
+        while common - rare > 1:
+            middle = (rare + common) // 2
+            rare, common = (rare, middle) if self._is_common(middle) else (middle, common)
+        self.finding["start"] = common
+        return ""
+
+    def _is_common(self, weight: int) -> bool:
+        _, rows = self._native.draw(self.index(), weight, weight, True, _PILOT_FAILURES, 256)
+        return len(rows) == _PILOT_FAILURES
+
+
+class Counting(Run):
+    """Plain trials, up to the hints ``wanted`` and ``most``; with a `part`, at that overlap."""
+
+    def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
+        super().__init__(subject, task, hints, "overlap" if task.part else "")
+        self.finding |= {"trials": 0, "failures": 0, "cells": {}, "example": []}
+        self.met = 0  # the failures, with those that have a nearer word
+
+    def begin(self) -> str:
+        found, (_, weight, overlap, *_) = self.finding, self._task
+        wanted, most = self._hints["wanted"] - self.met, self._hints["most"] - found["trials"]
+        tries, rows = self._native.draw(
+            self.index(), weight, overlap or weight, True, wanted, min(most, STAGE_DECODINGS // 2)
+        )
+        self.met += len(rows)
+        if overlap and len(rows):  # ties are settled by lot, to keep the count binomial
+            largest, ties = self._native.extremes(rows)[:, :2].T
+            lots = np.array([self._random.random() for _ in rows])
+            rows = rows[(largest == overlap) & (lots * ties < 1)]
+        found["trials"] += tries
+        found["failures"] += len(rows)
+        found["example"] = found["example"] or example_of(rows)
+        if not overlap:
+            found["cells"] = dict(Counter(found["cells"]) + Counter(self.cells(rows, weight)))
+        return "begin" if tries < most and self.met < self._hints["wanted"] else ""
+
+
+class _Descending(Run):
+    """Sequential Monte Carlo down the levels. It ends at the lowest, or faded, stalled or extinct.
+
+    Each level's mass is unbiased however the chains mix, so poor mixing shows as variance.
+    """
+
+    def __init__(self, subject: Subject, task: Task, hints: Json, feature: str = "") -> None:
+        super().__init__(subject, task, hints, feature)
+        self._size = subject.population << task.effort
+        self._moves = max(_LEAST_MOVES, self._positions // _POSITIONS_PER_MOVE) << task.effort
+        self._lowest = task.weight
+        self.level = self.rounds = 0
+        self.accepted: list[list[int]] = []
+        self.acceptance, self.families = 0.5, float(self._size)
+
+    def start(self, level: int, log2_mass: float, rows: Rows) -> None:
+        self.level, self.log2 = level, log2_mass
+        self.chains = self.resample(rows, np.ones(len(rows)), self._size)
+        self.record(level, log2_mass, rows)
+
+    def step(self) -> str:
+        """Weight each survivor by 1 / b, since it was met in proportion to b."""
+        if self.level <= self._lowest or self._has_faded():
+            return ""
+        tries, gain, survivors, weights = self.crossing(self.chains, False, True, 2 * self._size)
+        if not len(survivors):
+            self.finding["undone"] = self.log2 + self._growth() + math.log2(3 / tries)
+            return ""
+        self.log2 += gain + self._growth()
+        self.level -= 1
+        self.chains = self.resample(survivors, weights, self._size)
+        self.families = min(self.families, weights.sum() ** 2 / (weights**2).sum())
+        self.rounds, self.accepted = 0, [[0, 0]] * self._size
+        return "mix"
+
+    def mix(self) -> str:
+        """Move until the slowest quarter has its moves, and a quarter of the chains are distinct."""
+        rounds = min(self._moves / self.acceptance / 2, STAGE_DECODINGS / self._size)
+        rounds = 2 * math.ceil(min(rounds, _ROUNDS_PER_MOVE * self._moves / 2) / 2)
+        self.chains, accepted = self._native.mix(self.index(), self.chains, True, rounds)
+        self.rounds += rounds
+        accepted = accepted + np.array(self.accepted, np.uint64)
+        self.accepted = accepted.tolist()
+        self.acceptance = (accepted[:, : 1 + self._averages].mean(0).min() + 0.01) / self.rounds
+        families = self._distinct()
+        is_mixed = slowest(accepted, self._averages) >= self._moves and 4 * families >= self._size
+        if not is_mixed and self.rounds < _ROUNDS_PER_MOVE * self._moves:
+            return "mix"
+        self.families = min(self.families, families)
+        self.record(
+            self.level, self.log2, self.chains, acceptance=self.acceptance, families=self.families
+        )
+        patience = np.clip(_STALL_WORK / (self._code.r * self._code.d), *_STALL)
+        return "step" if self.acceptance * patience * 2**self._task.effort >= 1 else ""
+
+    def _distinct(self) -> float:
+        """Return the effective number of different errors among the chains, or keys if fewer."""
+        parts = np.split(self.chains[:, HEAD:], [self._code.blocks * self._code.d], axis=1)
+        digests = (
+            (part.astype(np.uint64) ** 3).sum(axis=1) for part in parts[not self._averages :]
+        )
+        copies = (np.unique(digest, return_counts=True)[1] for digest in digests)
+        return min(float(self._size**2 / (counts**2).sum()) for counts in copies)
+
+    def crossing(
+        self, chains: Rows, up: bool, failing: bool, wanted: int
+    ) -> tuple[int, float, Rows, Floats]:
+        """Return the tries of a step, log2 of the ratio of the masses, and the weighted members."""
+        native, code = self._native, self._code
+        most = wanted * _TRIES_PER_SURVIVOR * (1 if failing else max(1, code.r // 64))
+        tries, rows = native.step(self.index(), chains, up, failing, wanted, most)
+        if not len(rows):
+            return tries, -math.inf, rows, np.zeros(0)
+        longest = 64 * _RETURNS * code.blocks * code.r * max(code.d, code.weight)  # never reached
+        weights = native.wait(self.index(), rows, not up, failing, _RETURNS, longest) / _RETURNS
+        return tries, log2_share(tries, len(rows), wanted) + log2(weights.mean()), rows, weights
+
+    def _growth(self) -> float:
+        """Return log2 of what the next level's mass gains beyond the ratio of the steps."""
+        return 0.0
+
+    def _has_faded(self) -> bool:
+        return bool(self.log2 < self._hints["beside"] - FADED)
+
+
+class Descent(_Descending):
+    """The ladder in the error's weight, from the hint ``start`` down to the task's weight."""
+
+    def begin(self) -> str:
+        weight, wanted = self._hints["start"], 2 * self._size
+        tries, rows = self._native.draw(self.index(), weight, weight, True, wanted, 256 * wanted)
+        if not len(rows):
+            return ""
+        self.start(weight, log2_share(tries, len(rows), wanted), rows)
+        return "step"
+
+
+class Ladder(_Descending):
+    """The ladder in a feature, which the task's route names, down to its least unusual level.
+
+    It counts on the levels where failures are common, and descends from the lowest of those.
+    """
+
+    def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
+        super().__init__(subject, task, hints, task.route)
+        self._densities = densities(self._code, task.route)
+        self._lowest = hints.get("lowest") or least_unusual(self._code, task.route)
+
+    def begin(self) -> str:
+        levels = self.finding["levels"]
+        for patience in _TRIALS_PER_FAILURE:
+            for level, density, keys in self._levels():
+                if levels and density < log2_sum(x["log2"] for x in levels) - FADED:
+                    break
+                if not levels:
+                    _, rows = self._count(level, keys, _PILOT_FAILURES, patience)
+                    if len(rows) < _PILOT_FAILURES:
+                        continue
+                share, rows = self._count(level, keys, 2 * self._size, 4 * patience)
+                if levels:
+                    self.record(level, density + share, rows)
+                elif len(rows):
+                    self.start(level, density + share, rows)
+            if levels:
+                return "step"
+        return ""
+
+    def _count(self, level: int, keys: Rows | None, wanted: int, each: int) -> tuple[float, Rows]:
+        index, weight = self.index(), self._task.weight
+        if keys is None:
+            tries, rows = self._native.draw(index, weight, level, True, wanted, each * wanted)
+        else:
+            tries, rows = self._native.redraw(index, keys, weight, wanted, each * wanted)
+        return log2_share(tries, len(rows), wanted), rows
+
+    def _levels(self) -> Iterator[tuple[int, float, Rows | None]]:
+        """Yield the levels, rising, with their densities and, for keys, a sample."""
+        if self._feature == "overlap":
+            for level in range(self._lowest, len(self._densities)):
+                yield level, float(self._densities[level]), None
+            return
+        size, d = _CLIMBERS * self._size, self._code.d
+        level = math.isqrt(d) if self._feature == "gathering" else int(self._densities.argmax())
+        tries, keys = self._native.draw(self.index(), 0, level, False, size, 64 * size)
+        density = log2_share(tries, len(keys), size) + log2(marks(self._code, self._feature))
+        while len(keys) and level + 1 < len(self._densities):
+            _, gain, keys, weights = self.crossing(keys, True, False, size)
+            if not len(keys):
+                return
+            level, density = level + 1, density + gain
+            keys = self.resample(keys, weights, size)
+            keys, _ = self._native.mix(self.index(), keys, False, max(16, d // 2))
+            if level >= self._lowest:
+                yield level, density, keys
+
+    def _growth(self) -> float:
+        if self._feature != "overlap":
+            return 0.0
+        return float(self._densities[self.level - 1] - self._densities[self.level])
+
+    def _has_faded(self) -> bool:
+        masses = {found["level"]: found["log2"] for found in self.finding["levels"]}
+        rest = max(self._hints.get("beside", -math.inf), log2_sum(masses.values()))
+        ahead = outlook(self._code, self._feature, masses, self._lowest)
+        return "lowest" not in self._hints and ahead < rest - FADED

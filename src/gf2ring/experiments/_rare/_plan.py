@@ -1,0 +1,220 @@
+"""What `rare_dfr` runs next: the counts, each method once, and then more of what is least sure."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from gf2ring.experiments._rare._causes import ORDINARY
+from gf2ring.experiments._rare._estimates import (
+    MOST_EFFORT,
+    PRECISE,
+    REPLICAS,
+    UNSEARCHED,
+    Estimate,
+    Gap,
+    Key,
+)
+from gf2ring.experiments._rare._features import densities, least_unusual, log2
+from gf2ring.experiments._rare._findings import Wish, mass_in
+from gf2ring.experiments._rare._search import COUNTED, Row, Search
+from gf2ring.experiments._rare._tilt import PLAN
+
+_WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
+# For each replica and each of the population: at first, for a promising rate, and in place of
+# other runs that would take longer.
+_TRIALS = 2**9, 2**13, 2**17
+_PROMISING = 3  # the failures of the first count that justify the long one
+_LARGE = 2**16  # r d, from which on the rows above t get the least effort
+_STRATUM_MATTERS, _RISING_MATTERS, _CAUSE_MATTERS = 2**-5, 2**-12, 2**-10  # as shares of the rate
+
+
+class Planner:
+    """Its stages are lists of wishes, in order. The first that is not empty is the next round."""
+
+    def __init__(self, search: Search) -> None:
+        self.search, self.question, self.findings = search, search.question, search.findings
+        self.t, self.descent = search.t, search.descent
+
+    def wishes(self) -> list[Wish]:
+        """Return the runs to make next, or none at the end."""
+        return next(filter(None, self._stages()), [])
+
+    def _stages(self) -> Iterator[list[Wish]]:
+        t, rows, everything = self.t, self.search.rows, self.question.all_weights
+        last = rows[t]
+        yield self._counting(t, 0)
+        if (
+            last.is_counted
+            and self.question.target
+            and self.search.is_settled(last.count or Estimate())
+        ):
+            return
+        if self.findings.count(t)[0] >= _PROMISING:
+            yield self._counting(t, 1)
+        if last.is_counted and not everything:
+            return
+        yield self._first(("survey", t, 0), 1, {})
+        if last.is_counted and self.findings.effort(("count", t, 0)) < 2:
+            for effort in range(2):
+                yield [wish for w in rows if w > t for wish in self._counting(w, effort)]
+            if all(row.is_counted for row in rows.values()):
+                return
+        for weight in rows:  # as far down as failures are seen
+            yield self._counting(weight, 0)
+            if not self.findings.count(weight)[0]:
+                break
+        yield self._ladders(last, self.question.features[:1])
+        yield self._first(self.descent, REPLICAS, self._hints(self.descent))
+
+        yield from self._direct(last, self.question.features)
+        if (
+            self.search.check
+            and self.search.check is not last
+            and not self.search.tilt_is_checked()
+        ):
+            if self.descent in {gap.key for gap in self._large_gaps(last.estimate)}:
+                yield from self._direct(self.search.check, self.question.features)
+                yield self._refined(
+                    self.search.check, self.search.check.sum.by_method[ORDINARY].get("tilt"), 1
+                )
+        if last.doubt and last.estimate.mean * 3 * self.findings.decodings() > 2 * COUNTED:
+            yield self._counting(t, 2)
+        if not last.is_counted:
+            yield self._refined(last)
+        for row in rows.values():
+            if row.is_contradicted:
+                yield from self._direct(row, self.question.features)
+                yield self._refined(row, always=True)
+        if everything:
+            yield from self._upwards()
+
+    def _upwards(self) -> Iterator[list[Wish]]:
+        """Run the other methods on each weight, until the descent alone agrees with their sum."""
+        features, agrees = self.question.features, False
+        for row in reversed(self.search.rows.values()):
+            reached = row.sum.samples.get(self.descent)
+            if not row.is_counted and row.weight > self.t:
+                if agrees and reached and not row.is_direct:
+                    yield self._refined(row)
+                if not agrees or row.is_direct or not self.search.is_settled(row.estimate):
+                    yield from self._direct(row, features)
+                    yield self._refined(row)
+            if row.is_direct:
+                alone = mass_in(reached or [[]], self.descent)
+                agrees = alone.mean * 2**0.4 > row.estimate.mean and alone.width < PRECISE**2
+                features = tuple(name for name in features if self._matters(name, row))
+
+    def _matters(self, feature: str, row: Row) -> bool:
+        """Whether a ladder is worth running on the next weight up, where its share is less."""
+        key = feature, row.weight, 0
+        if key not in row.sum.samples:
+            return False
+        found = mass_in(row.sum.samples[key], key).mean + row.sum.tails[feature].high
+        return found > _CAUSE_MATTERS * row.estimate.mean
+
+    def _direct(self, row: Row, features: tuple[str, ...]) -> Iterator[list[Wish]]:
+        """Run the strata outwards until their terms fall away, and the ladders."""
+        yield self._ladders(row, features[:1])
+        if self.question.can_tilt:
+            yield self._first(("scout", row.weight, 0), 1, self._hints(("scout", row.weight, 0)))
+            yield self._tilts(row)
+            yield [wish for side in (-1, 1) for wish in self._next_stratum(row, side)]
+        yield self._ladders(row, features)
+
+    def _tilts(self, row: Row) -> list[Wish]:
+        """Follow each scout that made a plan with the replicas of its effort."""
+        wishes, findings = [], self.findings
+        for scout in findings.begun():
+            key = "tilt", *scout[1:]
+            if scout[:2] == ("scout", row.weight) and "schedule" in findings.best(scout)[0]:
+                if (effort := findings.effort(scout)) > findings.effort(key):
+                    replicas = REPLICAS if findings.best(key) else 2
+                    wishes.append(Wish(key, effort, replicas, self._hints(key)))
+        return wishes
+
+    def _next_stratum(self, row: Row, side: int) -> list[Wish]:
+        parts = [key[2] for key in self.findings.begun() if key[:2] == ("scout", row.weight)]
+        edge = side * max(side * part for part in parts)
+        first, last = self.findings.best(("scout", row.weight, 0))[0]["parts"]
+        outer, inner = (
+            row.sum.mass(key, ORDINARY).mean if key in row.sum.samples else 0.0
+            for key in (("tilt", row.weight, edge), ("tilt", row.weight, edge - side))
+        )
+        share = _RISING_MATTERS if outer > inner else _STRATUM_MATTERS
+        if not first <= edge + side <= last or (edge and outer <= share * self._beside(row)):
+            return []
+        key = "scout", row.weight, edge + side
+        return self._first(key, 1, self._hints(key))
+
+    def _ladders(self, row: Row, features: tuple[str, ...]) -> list[Wish]:
+        code = self.question.code._replace(weight=row.weight)
+        keys = [
+            (name, row.weight, 0)
+            for name in features
+            if least_unusual(code, name) < len(densities(code, name))
+        ]
+        return [wish for key in keys for wish in self._first(key, 2, self._hints(key))]
+
+    def _large_gaps(self, estimate: Estimate) -> list[Gap]:
+        if self.search.is_settled(estimate) or not estimate.gaps:
+            return []
+        return [gap for gap in estimate.gaps if gap.size >= max(estimate.gaps).size / 2]
+
+    def _refined(
+        self, row: Row, part: Estimate | None = None, most: int | None = None, always: bool = False
+    ) -> list[Wish]:
+        """Ask more of the runs that make a row's interval wide, or a part's."""
+        code, estimate = self.question.code, part or row.estimate
+        if most is None:
+            is_cheap = row.weight == self.t or row.is_contradicted or code.r * code.d < _LARGE
+            most = MOST_EFFORT * is_cheap
+        gaps = self._large_gaps(estimate)
+        if always:
+            gaps = [gap for gap in estimate.gaps if gap.size >= max(estimate.gaps).size / 2]
+        wishes = {gap.key: self._more(gap.key, most, gap.reason == UNSEARCHED) for gap in gaps}
+        if part is None and wishes and not any(wishes.values()):
+            # What leads can be improved no further, so try the other method for the waterfall.
+            for other in row.sum.by_method[ORDINARY].values():
+                if other.gaps and any(key[0] in ("descent", "tilt") for key in wishes):
+                    key = max(other.gaps).key
+                    wishes[key] = self._more(key, min(most, 1), False)
+        return [wish for group in wishes.values() for wish in group]
+
+    def _more(self, key: Key, most: int, deeper: bool) -> list[Wish]:
+        findings, scout = self.findings, ("scout", *key[1:])
+        if key[0] != "tilt":
+            return findings.refinement(key, most, deeper, self._hints(key))
+        if not findings.best(scout):
+            return []
+        if 0 < len(findings.best(key)) < REPLICAS and findings.effort(key) == findings.effort(
+            scout
+        ):
+            return findings.refinement(key, most, False, self._hints(key))
+        effort = findings.effort(scout) + 1
+        return [Wish(scout, effort, 1, self._hints(scout))] if effort <= most else []
+
+    def _first(self, key: Key, replicas: int, hints: dict[str, object]) -> list[Wish]:
+        return [] if self.findings.best(key) else [Wish(key, 0, replicas, hints)]
+
+    def _beside(self, row: Row) -> float:
+        return max(row.estimate.mean, self.question.target)
+
+    def _hints(self, key: Key) -> dict[str, object]:
+        hints: dict[str, object] = {"beside": log2(self._beside(self.search.rows[key[1]]))}
+        if key[0] == "tilt":
+            scout = self.findings.best(("scout", *key[1:]))[0]
+            return {"beside": -math.inf} | {name: scout[name] for name in PLAN}
+        return hints | {"start": self.search.start}
+
+    def _most_trials(self, effort: int) -> int:
+        return _TRIALS[effort] * self.question.population
+
+    def _counting(self, weight: int, effort: int) -> list[Wish]:
+        key, failures = ("count", weight, 0), self.findings.count(weight)[0]
+        is_main = weight == self.t and effort < 2
+        wanted = (_WANTED_AT_T if is_main else _WANTED_ABOVE) - failures // REPLICAS
+        is_enough = failures >= (3 * _WANTED_AT_T * REPLICAS // 4 if is_main else COUNTED)
+        if self.findings.effort(key) >= effort or is_enough:
+            return []
+        return [Wish(key, effort, REPLICAS, {"wanted": wanted, "most": self._most_trials(effort)})]

@@ -1,0 +1,150 @@
+"""A task, and the run that carries it out in short stages, between which it can be stored."""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._core import rare as native
+from gf2ring._util.chances import Floats
+from gf2ring.experiments._dfr._streams import Stream
+from gf2ring.experiments._rare._features import FEATURES, Code, least_unusual, log2
+
+Rows = NDArray[np.uint32]  # a specimen each: its level, its mark, the key and the error
+Json = dict[str, Any]
+
+HEAD = 4  # the numbers of a row before the key
+STAGE_DECODINGS = 2**15  # about the most in a stage that can be divided
+_LONGEST_EXAMPLE = 4000  # positions
+
+
+class Task(NamedTuple):
+    """A run's name. With the setting, the seed and the population, it fixes the result."""
+
+    route: str  # "survey", "count", "descent", "scout", "tilt", or a feature for its ladder
+    weight: int
+    part: int = 0  # a stratum, or an overlap to count at
+    effort: int = 0  # each takes about four times as long as the one before
+    replica: int = 0
+
+
+class Subject(NamedTuple):
+    """What is examined. The judge is a decoder's native settings, or a function of `Rows`."""
+
+    judge: Any
+    backend: str
+    stream: Stream
+    population: int
+    check: Callable[[], None]
+
+
+class Run:
+    """Each subclass has stages, as methods. `stage` names the next, and is empty at the end.
+
+    A stage depends on the attributes alone, so it does not matter where a run was interrupted.
+    Those that have no underscore are stored.
+    """
+
+    def __init__(self, subject: Subject, task: Task, hints: Json, feature: str = "") -> None:
+        stream = subject.stream
+        self._subject, self._task, self._hints = subject, task, hints
+        self._code = Code(stream.r, stream.d, task.weight, stream.blocks)
+        self._feature, self._averages = feature, not stream.given_key
+        self._positions = task.weight + self._averages * stream.blocks * stream.d  # that move
+        number = FEATURES.index(feature) + 1 if feature else 0
+        self._native = native.Chains(subject.judge, subject.backend, stream, subject.check, number)
+        self._random, self._counted = random.Random(), 0
+        self.stage, self.stages = "begin", 0
+        self.chains: Rows = np.zeros((0, 0), np.uint32)
+        self.log2 = 0.0  # of the mass that the chains stand for
+        self.finding: Json = {"decodings": 0, "levels": []}
+
+    def advance(self, seconds: float = math.inf) -> Json | None:
+        """Run stages for about this long. Returns the finding, if the run has ended."""
+        end = time.monotonic() + seconds
+        while self.stage:
+            self._random.seed(f"{self._subject.stream.key} {tuple(self._task)} {self.stages}")
+            self.stage = getattr(self, self.stage)()
+            self.stages += 1
+            self.finding["decodings"] += self._native.decodings() - self._counted
+            self._counted = self._native.decodings()
+            if self.stage and time.monotonic() >= end:
+                return None
+        return self.finding
+
+    def state(self) -> Json:
+        state = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return state | {"chains": self.chains.tolist()}
+
+    def restore(self, state: Json) -> None:
+        vars(self).update({name: state[name] for name in vars(self) if not name.startswith("_")})
+        self.chains = np.array(self.chains, np.uint32)
+
+    def index(self) -> int:
+        """Return a seed for one native call."""
+        return self._random.getrandbits(64)
+
+    def resample(self, rows: Rows, weights: Floats, size: int) -> Rows:
+        """Draw from weighted rows, by evenly spaced marks."""
+        ends = np.cumsum(weights)
+        marks = (self._random.random() + np.arange(size)) * (ends[-1] / size)
+        parents = np.minimum(np.searchsorted(ends, marks, "right"), np.flatnonzero(weights)[-1])
+        return rows[parents]
+
+    def cells(self, rows: Rows, weight: int) -> dict[str, float]:
+        """Return how many of these lie in each cell. A usual level counts as 0.
+
+        A marked specimen stands for its key and error only if no other mark has a higher level,
+        and shares that with its equals.
+        """
+        if not len(rows):
+            return {}
+        levels, ties = np.moveaxis(self._native.extremes(rows).reshape(len(rows), -1, 2), 2, 0)
+        counts = np.ones(len(rows))
+        if self._feature:
+            own = FEATURES.index(self._feature)
+            counts = (levels[:, own] == rows[:, 0]) / np.maximum(ties[:, own], 1)
+        code = self._code._replace(weight=weight)
+        least = [least_unusual(code, name) for name in FEATURES[: 4 if self._averages else 1]]
+        cells: Counter[str] = Counter()
+        for row, count in zip(levels.tolist(), counts.tolist(), strict=True):
+            kept = (level * (level >= bound) for level, bound in zip(row, least, strict=False))
+            cells[" ".join(map(str, kept))] += count
+        return dict(+cells)
+
+    def record(self, level: int, log2_mass: float, rows: Rows, **others: float) -> None:
+        """Note the mass of the failures on a level, of which these rows are a sample."""
+        rows = rows[:: 1 + len(rows) // (128 << self._task.effort)]
+        weight = self._task.weight if self._feature else level
+        cells = {cell: count / len(rows) for cell, count in self.cells(rows, weight).items()}
+        sample = {"cells": cells, "samples": len(rows), "example": example_of(rows)}
+        levels, so_far = self.finding["levels"], self._native.decodings() - self._counted
+        others["decodings"] = (
+            self.finding["decodings"] + so_far - sum(x["decodings"] for x in levels)
+        )
+        levels.append({"level": level, "log2": log2_mass, **sample, **others})
+
+
+def example_of(rows: Rows) -> list[int]:
+    """Return the positions of a key and then of its error, unless there are none or too many."""
+    fits = len(rows) and rows.shape[1] - HEAD <= _LONGEST_EXAMPLE
+    return rows[0, HEAD:].tolist() if fits else []  # type: ignore[no-any-return]
+
+
+def log2_share(tries: int, found: int, wanted: int) -> float:
+    """Return log2 of the unbiased estimate of a chance, from tries that end at `wanted` finds."""
+    stopped = found == wanted > 1
+    return log2((found - stopped) / (tries - stopped))
+
+
+def slowest(accepted: NDArray[Any], moves_key: bool) -> float:
+    """Return the moves of the lower quartile of the chains, of the error or else of the key."""
+    ranked = np.sort(accepted[:, : 1 + moves_key], axis=0)
+    return float(ranked[len(ranked) // 4].min())
