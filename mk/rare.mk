@@ -1,5 +1,5 @@
-# Failure rates too small to count: see docs/rare-failures.md.
-.PHONY: check-rare rare-designs rare-level1
+# Failure rates too small to count: see docs/rare-failures.md and docs/rare-method.md.
+.PHONY: check-rare rare-level1 rare-floor-level1
 
 check-release: check-rare
 
@@ -7,13 +7,17 @@ check-rare: $(TEST_ENV)
 	rm -rf build/rare-checks
 	PYTHONPATH=tests $(PY) -m experiments.rare_checks build/rare-checks
 
-rare-designs: $(TEST_ENV)
-	PYTHONPATH=tests $(PY) -m experiments.rare_designs
-
-# Long, and resumes. ALGORITHM is bgf or bike_flip, and T is the last weight.
+# These are long, and resume. ALGORITHM is bgf or bike_flip, and KEYS is fixed or fresh.
 ALGORITHM ?= bgf
+KEYS ?= fixed
 T ?= 134
+RARE_LEVEL1 = -r 12323 -d 71 -t $(T) --threshold level1 --algorithm $(ALGORITHM) --keys $(KEYS) \
+    --seed 1 --out build/$@.csv
+
 rare-level1: $(TEST_ENV)
 	mkdir -p build
-	$(BIN)/gf2ring rare -r 12323 -d 71 -t $(T) --threshold level1 --algorithm $(ALGORITHM) \
-	    --keys fixed --seed 1 --out build/rare-level1-$(ALGORITHM)-$(T).csv
+	$(BIN)/gf2ring rare $(RARE_LEVEL1)
+
+rare-floor-level1: $(TEST_ENV)
+	mkdir -p build
+	$(BIN)/gf2ring floor $(RARE_LEVEL1) --trials 2e4 --lowest 26

@@ -17,7 +17,8 @@ using SpecimenRows = Array<uint32_t>;
 constexpr size_t kSpecimenHead = 4;
 
 SpecimenRows specimen_rows(std::span<const mdpc::Specimen> specimens) {
-  const size_t positions = specimens.empty() ? 0 : specimens[0].key.size() + specimens[0].error.size();
+  const size_t positions =
+      specimens.empty() ? 0 : specimens[0].key.size() + specimens[0].error.size();
   SpecimenRows rows({specimens.size(), kSpecimenHead + positions});
   uint32_t* out = rows.mutable_data();
   for (const mdpc::Specimen& one : specimens) {
@@ -159,7 +160,11 @@ class BoundChains {
       };
       refuse_unless(below(1, 3, stream_.blocks) && below(3, error_at, stream_.r) &&
                     below(error_at, end - row, stream_.blocks * stream_.r));
-      specimens.push_back({row[0], row[1], row[2], row[3], {row + kSpecimenHead, row + error_at},
+      specimens.push_back({row[0],
+                           row[1],
+                           row[2],
+                           row[3],
+                           {row + kSpecimenHead, row + error_at},
                            {row + error_at, end}});
       mutator_.measure(specimens.back());
     }

@@ -19,6 +19,7 @@ subtrees:
       - file: docs/explore
       - file: docs/experiments
       - file: docs/rare-failures
+      - file: docs/rare-method
       - file: docs/models
       - file: docs/quasi-cyclic
       - file: docs/privacy-amplification

@@ -1,4 +1,4 @@
-"""Rules of failure whose chance is known, and the descent run on them in a decoder's place."""
+"""Rules of failure whose chance is known, and the search run on them in a decoder's place."""
 
 import math
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ from fractions import Fraction
 import numpy as np
 
 from gf2ring.experiments._dfr._streams import make_stream
-from gf2ring.experiments._rare._counts import with_counts
-from gf2ring.experiments._rare._descent import descend, starting_weight
-from gf2ring.experiments._rare._verdict import pool_descents
-from gf2ring.experiments._rare._walk import MOST_REPLICAS, Search
+from gf2ring.experiments._rare._features import Code
+from gf2ring.experiments._rare._findings import Findings
+from gf2ring.experiments._rare._plan import Planner
+from gf2ring.experiments._rare._run import HEAD, Subject, Task
+from gf2ring.experiments._rare._search import Question, Search
+from gf2ring.experiments._rare._tasks import start
 
 R, D = 2003, 25
 N = 2 * R
@@ -107,14 +109,21 @@ class Steps:
         return sum(Fraction(int(n), 4000) * tail(N, N // 2, t, k) for k, n in enumerate(needed))
 
 
-def search(rule, t, seed, replica, population):
+def subject(rule, t, seed, population):
+    def judge(rows):
+        return rule(*np.split(rows[:, HEAD:].astype(np.int64), [2 * D], axis=1))
+
     stream = make_stream(R, D, t, seed, "fixed", "uniform")
-    return Search(rule, "portable", stream, replica, population, lambda: None)
+    return Subject(judge, "portable", stream, population, lambda: None)
 
 
-def run(rule, t, seed, replicas=8, population=32):
-    """Return {weight: Estimate}, as rare_dfr finds them for one key."""
-    start = starting_weight(search(rule, t, seed, MOST_REPLICAS, population))
-    searches = (search(rule, t, seed, replica, population) for replica in range(replicas))
-    rungs = [with_counts(one, descend(one, start)) for one in searches]
-    return dict(zip(range(start, t - 1, -1), pool_descents(rungs, False, 0.95), strict=True))
+def run(rule, t, seed, population=32):
+    """Return the rows by weight, as rare_dfr finds them for one key and a decoder in Python."""
+    question = Question(Code(R, D, t, 2), ("overlap",), False, population)
+    examined, findings = subject(rule, t, seed, population), Findings()
+    while wishes := Planner(search := Search(question, findings)).wishes():
+        for key, effort, replicas, hints in wishes:
+            done = len(findings.best(key)) * (findings.effort(key) == effort)
+            for task in (Task(*key, effort, k) for k in range(done, replicas)):
+                findings.add(task, start(examined, task, hints).advance())
+    return search.rows

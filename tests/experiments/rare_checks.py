@@ -1,149 +1,192 @@
-"""rare_dfr against counts and planted rules: `make check-rare`. docs/rare-failures.md has results.
+"""rare_dfr against counts and planted rules: `make check-rare`. docs/rare-method.md has results.
 
-Usage: python -m experiments.rare_checks FOLDER [counts] [seeds] [planted]
-Runs are kept in FOLDER and resume from it, so delete its rare-* files when the code changes.
+Usage: python -m experiments.rare_checks FOLDER [settings] [published] [planted]
+Runs are kept in FOLDER and resume from it, so delete its files when the code changes.
 """
 
+import itertools
+import json
 import math
 import re
 import sys
+import time
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 from experiments import planted
-from gf2ring import experiments
+from experiments.published import TOY
+from gf2ring import experiments, mdpc
+from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._simulator import run_trials
+from gf2ring.experiments._dfr._streams import make_stream
+from gf2ring.experiments._rare import _plan
+from gf2ring.experiments._rare._rare_dfr import rate_by_cause
 
-BGF = {"d": 15, "t": 18, "threshold": "model", "keys": "fixed:1"}
-BF_MAX = {"d": 11, "t": 10, "algorithm": "bf_max", "keys": "fixed:1"}
-LEVEL1 = {"r": 12323, "d": 71, "threshold": "level1", "keys": "fixed:1"}
-# A setting, and the most trials to count. Each count stops at its 40th failure.
-COUNTED = {
-    "BGF, r = 557": (BGF | {"r": 557}, 10**7),
-    "BGF, r = 563, all keys": (BGF | {"r": 563, "keys": "fresh"}, 10**7),
-    "BGF, r = 587": (BGF | {"r": 587}, 3 * 10**7),
-    "BGF, r = 613, 3 blocks": (BGF | {"r": 613, "blocks": 3}, 10**7),
-    "classic, r = 631": (BGF | {"r": 631, "algorithm": "classic", "iterations": 10}, 10**7),
-    "Black-Gray, r = 563": (BGF | {"r": 563, "algorithm": "bg", "iterations": 3}, 10**7),
-    "BGF, r = 701, d = 11, t = 12": (BGF | {"r": 701, "d": 11, "t": 12}, 6 * 10**7),
-    "BGF, r = 1019, d = 9, t = 10, all keys": (
-        BGF | {"r": 1019, "d": 9, "t": 10, "keys": "fresh"},
-        10**7,
-    ),
-    "BF-Max, r = 401": (BF_MAX | {"r": 401}, 5 * 10**6),
-    "BGF, level 1, t = 149": (LEVEL1 | {"t": 149}, 3 * 10**6),
-    "BIKE-Flip, level 1, t = 165": (LEVEL1 | {"t": 165, "algorithm": "bike_flip"}, 2 * 10**6),
+MODEL = {"threshold": "model"}
+DECODERS = {
+    "BGF": MODEL,
+    "BGF, 3 iterations": MODEL | {"iterations": 3},
+    "Black-Gray": MODEL | {"algorithm": "bg", "iterations": 3},
+    "classic": MODEL | {"algorithm": "classic", "iterations": 8},
+    "Backflip": MODEL | {"algorithm": "backflip", "iterations": 10, "lifetime": (1.1, 0.45)},
+    "BIKE-Flip": MODEL | {"algorithm": "bike_flip", "delta": 1},
+    "PickyFix": MODEL | {"algorithm": "pickyfix", "iterations": 4, "fix_flips": 4},
+    "BF-Max": {"algorithm": "bf_max"},
+    "step-by-step": MODEL | {"algorithm": "step_by_step"},
+    "BGF with the near-codeword step": MODEL | {"near_codewords": True},
 }
-# Floors below plain counting: a setting, and the least overlap with a near-codeword to count at.
-COUNTED_BY_OVERLAP = {
-    "BGF, r = 701": (BGF | {"r": 701}, 4),
-    "BGF, r = 1019, d = 11, t = 12": (BGF | {"r": 1019, "d": 11, "t": 12}, 4),
+CODES = {
+    "d = 15": {"d": 15, "t": 16, "keys": "fixed:2", "blocks": 2},
+    "d = 13, all keys": {"d": 13, "t": 14, "keys": "fresh", "blocks": 2},
+    "d = 11, 3 blocks": {"d": 11, "t": 12, "keys": "fixed:3", "blocks": 3},
 }
-_SEEDS = 30
+_REFERENCE = 2**22, 2**18, 100  # the most trials at t and above it, and the failures to stop at
+
+LEVEL1 = {"d": 71, "t": 134, "threshold": "level1", "iterations": 3, "keys": "fixed"}
+PUBLISHED = [  # the setting, and others' failures and trials
+    (TOY | {"r": 587}, 128, 10**8),
+    (TOY | {"r": 659}, 35, 10**8),
+    (TOY | {"r": 827}, 7, 10**8),
+    (LEVEL1 | {"r": 10589}, 948, 10**9),
+    (LEVEL1 | {"r": 10861}, 62, 10**9),
+    (LEVEL1 | {"r": 11027}, 12, 10**9),
+]
 
 # A rule, the last weight, and whether its kinds of failure can be found at all. With two sets, the
 # name gives the second kind's share of the failures at the starting weight.
 PLANTED = {
     "one set": (planted.Sets(1500, 50), 60, True),
-    "one set, to 2^-128": (planted.Sets(1300, 96), 102, True),
     "a set and a trap": (planted.Trap(1300, 60, 8, 5), 64, True),
-    "walls": (planted.Steps(24, 60, 5), 31, True),
     "two sets, 2^-4": (planted.Sets(1300, 60, 40, 6), 64, True),
     "two sets, 2^-9": (planted.Sets(1300, 60, 40, 8), 64, True),
     "two sets, 2^-41": (planted.Sets(1300, 60, 40, 17), 64, False),
 }
-_TOLERANCE = 2  # bits
 
 
-def file_of(folder, kind, name):
-    return folder / f"{kind}-{re.sub('[^0-9A-Za-z]+', '-', name)}.csv"
+def file_of(folder, name, suffix=".csv"):
+    return folder / (re.sub("[^0-9A-Za-z]+", "-", name) + suffix)
 
 
-def counts(folder):
-    """Yield each setting with its count: what was seen, the rate, and its interval, in log2."""
-    for name, (setting, trials) in COUNTED.items():
-        out = file_of(folder, "dfr", name)
-        row = experiments.dfr(**setting, seed=1, trials=trials, max_failures=40, out=out).iloc[0]
-        yield (
-            name,
-            setting,
-            f"{row.failures} / {row.trials}",
-            *np.log2([row.dfr, row.low, row.high]),
+def count(setting, weight, most, wanted):
+    """Return failures and trials at any weight, by the plain simulator and a seed of its own."""
+    options = dict(setting)
+    r, d, keys = options["r"], options["d"], options.pop("keys")
+    decoder, failures, trials = mdpc.Decoder(**options), 0, 0
+    stream = make_stream(r, d, weight, 1000, keys, "uniform", decoder.blocks)
+    while failures < wanted and trials < most:
+        stop = min(most, trials + 256 + trials // 4)
+        failures, trials = (
+            failures + int(run_trials(decoder, stream, trials, stop).failed.sum()),
+            stop,
         )
-    for name, (setting, lowest) in COUNTED_BY_OVERLAP.items():
-        options = {"lowest": lowest, "descend": False, "out": file_of(folder, "floor", name)}
-        row = experiments.error_floor(**setting, seed=1, trials=10**7, **options).iloc[-1]
-        yield name, setting, "by overlap", row.log2_sum, row.log2_sum_low, row.log2_sum_high
+    return failures, trials
 
 
-def agrees(row, rate, low, high):
-    """Both have errors, so their half-widths add up as variances do."""
-    ends = (row.log2_low, high) if row.log2_dfr > rate else (row.log2_high, low)
-    return abs(row.log2_dfr - rate) <= math.hypot(ends[0] - row.log2_dfr, ends[1] - rate)
+def settings():
+    """Yield 30 settings. Each has the first r of a grid at which 2^14 trials show no failure."""
+    for (code, sizes), (name, decoder) in itertools.product(CODES.items(), DECODERS.items()):
+        for size in np.geomspace(250, 4000, 70).astype(int).tolist():
+            r = next(x for x in itertools.count(size) if all(x % k for k in range(2, x)))
+            if count(setting := sizes | decoder | {"r": r}, sizes["t"], 2**14, 1)[0] == 0:
+                break
+        yield f"{name}, {code}, r = {r}", setting
 
 
-def against_counts(folder):
-    """Return whether most rows are reliable, nearly all of those agree, and none is far off."""
-    print("setting | failures / trials | count | descent | decodings | doubt | agrees")
-    verdicts = []
-    for name, setting, seen, rate, low, high in counts(folder):
-        table = experiments.rare_dfr(**setting, seed=1, out=file_of(folder, "rare", name))
-        row = table.iloc[-1]
-        agreed = agrees(row, rate, low, high)
+def ends(failures, trials):
+    with np.errstate(divide="ignore"):
+        return np.log2([failures / trials, *map(float, clopper_pearson(failures, trials, 0.95))])
+
+
+def shown(rate, low, high):
+    return f"{rate:.1f} ({low:.1f} to {high:.1f})"
+
+
+def against_settings(folder):
+    """Compare with counts: the defaults, and the estimators when counts stop at 2^12 trials."""
+    tallies = {"defaults": [], "estimators": []}
+    for name, setting in settings():
+        began, path, t = time.process_time(), file_of(folder, name, ".json"), setting["t"]
+        with mock.patch.object(_plan, "_TRIALS", (4, 4, 4)):
+            out = file_of(folder, name + " estimators")
+            tables = {"estimators": experiments.rare_dfr(**setting, seed=1, workers=1, out=out)}
+        out = file_of(folder, name)
+        tables["defaults"] = experiments.rare_dfr(**setting, seed=1, workers=1, out=out)
+        if not path.exists():
+            weights = range(t, max(table.t.max() for table in tables.values()) + 1)
+            counts = [count(setting, w, _REFERENCE[w > t], _REFERENCE[2]) for w in weights]
+            path.write_text(json.dumps(counts))
+        counts, words = json.loads(path.read_text()), []
+        for mode, table in tables.items():
+            for row in table.itertuples():
+                rate, low, high = ends(*counts[row.t - t])
+                if counts[row.t - t][0] >= 20 and (mode == "defaults" or row.method != "counted"):
+                    meets = row.log2_low <= high and low <= row.log2_high
+                    tallies[mode].append((row.reliable, meets, abs(row.log2_dfr - rate)))
+            words.append(
+                f"{mode} {shown(row.log2_dfr, row.log2_low, row.log2_high)} "
+                f"{row.method} {row.doubt}"
+            )
+        print(f"{name}: {counts[0][0]} / {counts[0][1]} = {rate:.1f}", *words, sep=" | ", end="")
+        print(f" | {time.process_time() - began:.0f} s", flush=True)
+    passed = True
+    for mode, rows in tallies.items():
+        sure = [(meets, error) for reliable, meets, error in rows if reliable]
+        met, worst = sum(meets for meets, _ in sure), max(error for _, error in sure)
         print(
-            f"{name} | {seen} | {rate:.1f} ({low:.1f} to {high:.1f}) | {row.log2_dfr:.1f} "
-            f"({row.log2_low:.1f} to {row.log2_high:.1f}) | {table.decodings.sum() / 1e6:.0f} M | "
-            f"{row.doubt} | {agreed}",
+            f"{mode}: {len(sure)} of {len(rows)} rows are reliable, {met} of those meet the count, "
+            f"and the worst is {worst:.2f} bits off"
+        )
+        passed &= len(sure) >= 0.8 * len(rows) and met >= 0.9 * len(sure) and worst <= 1
+    return passed
+
+
+def against_published(folder):
+    passed = True
+    for setting, failures, trials in PUBLISHED:
+        began, name = time.process_time(), f"d = {setting['d']}, r = {setting['r']}"
+        found = rate_by_cause(**setting, seed=1, workers=1, out=file_of(folder, name))
+        rate, low, high = ends(failures, trials)
+        meets = found.log2_low <= high and low <= found.log2_high
+        print(
+            f"{name}: {shown(rate, low, high)} | {shown(*found[:3])} | "
+            f"{found.cause} | {found.doubt} | {time.process_time() - began:.0f} s",
             flush=True,
         )
-        if row.reliable:
-            verdicts.append((agreed, not agreed and abs(row.log2_dfr - rate) > _TOLERANCE))
-    agreed, far_off = map(sum, zip(*verdicts, (0, 0), strict=True))
-    print(f"{len(verdicts)} are reliable; {agreed} of those agree; {far_off} are far off")
-    return not far_off and agreed >= 0.8 * len(verdicts) and 2 * len(verdicts) >= len(COUNTED)
+        passed &= meets or not found.reliable
+    return passed
 
 
-def over_seeds(folder):
-    """Return whether the intervals of many small runs hold one long count."""
-    setting, out = BGF | {"r": 557}, file_of(folder, "dfr", "long")
-    count = experiments.dfr(**setting, seed=2, trials=10**8, max_failures=400, out=out).iloc[0]
-    rate, runs = math.log2(count.dfr), range(_SEEDS)
-    rows = [experiments.rare_dfr(**setting, seed=seed, population=16).iloc[-1] for seed in runs]
-    held = [row for row in rows if row.log2_low <= rate <= row.log2_high]
-    sure = [row for row in rows if row.reliable]
-    worst = max(abs(row.log2_dfr - rate) for row in sure)
-    print(
-        f"{len(held)} of {_SEEDS} intervals hold {rate:.2f} ({count.failures} failures). "
-        f"{len(sure)} are reliable, of which {sum(row.reliable for row in held)} hold it, "
-        f"and the worst is {worst:.1f} bits off"
-    )
-    return len(held) >= 0.8 * _SEEDS and worst <= _TOLERANCE
-
-
-def against_planted_rules(_):
-    """Return whether every reliable row is within the tolerance, for the rules that allow it."""
-    print("rule | truth | descent | doubt | reliable rows | their intervals hold | worst error")
+def against_planted(_):
+    """Return whether every reliable row is within a bit, for the rules that allow it."""
+    print("rule | chance at t | estimate | doubt | reliable rows | their worst error")
     passed = True
     for name, (rule, t, findable) in PLANTED.items():
         rows = planted.run(rule, t, seed=1)
         truths = {weight: planted.log2(rule.chance(weight)) for weight in rows}
-        sure = {weight: row for weight, row in rows.items() if not row.doubt}
-        held = sum(row.low <= truths[weight] <= row.high for weight, row in sure.items())
-        worst = max(abs(row.log2 - truths[weight]) for weight, row in sure.items())
+        rates = {
+            w: (x.count if x.is_counted else x.estimate).log2_ends()[0] for w, x in rows.items()
+        }
+        errors = [abs(rates[w] - truths[w]) for w, row in rows.items() if not row.doubt]
+        worst = max(errors, default=math.nan)
         print(
-            f"{name} | {truths[t]:.1f} | {rows[t].log2:.1f} ({rows[t].low:.1f} to "
-            f"{rows[t].high:.1f}) | {rows[t].doubt} | {len(sure)} of {len(rows)} | {held} | "
-            f"{worst:.1f}",
+            f"{name} | {truths[t]:.1f} | {rates[t]:.1f} | {rows[t].doubt} | "
+            f"{len(errors)} of {len(rows)} | {worst:.1f}",
             flush=True,
         )
-        passed &= worst <= _TOLERANCE or not findable
+        passed &= worst <= 1 or not findable
     return passed
 
 
 def main(folder, *parts):
     warnings.filterwarnings("ignore", ".* rows are not reliable")
-    checks = {"counts": against_counts, "seeds": over_seeds, "planted": against_planted_rules}
+    checks = {
+        "settings": against_settings,
+        "published": against_published,
+        "planted": against_planted,
+    }
     Path(folder).mkdir(parents=True, exist_ok=True)
     verdicts = [checks[part](Path(folder)) for part in parts or checks]
     return not all(verdicts)

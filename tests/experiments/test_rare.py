@@ -8,6 +8,7 @@ import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -15,18 +16,17 @@ import pytest
 from distributed import Client, LocalCluster
 from matplotlib.figure import Figure
 
-from experiments import planted
+from experiments import planted, published
 from experiments.helpers import SAMPLES, NoWork, rows_in, wait_until
 from gf2ring import Ring, experiments, explore, mdpc
 from gf2ring._cli import main
-from gf2ring.experiments._rare import _bands
-from gf2ring.experiments._rare._descent import Rung
-from gf2ring.experiments._rare._verdict import pool, pool_descents
+from gf2ring.experiments._rare import _plan, _tasks
+from gf2ring.experiments._rare._rare_dfr import rate_by_cause
 
 TOY = {"r": 467, "d": 15, "t": 18, "threshold": "model", "seed": 1}
-QUICK = TOY | {"population": 8, "replicas": 3}
+QUICK = TOY | {"r": 557, "keys": "fixed", "population": 4, "replicas": 2}  # too rare to count
 FLOOR = {"r": 1019, "d": 15, "t": 18, "threshold": "model", "seed": 1, "lowest": 6}
-FLOOR["population"] = 32
+FLOOR["population"] = 64
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* rows are not reliable")
 
@@ -47,99 +47,92 @@ def assert_all_fail(examples, t, **options):
     assert (decoder.decode(examples.h, examples.syndrome).error != examples.error).any(axis=1).all()
 
 
-@pytest.mark.parametrize(
-    "setting",
-    [
-        {"r": 503, "keys": "fixed"},
-        {"r": 503, "keys": "filtered:4"},
-        {"r": 563, "blocks": 3},
-    ],
-    ids=str,
-)
-def test_against_counts(setting):
-    table = experiments.rare_dfr(**TOY | setting, population=32)
-    count = experiments.dfr(**TOY | setting, trials=10**6, max_failures=100).iloc[0]
-    last = table.iloc[-1]
+@pytest.fixture
+def short_counts(monkeypatch):
+    monkeypatch.setattr(_plan, "_TRIALS", (2, 2, 2))
+
+
+def assert_meets(found, count):
+    assert found.log2_low < math.log2(count.high) and math.log2(count.low) < found.log2_high
+
+
+@pytest.mark.parametrize("setting", [{"r": 503}, {"r": 563, "blocks": 3, "keys": "filtered:4"}])
+def test_what_can_be_counted_is_counted(setting):
+    table = experiments.rare_dfr(**TOY | setting)
     assert table.t.tolist() == list(range(table.t[0], 17, -1))
-    assert table.log2_dfr[0] > -5 > -7 > last.log2_dfr
-    assert last.reliable and last.log2_high - last.log2_low < 2
-    assert last.log2_low < math.log2(count.high) and math.log2(count.low) < last.log2_high
+    assert table.reliable.all() and (table.method == "counted").all()
+    count = experiments.dfr(**TOY | setting, trials=10**6, max_failures=128).iloc[0]
+    assert_meets(table.iloc[-1], count)
+    assert table.decodings.sum() < 2 * count.trials
     for row in table.itertuples():
         assert len(row.examples) == 8
         assert_all_fail(row.examples, row.t, threshold="model", blocks=row.blocks)
-    if setting.get("keys") == "filtered:4":
-        assert last.examples.kinds()[["repeats", "key_overlap"]].max(axis=None) < 4
+        assert sum(2**term.log2_term for term in row.causes) == pytest.approx(2**row.log2_dfr)
 
 
-def test_a_planted_rule():
+@pytest.mark.parametrize("keys", ["fixed", "filtered:4"])
+def test_estimates_against_counts(keys, short_counts):
+    setting = TOY | {"r": 503, "keys": keys}
+    last = experiments.rare_dfr(**setting, population=64).iloc[-1]
+    assert last.reliable and last.method != "counted"
+    assert_meets(last, experiments.dfr(**setting, trials=10**6, max_failures=200).iloc[0])
+    assert_all_fail(last.examples, 18, threshold="model")
+    assert keys == "fixed" or last.examples.kinds()[["repeats", "key_overlap"]].max(axis=None) < 4
+
+
+def test_fragile_failures_of_a_published_decoder():
+    """Descents that mix too little gave -14.95 at weight 23, where counts give -12.6."""
+    setting = published.TOY | {"r": 827, "seed": 1, "population": 8, "replicas": 8}
+    with mock.patch.object(_plan, "MOST_EFFORT", 0):
+        row = experiments.rare_dfr(**setting).set_index("t").loc[23]
+    assert not row.reliable or row.log2_dfr == pytest.approx(-12.6, abs=1)
+    assert row.trials > 2**14
+
+
+def test_a_planted_rule(short_counts):
     rule = planted.Sets(2600, 38)
     rows = planted.run(rule, 40, seed=1)
-    assert planted.log2(rule.chance(40)) < -16
+    assert planted.log2(rule.chance(40)) < -16 and not rows[40].is_counted
     for weight, row in rows.items():
-        assert not row.doubt and abs(row.log2 - planted.log2(rule.chance(weight))) < 0.7
+        found = (row.count if row.is_counted else row.estimate).log2_ends()[0]
+        assert not row.doubt and abs(found - planted.log2(rule.chance(weight))) < 0.8
 
 
-def test_a_second_kind_of_failure_is_found_or_warned_of():
-    rule = planted.Sets(2600, 38, 40, 5)
-    rows = planted.run(rule, 38, seed=1, population=8)
-    truths = {weight: planted.log2(rule.chance(weight)) for weight in rows}
-    assert rows[38].log2 < truths[38] - 5 and "a count met failures" in rows[38].doubt
-    errors = [abs(row.log2 - truths[weight]) for weight, row in rows.items() if not row.doubt]
-    assert len(errors) > 3 and max(errors) < 1
-
-
-def test_weak_keys_that_the_chains_miss_are_warned_of():
-    """A count of 10^7 trials gives 2^-20.4, all from keys that repeat a distance 4 or 5 times."""
-    table = experiments.rare_dfr(1019, 9, 10, threshold="model", seed=1, population=8, replicas=4)
-    last = table.iloc[-1]
-    assert "weak keys add more" in last.doubt
-    assert last.examples.kinds()[["repeats", "key_overlap"]].max(axis=None) >= 4
-
-
-def test_failures_behind_a_wall_in_the_syndromes_weight(monkeypatch):
-    rule = planted.Steps(24, 60, 5)
-
-    def at_37():
-        bands = _bands.Bands(planted.search(rule, 37, 1, 0, 64), 43)
-        for weight in range(43, 36, -1):
-            bands.visit(weight)
-        return bands.total(37)
-
-    truth, found = math.log2(rule.chance(37)), at_37()
-    assert found.log2_rate == pytest.approx(truth, abs=1)
-    assert found.overlaps.sum() == pytest.approx(1)
-    monkeypatch.setattr(_bands, "PRESSED", 0)  # one population alone stays behind
-    assert at_37().log2_rate < truth - 3
+def test_weak_keys_that_rule_the_average_are_found():
+    """A count of 10^7 trials gives 2^-20.4 (-21.8 to -19.4), all from keys with repeats."""
+    found = rate_by_cause(1019, 9, 10, threshold="model", seed=1, population=16, target=2**-24)
+    assert found.reliable and found.log2_low > -24 and found.log2_high > -21.8
+    assert found.log2_low < -19.4 and found.cause in ("type II keys", "type III keys")
 
 
 def test_the_floor_is_found_where_the_weights_lead_nowhere():
     setting = {"r": 1019, "d": 13, "t": 10, "threshold": "model", "seed": 1, "keys": "fixed"}
-    last = experiments.rare_dfr(**setting, population=8, replicas=2).iloc[-1]
-    assert math.isnan(last.log2_by_weight) and "in the weight" in last.doubt
+    found = rate_by_cause(**setting, population=32)
     classes = experiments.dfr(**setting, errors=[f"N:{i}" for i in range(6, 11)], trials=40_000)
     ways = [math.comb(13, i) * math.comb(2038 - 13, 10 - i) for i in range(6, 11)]
     floor = 2038 * (classes.dfr @ ways) / math.comb(2038, 10)
-    assert last.log2_dfr == pytest.approx(math.log2(floor), abs=1)
-    assert last.examples.kinds().overlap.min() >= 6
+    assert found.log2_dfr == pytest.approx(math.log2(floor), abs=1)
+    assert found.cause == "near-codewords"
 
 
-def test_rules_and_algorithms_in_python(quick):
+def test_rules_and_algorithms_in_python():
     def classic(trials):
         for _ in range(3):
             trials.flip(trials.counters() >= 11)
 
-    small = QUICK | {"t": 5, "population": 4, "replicas": 1, "threshold": None}
+    small = QUICK | {"t": 6, "replicas": 1, "threshold": None}
     steps = {"algorithm": "classic", "iterations": 3}
-    tables = [
+    line, rule, own = (
         experiments.rare_dfr(**small | options)
         for options in (
             steps | {"threshold": mdpc.Threshold.affine(0, 11, 11)},
             steps | {"threshold": mdpc.Threshold(lambda state: 11, name="11")},
             {"algorithm": mdpc.Algorithm(classic, name="classic in Python")},
         )
-    ]
-    assert len(tables[0]) > 1
-    assert len({tuple(table.log2_dfr) for table in tables}) == 1
+    )
+    assert line.log2_by_weight.count() > 1 and own.log2_by_tilt.isna().all()
+    pd.testing.assert_series_equal(line.log2_dfr, rule.log2_dfr)
+    pd.testing.assert_series_equal(line.log2_by_weight, own.log2_by_weight)
 
 
 def test_workers_change_nothing(quick):
@@ -154,28 +147,18 @@ def test_workers_change_nothing(quick):
     assert experiments.rare_dfr(**QUICK | {"seed": 2}).log2_dfr.iloc[-1] != quick.log2_dfr.iloc[-1]
 
 
-def test_shards_merge(quick, tmp_path):
-    for k in range(4):
-        experiments.rare_dfr(**QUICK, shard=(k, 4), out=tmp_path / f"{k}.csv")
-    pd.testing.assert_frame_equal(experiments.load(tmp_path / "*.csv"), quick)
-
-
-def test_load_warns_for_the_shards(tmp_path):
+def test_shards_merge(tmp_path):
+    setting = TOY | {"replicas": 12}
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        for k in (0, 2):
-            experiments.rare_dfr(**QUICK, shard=(k, 3), out=tmp_path / f"{k}.csv")
-    with pytest.warns(UserWarning, match="replicas") as caught:
-        experiments.load(tmp_path / "*.csv")
-    gap, doubt = (str(warning.message) for warning in caught)
-    assert "replicas 1 to 1 are missing" in gap and "fewer than 8 replicas" in doubt
-    assert {warning.filename for warning in caught} == {__file__}
-
-
-def test_an_empty_shard_has_the_columns(quick):
-    empty = experiments.rare_dfr(**QUICK, shard=(0, 8))
-    assert empty[empty.reliable].empty
-    assert {"log2_dfr", "doubt", "population"} <= set(empty) <= set(quick)
+        for k in range(4):
+            experiments.rare_dfr(**setting, shard=(k, 4), out=tmp_path / f"{k}.csv")
+    whole = experiments.rare_dfr(**setting)
+    assert whole.failures.iloc[-1] == 12 * 16
+    pd.testing.assert_frame_equal(experiments.load(tmp_path / "*.csv"), whole)
+    with pytest.warns(UserWarning, match="lack 3 of 12 replicas") as caught:
+        experiments.load(tmp_path / "[012].csv")
+    assert caught[0].filename == __file__
 
 
 def test_floors_extend_with_equal_shares(tmp_path):
@@ -198,25 +181,22 @@ def test_a_common_failure_is_simply_counted(r, t, iterations):
     assert row.log2_dfr == pytest.approx(math.log2(count.failures / count.trials), abs=0.3)
 
 
-def test_noise_lifts_no_rate_above_one():
-    estimate = pool([0.1, 0.0] * 4, [9] * 8, False, 0.95)
-    assert estimate.low < estimate.log2 == estimate.high == 0
-
-
-def test_half_a_replica_is_run_again(quick, tmp_path):
+def test_runs_continue_from_any_stored_stage(quick, tmp_path, monkeypatch):
+    monkeypatch.setattr(_tasks, "SECONDS", 0)
+    monkeypatch.setattr(_tasks, "_LONGEST_CELL", 400)
     out = tmp_path / "rare.csv"
-    experiments.rare_dfr(**QUICK | {"replicas": 2}, out=out, workers=1)
-    out.write_bytes(b"".join(out.read_bytes().splitlines(keepends=True)[:-1]))
-    with pytest.warns(UserWarning, match="replicas 1 to 1 are missing|not reliable") as caught:
-        assert experiments.load(out).replicas[0] == 1
-    assert len(caught) == 2
+    pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
+    lines = out.read_bytes().splitlines(keepends=True)
+    out.write_bytes(b"".join(lines[: len(lines) // 2]))
+    assert not experiments.load(out).reliable.iloc[-1]
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out, executor=NoWork()), quick)
+    pd.testing.assert_frame_equal(experiments.load(out), quick)
 
 
 def test_resumes_after_a_kill(quick, tmp_path):
     out = tmp_path / "rare.csv"
-    options = QUICK | {"replicas": 10**5, "out": str(out), "workers": 1}
+    options = QUICK | {"r": [557, 12323], "out": str(out), "workers": 1}
     script = f"from gf2ring import experiments; experiments.rare_dfr(**{options})"
     with subprocess.Popen([sys.executable, "-c", script]) as process:
         try:
@@ -227,74 +207,43 @@ def test_resumes_after_a_kill(quick, tmp_path):
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
 
 
-def test_stored_samples(quick, tmp_path):
-    pd.testing.assert_frame_equal(experiments.load(SAMPLES / "rare-1.csv"), quick)
-    out = shutil.copy(SAMPLES / "floor-1.csv", tmp_path)
-    options = FLOOR | {"lowest": 7, "trials": 500, "replicas": 2}
-    stored = experiments.error_floor(**options, out=out, executor=NoWork())
-    pd.testing.assert_frame_equal(stored, experiments.error_floor(**options))
+def test_samples_of_version_1_load_and_stand_apart(tmp_path):
+    """The rates are those that release 0.2.0 gave for these files."""
+    old = experiments.load(SAMPLES / "rare-1.csv")
+    assert old.log2_dfr.round(2).tolist() == [-2.91, -4.35] and old.replicas.tolist() == [3, 3]
+    assert not old.reliable.any() and old.doubt.str.contains("0.2.0").all()
+    assert_all_fail(old.examples[1], 18, threshold="model")
+    out = shutil.copy(SAMPLES / "rare-1.csv", tmp_path)
+    new = experiments.rare_dfr(**TOY, population=8, out=out)
+    pd.testing.assert_frame_equal(new, experiments.rare_dfr(**TOY, population=8))
+    assert experiments.load(out).log2_dfr.tolist() == [*old.log2_dfr, *new.log2_dfr]
+
+    terms = experiments.load(SAMPLES / "floor-1.csv")
+    assert terms.log2_term.round(2).tolist() == [
+        -103.9,
+        -91.02,
+        -79.55,
+        -69.04,
+        -59.29,
+        -50.18,
+        -41.77,
+        -34.84,
+        -30.81,
+    ]
+    assert (terms.reliable == (terms.method == "counted")).all()
+
+
+def test_samples_of_version_2_load():
+    rates, terms = (experiments.load(SAMPLES / f"{kind}-2.csv") for kind in ("rare", "floor"))
+    assert rates.t.iloc[-1] == 18 and rates.log2_dfr.iloc[-1] == pytest.approx(-16.2, abs=2)
+    assert_all_fail(rates.examples.iloc[-1], 18, threshold="model")
+    assert terms.overlap.tolist() == list(range(15, 5, -1)) and terms.log2_term.notna().all()
 
 
 def test_doubts_warn():
     with pytest.warns(UserWarning, match=r"not reliable: fewer than 8 replicas") as caught:
-        assert not experiments.rare_dfr(**QUICK).reliable.any()
+        assert not experiments.rare_dfr(**QUICK).reliable.iloc[-1]
     assert caught[0].filename == __file__
-
-
-SOUND = Rung(18, "measured", -40.0, 9.0, 0.1, "floor", -60.0, 9.0, -40.0)
-ENDED = {"weight_rate": -math.inf, "rest": -math.inf}
-
-
-@pytest.mark.parametrize(
-    ("all_have", "one_has", "rate", "doubt"),
-    [
-        ({}, {}, -40, ""),
-        ({"overlap_rate": -35.0}, {}, -35, ""),
-        ({"overlap_rate": -50.0, "rest": -math.inf}, {}, -40, ""),
-        (ENDED | {"by_weight": "extinct"}, {}, -60, "die out"),
-        (ENDED | {"by_weight": "extinct", "by_overlap": "whole"}, {}, -60, ""),
-        (ENDED | {"by_weight": "lost", "undone": -40.0}, {}, -60, "in the weight is lost"),
-        (ENDED | {"by_weight": "stopped", "undone": -70.0}, {}, -60, ""),
-        ({}, {"undone": -42.0}, -40, "in the weight is lost"),
-        ({"trials": 10**5}, {"failures": 1}, -40, ""),
-        ({"trials": 10**5}, {"failures": 2}, -40, "a count met failures"),
-        ({}, {"weak_rate": -30.0}, -40, ""),
-        ({"weak_rate": -38.0}, {}, -40, "weak keys add more"),
-        (
-            {"overlap_rate": -39.0, "rest": -50.0, "weight_rate": -50.0},
-            {"weight_rate": -39.0},
-            -39,
-            "disagree",
-        ),
-        ({}, {"weight_rate": -33.0, "rest": -33.0}, -36, "replicas disagree"),
-        ({}, {"overlap_rate": -30.0}, -33, "replicas disagree"),
-        ({}, {"by_overlap": "lost"}, -40, "in the overlap is lost"),
-        ({}, {"by_overlap": "blind"}, -40, "found no start"),
-        ({"weight_families": 1.5}, {}, -40, "too few ancestors"),
-    ],
-)
-def test_verdicts(all_have, one_has, rate, doubt):
-    rung = SOUND._replace(**all_have)
-    replicas = [[rung._replace(**one_has)]] + [[rung]] * 7
-    (estimate,) = pool_descents(replicas, False, 0.95)
-    assert estimate.log2 == pytest.approx(rate, abs=0.3)
-    assert doubt in estimate.doubt and bool(doubt) == bool(estimate.doubt)
-
-
-def test_the_interval_reaches_the_sum_of_both_routes():
-    rung = SOUND._replace(by_overlap="whole", overlap_rate=-40.0, rest=-math.inf)
-    assert pool_descents([[rung]] * 8, False, 0.95)[0][:3] == pytest.approx((-40, -40, -39))
-
-
-def test_deep_averages_over_keys_are_doubted():
-    assert "weak keys" in pool_descents([[SOUND]] * 8, True, 0.95)[0].doubt
-
-
-@pytest.mark.parametrize("spread", [0.3, 1.2])
-def test_intervals_hold_the_mean(spread):
-    samples = np.random.default_rng(1).normal(-40 - spread**2 * math.log(2) / 2, spread, (2000, 8))
-    estimates = [pool(sample.tolist(), [9], False, 0.95) for sample in samples]
-    assert 0.93 < np.mean([e.low <= -40 <= e.high for e in estimates]) < 0.98
 
 
 def test_floor_terms(floor):
@@ -368,11 +317,11 @@ def test_plots(quick, floor):
 
     counts = experiments.dfr(**TOY | {"r": [419, 443]}, trials=2000)
     ax = explore.plot_rare(
-        quick, Figure().subplots(), counts=counts, models=[mdpc.models.bf_max], extrapolate_to=500
+        quick, Figure().subplots(), counts=counts, models=[mdpc.models.bf_max], extrapolate_to=600
     )
-    for words in ("counted", "descent", "not reliable", "model: bf_max", "extrapolat"):
+    for words in ("counted", "estimate", "not reliable", "model: bf_max", "extrapolat"):
         assert words in legend(ax)
-    assert [[467, 2 ** quick.log2_dfr.iloc[-1]]] in [x.get_xydata().tolist() for x in ax.lines]
+    assert [[557, 2 ** quick.log2_dfr.iloc[-1]]] in [x.get_xydata().tolist() for x in ax.lines]
     assert "descent" in legend(explore.plot_rare(floor, Figure().subplots()))
     with pytest.raises(ValueError, match="from rare_dfr or error_floor"):
         explore.plot_rare(counts)
@@ -381,7 +330,7 @@ def test_plots(quick, floor):
 def test_commands(quick, tmp_path, capsys, monkeypatch):
     warnings.simplefilter("always", UserWarning)
     monkeypatch.chdir(tmp_path)
-    code = "-r 467 -d 15 -t 18 --threshold model --seed 1 --population 8 --replicas 3"
+    code = "-r 557 -d 15 -t 18 --threshold model --seed 1 --keys fixed --population 4 --replicas 2"
     assert main(f"rare {code} --out rare.csv".split()) == 0
     out, err = capsys.readouterr()
     assert f"{quick.log2_dfr.iloc[-1]:.2f}" in out and "not reliable" in err

@@ -19,13 +19,15 @@ if TYPE_CHECKING:
 # Columns that a table for people leaves out, and when.
 _IDLE: dict[str, Callable[[pd.DataFrame], Any]] = {
     "blocks": lambda table: (table["blocks"] == 2).all(),
+    "cause": lambda table: table.attrs["kind"] == "rare",
     "doubt": lambda table: table["reliable"].all(),
     **dict.fromkeys(
         ["density", "weighted_dfr", "weighted_low", "weighted_high"],
         lambda table: table.attrs["kind"] == "dfr" and not (table["density"] < 1).any(),
     ),
     **dict.fromkeys(
-        ["log2_density", "log2_rate", "log2_by_weight", "log2_by_overlap"], lambda table: True
+        ["log2_density", "log2_rate", "log2_by_weight", "log2_by_tilt", "log2_by_overlap"],
+        lambda table: True,
     ),
     **dict.fromkeys(["spread", "acceptance", "families"], lambda table: "reliable" in table),
     **dict.fromkeys(["low", "high", "kind"], lambda table: table.attrs["kind"] == "estimate"),
@@ -124,10 +126,17 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _terms(terms: Sequence[Any]) -> str:
+    """Return the causes of failure that were met, each with log2 of its term."""
+    return ", ".join(f"{x.cause} {x.log2_term:.1f}" for x in terms if not math.isnan(x.log2_term))
+
+
 def print_results(table: pd.DataFrame, format: str) -> None:
     """Print a table of any experiment. For people, leave out the columns that say little."""
     settings = table.attrs["settings"]
     table = table.drop(columns="examples", errors="ignore")
+    if table.attrs["kind"] == "rare":
+        table["causes"] = table["causes"].map(_terms)
     if table.attrs["kind"] == "sweep":  # in full, where numpy would print an ellipsis
         table = table.map(lambda value: value.tolist() if hasattr(value, "shape") else value)
     elif format == "table":

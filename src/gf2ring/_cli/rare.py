@@ -3,7 +3,7 @@
 It prints a row for each error weight down to t. Trust only those that are marked reliable.
 
 example:
-  gf2ring rare -r 12323 -d 71 -t 142 --threshold level1 --keys fixed --seed 1 --out rare.csv
+  gf2ring rare -r 12323 -d 71 -t 134 --threshold level1 --keys fixed --seed 1 --out rare.csv
 """
 
 import argparse

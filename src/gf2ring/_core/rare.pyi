@@ -9,7 +9,13 @@ SCORE_UNIT: float
 
 class Chains:
     def __init__(
-        self, judge: object, backend: str, stream: object, check: Callable[[], None], feature: int, /
+        self,
+        judge: object,
+        backend: str,
+        stream: object,
+        check: Callable[[], None],
+        feature: int,
+        /,
     ) -> None: ...
     # These three return the tries, and the members that they led to.
     def draw(

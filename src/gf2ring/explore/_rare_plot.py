@@ -1,4 +1,4 @@
-"""Descents, counts, models and extrapolations in one plot, each marked for what it is."""
+"""Estimates, counts, models and extrapolations in one plot, each marked for what it is."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def plot_rare(
 ) -> Axes:
     """Plot the estimates of `experiments.rare_dfr`, or the terms of `experiments.error_floor`.
 
-    Descents are diamonds, and hollow where they are not reliable. Counts are dots, models are
+    Estimates are diamonds, and hollow where they are not reliable. Counts are dots, models are
     dotted lines, and the extrapolation of the counts is dashed.
 
     Args:
@@ -67,9 +67,16 @@ def plot_rare(
     scale_by_powers_of_two(ax)
     settings, parts = zip(*curves(results, x, ["decoder_t", "population"]), strict=True)
     for curve, name in zip(parts, labels_of(settings), strict=True):
-        label = "descent (an estimate)" + (f", {plain(name)}" if name else "")
-        (line,) = ax.plot(curve[x], 2 ** curve["log2_dfr"], lw=0.8)
-        _draw_estimates(ax, curve, x, "log2_dfr", line.get_color(), "D", label)
+        (line,) = ax.plot(curve[x], 2 ** curve["log2_dfr"], lw=0.8, label=plain(name))
+        is_count = curve["method"] == "counted"
+        _draw_estimates(ax, curve[is_count], x, "log2_dfr", line.get_color(), "o")
+        _draw_estimates(ax, curve[~is_count], x, "log2_dfr", line.get_color(), "D")
+    for rows, marker, words in (
+        (results["method"] == "counted", "o", "counted"),
+        (results["method"] != "counted", "D", "an estimate"),
+    ):
+        if rows.any() and (marker != "o" or counts is None):
+            ax.plot([], [], marker, ms=4, color="0.3", label=words)
     _explain_doubts(ax, results["log2_dfr"].notna() & ~results["reliable"])
 
     ax.set_ylim(_limits(ax))  # a model may fall much further
@@ -94,14 +101,12 @@ def _limits(ax: Axes) -> tuple[float, float]:
     return bottom, min(top, 2.0)
 
 
-def _draw_estimates(
-    ax: Axes, rows: pd.DataFrame, x: str, y: str, colour: Any, marker: str, label: str
-) -> None:
+def _draw_estimates(ax: Axes, rows: pd.DataFrame, x: str, y: str, colour: Any, marker: str) -> None:
     rate, low, high = (2 ** rows[name] for name in (y, "log2_low", "log2_high"))
     bounded = low > 0
     ax.vlines(rows[x][bounded], low[bounded], high[bounded], color=colour, lw=1)
     sure = rows["reliable"]
-    ax.plot(rows[x][sure], rate[sure], marker, ms=4, color=colour, label=label)
+    ax.plot(rows[x][sure], rate[sure], marker, ms=4, color=colour)
     ax.plot(rows[x][~sure], rate[~sure], marker, ms=4, color=colour, mfc="white")
 
 
@@ -118,7 +123,7 @@ def _plot_terms(terms: pd.DataFrame, ax: Axes | None) -> Axes:
         (line,) = ax.plot(curve["overlap"], 2 ** curve["log2_term"], lw=0.8, label=plain(name))
         for method, marker in (("counted", "o"), ("descent", "D")):
             rows = curve[curve["method"] == method]
-            _draw_estimates(ax, rows, "overlap", "log2_term", line.get_color(), marker, "")
+            _draw_estimates(ax, rows, "overlap", "log2_term", line.get_color(), marker)
         rows = curve[curve["method"] == "bounded"]
         ax.plot(rows["overlap"], 2 ** rows["log2_high"], "v", mfc="none", color=line.get_color())
     keys: dict[str, dict[str, Any]] = {

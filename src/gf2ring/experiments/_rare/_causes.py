@@ -97,8 +97,8 @@ class Sum:
         regions = [(name, near) for name in weak for near in {False, "overlap" in self.seams}]
         self.by_method = {region: self._estimates(region) for region in sorted(regions)}
         self.chosen = {region: self._choice(region, barred) for region in self.by_method}
-        found = sum(estimate.mean for _, estimate in self.chosen.values())
-        self.tails = {name: self._tail(name, found) for name in self.seams}
+        rate = sum(estimate.mean for _, estimate in self.chosen.values())
+        self.tails = {name: self._tail(name, rate) for name in self.seams}
         self.total = added(
             [*(estimate for _, estimate in self.chosen.values()), *self.tails.values()]
         )

@@ -123,6 +123,6 @@ def is_below(first: Estimate, second: Estimate) -> bool:
     if second.low <= 0 or first.high <= 0:
         return second.low > 0
     if first.mean == 0:
-        return 2 * first.high < second.mean * (second.low / second.mean) ** _STRICT
+        return 2 * first.high < second.mean * math.pow(second.low / second.mean, _STRICT)
     chance = math.hypot(log2(first.high / first.mean), log2(second.mean / second.low))
     return log2(second.mean / first.mean) > max(_STRICT * chance, _TOLERANCE)

@@ -127,7 +127,7 @@ class _Descending(Run):
         return "mix"
 
     def mix(self) -> str:
-        """Move until the slowest quarter has its moves, and a quarter of the chains are distinct."""
+        """Move until the slowest quarter has its moves, and enough of the chains are distinct."""
         rounds = min(self._moves / self.acceptance / 2, STAGE_DECODINGS / self._size)
         rounds = 2 * math.ceil(min(rounds, _ROUNDS_PER_MOVE * self._moves / 2) / 2)
         self.chains, accepted = self._native.mix(self.index(), self.chains, True, rounds)

@@ -68,16 +68,11 @@ class Planner:
         yield self._first(self.descent, REPLICAS, self._hints(self.descent))
 
         yield from self._direct(last, self.question.features)
-        if (
-            self.search.check
-            and self.search.check is not last
-            and not self.search.tilt_is_checked()
-        ):
-            if self.descent in {gap.key for gap in self._large_gaps(last.estimate)}:
-                yield from self._direct(self.search.check, self.question.features)
-                yield self._refined(
-                    self.search.check, self.search.check.sum.by_method[ORDINARY].get("tilt"), 1
-                )
+        check, gaps = self.search.check, self._large_gaps(last.estimate)
+        if check and check is not last and any(gap.key == self.descent for gap in gaps):
+            yield from self._direct(check, self.question.features)
+            if tilt := check.sum.by_method[ORDINARY].get("tilt"):
+                yield self._refined(check, tilt, 1)
         if last.doubt and last.estimate.mean * 3 * self.findings.decodings() > 2 * COUNTED:
             yield self._counting(t, 2)
         if not last.is_counted:
@@ -125,12 +120,11 @@ class Planner:
     def _tilts(self, row: Row) -> list[Wish]:
         """Follow each scout that made a plan with the replicas of its effort."""
         wishes, findings = [], self.findings
-        for scout in findings.begun():
-            key = "tilt", *scout[1:]
-            if scout[:2] == ("scout", row.weight) and "schedule" in findings.best(scout)[0]:
-                if (effort := findings.effort(scout)) > findings.effort(key):
-                    replicas = REPLICAS if findings.best(key) else 2
-                    wishes.append(Wish(key, effort, replicas, self._hints(key)))
+        for scout in (key for key in findings.begun() if key[:2] == ("scout", row.weight)):
+            key, effort = ("tilt", *scout[1:]), findings.effort(scout)
+            if effort > findings.effort(key) and "schedule" in findings.best(scout)[0]:
+                replicas = REPLICAS if findings.best(key) else 2
+                wishes.append(Wish(key, effort, replicas, self._hints(key)))
         return wishes
 
     def _next_stratum(self, row: Row, side: int) -> list[Wish]:

@@ -163,7 +163,7 @@ def rate_by_cause(
 
 def question_of(setting: Setting, population: int) -> Question:
     code = Code(setting.r, setting.d, setting.t, setting.blocks)
-    features = FEATURES[:1]
+    features: tuple[str, ...] = FEATURES[:1]
     if not setting.keys.startswith(("fixed", "own:")) and code.r >= 3:
         kind, _, number = setting.keys.partition(":")
         refused = int(number) if kind == "filtered" else math.inf

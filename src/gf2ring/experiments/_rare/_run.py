@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -96,7 +96,7 @@ class Run:
         ends = np.cumsum(weights)
         marks = (self._random.random() + np.arange(size)) * (ends[-1] / size)
         parents = np.minimum(np.searchsorted(ends, marks, "right"), np.flatnonzero(weights)[-1])
-        return rows[parents]
+        return rows.take(parents, axis=0)
 
     def cells(self, rows: Rows, weight: int) -> dict[str, float]:
         """Return how many of these lie in each cell. A usual level counts as 0.
@@ -113,11 +113,11 @@ class Run:
             counts = (levels[:, own] == rows[:, 0]) / np.maximum(ties[:, own], 1)
         code = self._code._replace(weight=weight)
         least = [least_unusual(code, name) for name in FEATURES[: 4 if self._averages else 1]]
-        cells: Counter[str] = Counter()
+        cells: dict[str, float] = defaultdict(float)
         for row, count in zip(levels.tolist(), counts.tolist(), strict=True):
             kept = (level * (level >= bound) for level, bound in zip(row, least, strict=False))
             cells[" ".join(map(str, kept))] += count
-        return dict(+cells)
+        return {cell: count for cell, count in cells.items() if count}
 
     def record(self, level: int, log2_mass: float, rows: Rows, **others: float) -> None:
         """Note the mass of the failures on a level, of which these rows are a sample."""
@@ -135,7 +135,7 @@ class Run:
 def example_of(rows: Rows) -> list[int]:
     """Return the positions of a key and then of its error, unless there are none or too many."""
     fits = len(rows) and rows.shape[1] - HEAD <= _LONGEST_EXAMPLE
-    return rows[0, HEAD:].tolist() if fits else []  # type: ignore[no-any-return]
+    return rows[0, HEAD:].tolist() if fits else []
 
 
 def log2_share(tries: int, found: int, wanted: int) -> float:

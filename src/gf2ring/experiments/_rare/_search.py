@@ -89,7 +89,7 @@ class Search:
         return row
 
     def tilt_is_checked(self) -> bool:
-        """Whether it finds all that the descent does, on the last weight that the descent reached."""
+        """Whether it finds all that the descent does, on the descent's last weight."""
         if self.check is None:
             return False
         found = self.check.sum.by_method[ORDINARY]

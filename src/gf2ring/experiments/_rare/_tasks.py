@@ -149,7 +149,8 @@ def _plan(job: Job) -> Iterator[tuple[int, Task, Json, Json | None] | None]:
     """
     stored: Stored = job.count
     assert stored.wishes is not None
-    stored.used = used = []
+    used: list[Task] = []
+    stored.used = used
     known, last = Findings(), {}
 
     def finish(tasks: dict[Task, Json]) -> Iterator[tuple[int, Task, Json, Json | None] | None]:
@@ -266,23 +267,24 @@ def table_of(method: Method, pools: Pools, confidence: float, warns: bool = True
     """The rows of version 1 came from another method, so they stand apart. A run ignores them."""
     settings, rows = [], []
     for (setting, design), counts in pools.items():
-        by_seed: Mapping[int, Stored] = counts  # type: ignore[assignment]
+        by_seed: Mapping[int, Stored] = counts
         old = {seed: x.old for seed, x in by_seed.items() if x.old and x.used is None}
         new = {seed: x for seed, x in by_seed.items() if x.findings}
-        found = []
+        found: list[Values] = []
         if old:
             found += _version1.rows(method.kind, setting, old, confidence)
         if new:
             numbers = [{task.replica for task in x.used or x.findings} for x in new.values()]
-            common = {"seed": seeds_of(new), "replicas": sum(map(len, numbers))}
+            had = sum(map(len, numbers))
+            common = {"seed": seeds_of(new), "replicas": had}
             findings = findings_of(new.values())
             found += [{**x, **common} for x in method.rows(setting, design, findings, confidence)]
             wanted = sum(
                 max(x.replicas, max(k) + 1) for x, k in zip(new.values(), numbers, strict=True)
             )
-            if warns and wanted > common["replicas"]:
+            if warns and wanted > had:
                 warn(
-                    f"The results for {setting} lack {wanted - common['replicas']} of {wanted} "
+                    f"The results for {setting} lack {wanted - had} of {wanted} "
                     "replicas. A run is unfinished, or a shard's file was left out."
                 )
         settings += [setting] * len(found)

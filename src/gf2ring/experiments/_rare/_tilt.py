@@ -105,7 +105,7 @@ class Tilted(Run):
         return "enter" if reach else "tilt"
 
     def tilt(self) -> str:
-        """Take one part of a step of the schedule. A greater effort takes each step again slower."""
+        """Take a step of the schedule, or at a greater effort a part of one in as many rounds."""
         step, part = divmod(self.done, self._factor)
         beta, rounds = self.schedule[step]
         if part + 1 < self._factor:
@@ -256,7 +256,7 @@ class Scout(Tilted):
             direction[:-2] = 1
 
         def length(steps: Floats) -> float:
-            return math.sqrt(max(steps @ covariance @ steps, 1e-12))
+            return math.sqrt(max(float(steps @ covariance @ steps), 1e-12))
 
         direction /= length(direction)
         along = max(0.0, mine @ covariance @ direction)
