@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from gf2ring._core.chains import subfield_chain
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring import chains
+from gf2ring._ring.primes import primitive_primes
 from gf2ring._ring.ring import Ring
 from gf2ring._util.checks import block_size
 from gf2ring._util.extras import require
-from gf2ring._util.primes import primitive_primes
 
 if TYPE_CHECKING:
     import pandas as pd

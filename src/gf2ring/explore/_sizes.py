@@ -11,11 +11,11 @@ from gf2ring._core.chains import subfield_chain
 from gf2ring._core.plans import inverse_costs
 from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._ring import chains
+from gf2ring._ring.primes import factored, primitive_primes
 from gf2ring._ring.ring import Ring
 from gf2ring._util.backends import resolve_backend
 from gf2ring._util.checks import MAX_R, block_size, choice, integer
 from gf2ring._util.extras import require
-from gf2ring._util.primes import factored, primitive_primes
 
 if TYPE_CHECKING:
     import pandas as pd
