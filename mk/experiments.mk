@@ -1,4 +1,4 @@
-# The notebooks, and the failure rates of the literature: see docs/published-rates.md.
+# The notebooks, and the failure rates of the literature: see docs/models.md.
 .PHONY: notebook check-rates check-kills
 
 check-release: check-rates check-kills

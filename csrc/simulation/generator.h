@@ -1,4 +1,4 @@
-// The random numbers of simulations, as docs/trials.md defines them. Not cryptographic.
+// The random numbers of simulations, as docs/result-files.md defines them. Not cryptographic.
 #pragma once
 
 #include <array>

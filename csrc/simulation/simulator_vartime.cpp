@@ -168,7 +168,7 @@ class Stepper {
     }
   }
 
-  // docs/trials.md defines the draws of a decoder.
+  // docs/result-files.md defines the draws of a decoder.
   void seed(Run& trial) const {
     uint64_t index = 0;
     for (size_t i = 0; i < words_for(settings_.r); ++i) {

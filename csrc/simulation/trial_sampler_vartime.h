@@ -1,7 +1,7 @@
 // The keys and errors of simulated trials.
 //
 // Users keep results by seed, so what is drawn here, and in which order, is fixed for good.
-// docs/trials.md defines it, and tests/experiments/trial_model.py follows that text.
+// docs/result-files.md defines it, and tests/experiments/trial_model.py follows that text.
 #pragma once
 
 #include <array>

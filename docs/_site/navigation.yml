@@ -7,15 +7,12 @@ subtrees:
     entries:
       - file: docs/getting-started
       - file: docs/ring
-      - file: docs/coming-from
   - caption: Guides
     entries:
       - file: docs/bike
       - file: docs/hqc
       - file: docs/decoders
-      - file: docs/key-generation
       - file: docs/reference
-      - file: docs/kat
       - file: docs/explore
       - file: docs/experiments
       - file: docs/rare-failures
@@ -30,8 +27,6 @@ subtrees:
       - file: docs/formats
       - file: docs/command-line
       - file: docs/result-files
-      - file: docs/trials
-      - file: docs/published-rates
       - file: docs/performance
       - file: docs/security
       - file: docs/platforms

@@ -83,7 +83,7 @@ SUM_PRODUCT = {"algorithm": "sum_product", **SMALL, "iterations": 20}
 NEAR = {**BF_MAX, "d": 11, "t": 90, "iterations": 135, "ties": "random", "errors": "N:6"}
 TRUE_COUNT = {"model_errors": "true"}
 
-# Counts of other programs. docs/published-rates.md names them.
+# Counts of other programs. docs/models.md names them.
 OTHER_DECODERS = [
     Rate({**BF_MAX, "ties": "random"}, 500, 17475, 10**5, 10**5),
     Rate(BF_MAX_LEVEL1, 9011, 3976071, 3 * 10**7, 5000),

@@ -1,4 +1,4 @@
-"""The trials that a seed stands for, in plain Python, as docs/trials.md defines them."""
+"""The trials that a seed stands for, in plain Python, as docs/result-files.md defines them."""
 
 import hashlib
 import struct

@@ -10,6 +10,7 @@ import pytest
 from gf2ring import Ring
 
 PAGE = (Path(__file__).parents[2] / "docs/hardware.md").read_text("utf-8")
+GUIDE = PAGE[: PAGE.index("## Known-answer files")]
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +32,7 @@ def simulate(body):
 
 def test_guide(capsys):
     namespace, outputs = {}, []
-    for language, code in re.findall(r"^```(\w+)\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL):
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```$", GUIDE, re.MULTILINE | re.DOTALL):
         if language in ("python", "py"):
             exec(code, namespace)
         elif language == "verilog":
