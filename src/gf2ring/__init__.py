@@ -1,5 +1,15 @@
 """Constant-time arithmetic in GF(2)[x]/(x^r - 1), for any r.
 
+`Ring` makes elements, and `Poly` is one element or a batch of them. The modules are:
+
+- `bike`, `hqc`: the key encapsulation mechanisms, whose results are the tuples of `kem`.
+- `leda`: LEDAcrypt's key generation.
+- `reference`: the schemes in plain Python, with older versions and intermediate values.
+- `kat`: known-answer files.
+- `mdpc`: decoders, models of their failure rates, and the cost of attacks.
+- `experiments`: failure rates, timings, and experiments of your own.
+- `explore`: choosing parameters, and plots.
+
 Examples:
     >>> R = Ring(11)
     >>> a = R("x^3 + x + 1")

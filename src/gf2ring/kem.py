@@ -6,7 +6,12 @@ __all__ = ["Encapsulation", "KeyPair", "Sizes"]
 
 
 class KeyPair(NamedTuple):
-    """Two `bytes` from `keygen`, or two uint8 arrays with a row each from `keygen_many`."""
+    """Two `bytes` from `keygen`, or two uint8 arrays with a row each from `keygen_many`.
+
+    Attributes:
+        public_key: What `encaps` takes.
+        secret_key: What `decaps` takes.
+    """
 
     public_key: Any
     secret_key: Any
@@ -16,7 +21,12 @@ class KeyPair(NamedTuple):
 
 
 class Encapsulation(NamedTuple):
-    """Two `bytes` from `encaps`, or two uint8 arrays with a row each from `encaps_many`."""
+    """Two `bytes` from `encaps`, or two uint8 arrays with a row each from `encaps_many`.
+
+    Attributes:
+        ciphertext: What to send to the owner of the public key.
+        shared_secret: What `decaps` returns for that ciphertext.
+    """
 
     ciphertext: Any
     shared_secret: Any
@@ -26,7 +36,16 @@ class Encapsulation(NamedTuple):
 
 
 class Sizes(NamedTuple):
-    """The lengths, in bytes, of what one operation takes and gives."""
+    """The lengths, in bytes, of what one operation takes and gives.
+
+    Attributes:
+        public_key: A public key.
+        secret_key: A secret key, as `keygen` returns it.
+        ciphertext: A ciphertext.
+        shared_secret: A shared secret.
+        keygen_randomness: The argument ``randomness`` of `keygen`.
+        encaps_randomness: The argument ``randomness`` of `encaps`.
+    """
 
     public_key: int
     secret_key: int

@@ -15,7 +15,7 @@ from gf2ring._util.checks import choice
 from gf2ring._util.extras import require
 
 FIRST = ("row", "column")
-# The products that wait to be summed take about this much, or as much as the result.
+# Memory for the products that are not yet summed. A larger result raises it to its own size.
 _PENDING_BYTES = 1 << 21
 _SHORT_WORDS = 8  # no backend puts longer elements in the lanes of a vector
 _FEW_COLUMNS = 4  # fewer would leave most lanes empty
@@ -46,7 +46,7 @@ def _as_matrices(a: Words, b: Words) -> tuple[Words, Words, Shape]:
 
 
 def _short_matmul(native: NativeRing, left: Words, right: Words, threads: int) -> Words | None:
-    """Return the product by the kernel that has a column in each lane, if that applies and pays."""
+    """Multiply by the kernel with a column in each lane. Return None where it does not suit."""
     if right.ndim == 3:
         left = left.reshape(math.prod(left.shape[:-2]), *left.shape[-2:])
     stack, rows, columns = left.shape[:-3], left.shape[-3], right.shape[-2]
@@ -106,8 +106,8 @@ def circulant_view(bits: NDArray[Any], first: str) -> NDArray[Any]:
     return by_row if first == "row" else by_row.swapaxes(-1, -2)
 
 
-def _filled(view: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Return a copy, which Ctrl-C can stop."""
+def _interruptible_copy(view: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Return a copy, made in pieces so that Ctrl-C is prompt."""
     matrix = np.empty(view.shape, np.uint8)
     for piece in pieces(view.shape):
         matrix[piece] = view[piece]
@@ -123,7 +123,7 @@ def circulant(native: NativeRing, r: int, words: Words, first: str, sparse: bool
     choice("first", first, FIRST)
     if not sparse:
         _check_dense_fits(r, words)
-        return _filled(circulant_view(to_bits(native, r, words), first))
+        return _interruptible_copy(circulant_view(to_bits(native, r, words), first))
     if shape := words.shape[:-1]:
         raise ValueError(
             f"a sparse circulant takes one element, but this is a batch of shape {shape}; "
@@ -146,7 +146,7 @@ def block_circulant(native: NativeRing, r: int, words: Words, first: str, sparse
         return _sparse_matrix(native, r, blocks if first == "row" else native.conjugate(blocks, 1))
     _check_dense_fits(r, blocks)
     view = circulant_view(to_bits(native, r, blocks), first)
-    return _filled(view.swapaxes(-3, -2)).reshape(*stack, rows * r, columns * r)
+    return _interruptible_copy(view.swapaxes(-3, -2)).reshape(*stack, rows * r, columns * r)
 
 
 def _sparse_matrix(native: NativeRing, r: int, blocks: Words) -> Any:

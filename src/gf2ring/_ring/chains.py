@@ -83,7 +83,7 @@ def steps(chain: Chain) -> list[Step]:
         free.update(register[part] for part in (low, high) if part > 1 and last_use[part] == value)
         register[value] = min(free) if free else next(fresh)
         free.discard(register[value])
-        if last_use[value] == value:  # nothing reads it
+        if last_use[value] == value:  # no later step reads it
             free.add(register[value])
         found.append(Step(register[value], register[low], register[high], low))
     return found

@@ -23,7 +23,7 @@ def identity(r: int, n: int) -> Words:
     return words
 
 
-def _listed(a: Words) -> Words:
+def _matrix_list(a: Words) -> Words:
     """Return matrices along one axis. As in `block_circulant`, a vector or an element is a row."""
     return np.ascontiguousarray(a).reshape(math.prod(a.shape[:-3]), *(1, 1, *a.shape)[-3:])
 
@@ -44,19 +44,19 @@ def _refuse_options(name: str, **options: object) -> None:
             raise TypeError(f"numpy's {name} takes no '{option}' with a Poly")
 
 
-def _more(failures: Any) -> str:
+def _and_others(failures: Any) -> str:
     return f" (nor have {len(failures) - 1} more)" * (len(failures) > 1)
 
 
 class LinearAlgebra(NamedTuple):
-    """Functions of words. Those that numpy has too keep its names, also for their parameters."""
+    """Matrix functions on arrays of words. Their names and parameters are numpy's."""
 
     native: NativeRing
     r: int
     threads: int
 
     def _check_size(self, shape: Shape, result_entries: int = 0) -> None:
-        """Refuse matrices whose elimination would not fit, with so many entries in each result."""
+        """Raise MemoryError unless the elimination fits, with `result_entries` for each matrix."""
         small_ring("linear algebra", self.r)
         rows, columns = (1, 1, *shape)[-2:]
         count = math.prod(shape[:-2])
@@ -72,18 +72,18 @@ class LinearAlgebra(NamedTuple):
     ) -> Any:
         _refuse_options("matrix_rank", tol=tol, rtol=rtol)
         self._check_size(A.shape[:-1])
-        ranks = matrices.ranks_vartime(self.native, _listed(A), self.threads)
+        ranks = matrices.ranks_vartime(self.native, _matrix_list(A), self.threads)
         return ranks.reshape(A.shape[:-3]) if A.ndim > 3 else ranks.item()
 
     def det(self, a: Words) -> Words:
         _square_size("det", a)
         self._check_size(a.shape[:-1])
-        found = matrices.determinants_vartime(self.native, _listed(a), self.threads)
+        found = matrices.determinants_vartime(self.native, _matrix_list(a), self.threads)
         return found.reshape(*a.shape[:-3], a.shape[-1])
 
     def null_space(self, a: Words) -> Words:
         self._check_size(a.shape[:-1], (1, *a.shape)[-2] ** 2)
-        found = matrices.null_spaces_vartime(self.native, _listed(a), self.threads)
+        found = matrices.null_spaces_vartime(self.native, _matrix_list(a), self.threads)
         return found.reshape(*a.shape[:-3], *found.shape[1:])
 
     def _solve(self, a: Words, b: Words, stack: Shape) -> tuple[Words, Any]:
@@ -92,7 +92,9 @@ class LinearAlgebra(NamedTuple):
         self._check_size((*stack, rows, unknowns + columns), unknowns * columns)
         system = np.empty((*stack, rows, unknowns + columns, width), np.uint64)
         system[..., :unknowns, :], system[..., unknowns:, :] = a, b
-        x, solved = matrices.solve_vartime(self.native, _listed(system), unknowns, self.threads)
+        x, solved = matrices.solve_vartime(
+            self.native, _matrix_list(system), unknowns, self.threads
+        )
         failures = () if solved.all() else np.argwhere(~solved.reshape(stack))
         return x.reshape(*stack, *x.shape[1:]), failures
 
@@ -102,8 +104,9 @@ class LinearAlgebra(NamedTuple):
         x, failures = self._solve(a, identity(self.r, n), a.shape[:-3])
         if len(failures):
             raise LinAlgError(
-                f"the matrix{at(failures[0])} has no inverse{_more(failures)}: its determinant "
-                f"shares a factor with x^{self.r} - 1. Test with np.linalg.det(A).is_unit()"
+                f"the matrix{at(failures[0])} has no inverse{_and_others(failures)}: its "
+                f"determinant shares a factor with x^{self.r} - 1. "
+                "Test with np.linalg.det(A).is_unit()"
             )
         return x
 
@@ -133,7 +136,7 @@ class LinearAlgebra(NamedTuple):
                 f"matrices of shapes {left} and {right} do not broadcast together"
             ) from None
         if len(left) == 2 and stack:
-            # One elimination serves all the right sides. If one fails, the batch below says which.
+            # One elimination serves all the right sides. If it fails, the code below finds which.
             sides = np.moveaxis(b, -3, 0).reshape(rows, math.prod(stack) * right[-1], b.shape[-1])
             x, failures = self._solve(a, sides, ())
             if not len(failures):
@@ -142,7 +145,7 @@ class LinearAlgebra(NamedTuple):
         x, failures = self._solve(a, b, stack)
         if len(failures):
             raise LinAlgError(
-                f"the system{at(failures[0])} has no solution{_more(failures)}: 'b' is no "
+                f"the system{at(failures[0])} has no solution{_and_others(failures)}: 'b' is no "
                 "combination of the columns of 'a'"
             )
         return x

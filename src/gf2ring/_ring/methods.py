@@ -22,6 +22,13 @@ _NAMES = {
 def methods(slot: str) -> tuple[str, ...]:
     """Return the names of the algorithms for "mul", "ksquare" or "inverse".
 
+    - "mul", for ``Ring(r, mul=...)``: "auto", "schoolbook", "karatsuba", "karatsuba3",
+      "karatsuba5", "toom3", "toom3_rv", "toom4", "bernstein5" and "fafft".
+    - "ksquare", for ``Ring(r, ksquare=...)``: "auto", "squarings", "table", "computed" and
+      "network".
+    - "inverse", for `Poly.inverse`: "auto", "fermat", "fermat_bp", "subfield", "bernstein_yang"
+      and "lifting"; and the variable-time "euclid", "brunner", "kobayashi" and "blinded".
+
     Examples:
         >>> methods("ksquare")
         ('auto', 'squarings', 'table', 'computed', 'network')

@@ -84,7 +84,7 @@ class Operand(Protocol):
 
 
 def _as_items(words: Words, ordered: bool) -> NDArray[Any]:
-    """With `ordered`, items sort as the integers do: they are words, or bytes from the highest."""
+    """View each element as one opaque item. With `ordered`, items sort as `int(a)` does."""
     if ordered and words.shape[-1] == 1:
         return words[..., 0]
     data = np.ascontiguousarray(words.view(np.uint8)[..., ::-1]) if ordered else words
@@ -98,7 +98,7 @@ def _as_words(items: NDArray[np.void], ordered: bool) -> Words:
 
 
 def _lists_elements(value: Sequence[Any], r: int) -> bool:
-    """Return whether this holds lists, or else 0s and 1s that cannot be one element's bits."""
+    """Return whether this is a list of elements, and cannot be the r bits of one element."""
     if value and all(isinstance(part, list | tuple) for part in value):
         return True
     return 0 < len(value) != r and all(isinstance(n, int) and n in (0, 1) for n in value)

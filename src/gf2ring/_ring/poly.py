@@ -55,7 +55,7 @@ class NotInvertibleError(ZeroDivisionError):
 
 
 def _is_one_number(value: object) -> bool:
-    """Return whether an argument that may be an array is meant as one number, right or wrong."""
+    """Return whether this is a scalar and not an array. It need not be a valid integer."""
     return (
         isinstance(value, (int, float, np.generic))
         or not np.iterable(value)
@@ -106,7 +106,7 @@ class Poly(Element):
 
     # Operands and results
 
-    def _answer(self, values: NDArray[Any]) -> Any:
+    def _scalar_or_array(self, values: NDArray[Any]) -> Any:
         """Return a value for each element: a Python scalar for one, and the array for a batch."""
         return values if self._words.ndim > 1 else values.item()
 
@@ -294,7 +294,7 @@ class Poly(Element):
         return self._like(powers(native, r, words, exponents, threads))
 
     def _line_up(self, name: str, array: NDArray[Any]) -> tuple[Words, NDArray[Any]]:
-        """Broadcast with an argument that gives an element at each index."""
+        """Broadcast the batch with an array argument, such as exponents or shifts."""
         words, array = line_up(self._words, name, array)
         check_fits(array.shape, 8 * words.shape[-1])
         return words, array
@@ -364,7 +364,7 @@ class Poly(Element):
         return self._like(blocks.matmul(self._native, self._words, words, self._ring._threads))
 
     def matmul_vartime(self, other: Poly) -> Self:
-        """Return `a @ other`, sooner if most blocks of that matrix are zero or have few terms.
+        """Return `a @ other`, faster if most blocks of that matrix are zero or have few terms.
 
         Timing reveals **all of `other`**, and nothing of a. For a sparse H on the left and vectors
         v, `H @ v` is `v.matmul_vartime(H.T)`.
@@ -444,7 +444,8 @@ class Poly(Element):
         which are **variable-time**.
 
         Args:
-            method: One of `methods("inverse")`.
+            method: "auto", the fastest at this r; "fermat", "fermat_bp", "subfield",
+                "bernstein_yang" or "lifting"; or one of the four variable-time methods.
             chain: The addition chain for "fermat", which it implies: "dgk" (its usual one), "bp",
                 "shortest", or a list such as [1, 2, 3, 6, 9]. A list ends at one less than the
                 order of 2 modulo r, which is r - 2 where 2 is primitive.
@@ -475,7 +476,7 @@ class Poly(Element):
     def is_unit(self) -> Any:
         """Return whether there is an inverse: a bool, or an array for a batch."""
         small_ring("is_unit()", self._ring._r)
-        return self._answer(self._native.is_unit(self._words, self._ring._threads))
+        return self._scalar_or_array(self._native.is_unit(self._words, self._ring._threads))
 
     def mul_sparse(self, other: Poly) -> Self:
         """Return `a * other` as a sum of rotations of a. Timing reveals the weight of `other`."""
@@ -686,8 +687,8 @@ class Poly(Element):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("the bits of a Poly are packed, so need a copy; .words is a view")
-        # numpy does not look into a list for overrides, so matrix_rank([[a, b]]) arrives here, on
-        # its way to a rank of the coefficients over the reals.
+        # numpy ignores __array_function__ inside a list. So matrix_rank([[a, b]]) calls this
+        # method, and would then return the rank of the coefficients over the reals.
         caller = sys._getframe().f_back
         if caller and caller.f_globals.get("__name__", "").startswith("numpy.linalg"):
             refuse_listed_elements([self])
@@ -715,17 +716,24 @@ class Poly(Element):
     def block_circulant(self, first: str = "row", sparse: bool = False) -> Any:
         """Return the binary matrix that has each element's circulant in the element's place.
 
-        The last two axes are the matrix, and a vector is one row. `first` and `sparse` are as for
-        `circulant`. With first="column" it maps the bits of v to those of `A @ v`.
+        The last two axes are the matrix, and a vector is one row. Each element is the `first`
+        "row" or "column" of its block; with "column", the result maps the bits of v to those of
+        `A @ v`. It is a uint8 array, or with `sparse=True` a scipy sparse array.
         """
         return blocks.block_circulant(self._native, self.r, self._words, first, sparse)
 
     def format(
         self, format: str, word_bits: int | None = None, *, address: int | None = None
     ) -> str:
-        """Return an element or a batch as text. docs/formats.md lists the formats.
+        """Return an element or a batch as text.
 
-        A Verilog memory needs its width, `word_bits`, and may start at an `address`.
+        Args:
+            format: "algebraic", "support", "bits", "bits_descending", "int", "octal", "hex",
+                "hex_msb", "bits_hex" or "ntl_hex"; a Verilog memory, "readmemh", "readmemb",
+                "readmemh_support" or "readmemb_support"; or a matrix, "shifts", "alist" or "mtx".
+                `Ring.parse` describes each.
+            word_bits: The width of a Verilog memory, which needs one.
+            address: The address at which a Verilog memory starts.
 
         Examples:
             >>> Poly(11, support=[0, 1, 4, 9]).format("algebraic")
@@ -743,9 +751,10 @@ class Poly(Element):
         *,
         address: int | None = None,
     ) -> None:
-        """Write a file for `Ring.load` or `Ring.load_many`. A name in `.npz` needs no format.
+        """Write a file for `Ring.load` or `Ring.load_many`.
 
-        A failed write leaves the old file whole.
+        The arguments are those of `format`, and "npz" is one more format: a numpy archive, which is
+        the default for a name that ends in `.npz`. A failed write leaves the old file unchanged.
         """
         from gf2ring._formats import save
 

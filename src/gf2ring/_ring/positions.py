@@ -59,7 +59,7 @@ def integers(name: str, value: Any, scalar: bool = True) -> NDArray[Any]:
 
 
 def _all_below(r: int, array: NDArray[Any]) -> bool:
-    """Return whether what `integers` gave lies from 0 to r - 1."""
+    """Return whether every value from `integers` lies from 0 to r - 1."""
     if array.dtype == object:
         return all(0 <= item < r for item in array.flat)
     return bool(np.maximum.reduce(array.view(np.uint64), None, initial=0) < r)
@@ -122,7 +122,7 @@ def from_shifts(native: NativeRing, r: int, matrix: Any) -> Words:
 
 
 def support(native: NativeRing, words: Words, weights: Any) -> Positions:
-    """Return the positions of elements of equal weights, which are an int for one element."""
+    """Return the supports of elements of equal weight. One element's weight is given as an int."""
     low = high = weights
     if words.ndim > 1:
         low, high = (int(weights.min()), int(weights.max())) if weights.size else (0, 0)
@@ -138,7 +138,7 @@ def support(native: NativeRing, words: Words, weights: Any) -> Positions:
 
 
 def from_support(native: NativeRing, r: int, support: Any) -> Words:
-    is_array = isinstance(support, (np.ndarray, list))  # which is far quicker to ask
+    is_array = isinstance(support, (np.ndarray, list))  # far faster than the general test
     if not is_array and (isinstance(support, Set | ValuesView) or hasattr(support, "__next__")):
         support = list(support)
     array = integers("support", support, scalar=False)
@@ -158,7 +158,7 @@ def from_support(native: NativeRing, r: int, support: Any) -> Words:
 
 
 def _bounds(lengths: Any) -> Positions:
-    """Return where each of several runs starts when they lie end to end, and the total."""
+    """Return the offset of each list in their concatenation, followed by the total length."""
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
 
 
@@ -216,7 +216,7 @@ def from_supports(native: NativeRing, r: int, lists: Any) -> Words:
     shape, rows = _innermost(lists)
 
     def refuse(first: int) -> NoReturn:
-        """Raise what `from_support` has against a row, of those from `first` on."""
+        """Raise the error of `from_support` for the first bad row, from index `first` on."""
         for i in range(first, len(rows)):
             try:
                 from_support(native, r, rows[i])

@@ -77,11 +77,11 @@ def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], thr
 def ksquares(
     native: NativeRing, r: int, words: Words, counts: NDArray[Any], named: bool, threads: int
 ) -> Words:
-    """Return a^(2^k) for each k, by the ring's method if that is `named`."""
+    """Return a^(2^k) for each k, by the ring's method if the user `named` one."""
     distinct, places = np.unique(counts, return_inverse=True)
     order = native.order
     needed = [squarings_needed(r, order, k) for k in distinct.tolist()]
-    # A substitution takes less planning than the quickest way to do one k many times.
+    # Substitution needs no plan for each k, so it is the default when there are many k.
     table = np.array(needed if named else [pow(2, k, r) for k in needed], np.int64)
     arguments = table[places.ravel()].reshape(counts.shape)
     return (ksquare_each if named else substitute_each)(native, words, arguments, threads)

@@ -17,7 +17,7 @@ def primitive_primes(low: int, high: int) -> list[int]:
         if not composite[p]:
             composite[p * p :: p] = True
     primes = low + np.flatnonzero(~composite[low:])
-    # Modulo the other primes, 2 is a square.
+    # Modulo a prime that is 1 or 7 mod 8, 2 is a square, and so not primitive.
     candidates = primes[np.isin(primes % 8, (3, 5))].tolist()
     return [r for r in candidates if order_of_two(r) == r - 1]
 

@@ -8,7 +8,7 @@ from gf2ring._core.ring import Ring as NativeRing
 from gf2ring._core.ring_algebra import sum_rows
 from gf2ring._ring.words import Shape, Words, contiguous, ones
 
-_SHORT_ROW = 64  # words; numpy pays more for starting such a row than for adding it
+_SHORT_ROW = 64  # words; on shorter rows, numpy's overhead for each row exceeds the addition
 
 
 def total(native: NativeRing, words: Words, axes: Shape) -> Words:

@@ -39,9 +39,12 @@ class Ring:
 
     Args:
         r: Any integer from 2 to 2^28. Some operations, such as inverses, stop at 2^22.
-        backend: One of `backends()`. None means GF2RING_BACKEND if that is set, or else the best.
-        mul: One of `methods("mul")`, or a tuple of successive splits from the top.
-        ksquare: One of `methods("ksquare")`.
+        backend: "avx512", "avx2", "neon", "portable" or "m4_ref". `backends()` lists those that
+            this CPU runs. By default, the variable GF2RING_BACKEND if set, or else the fastest.
+        mul: The algorithm for products: "auto", "schoolbook", "karatsuba", "karatsuba3",
+            "karatsuba5", "toom3", "toom3_rv", "toom4", "bernstein5" or "fafft". A tuple names the
+            algorithm at each level of the recursion, from the top.
+        ksquare: The algorithm for a^(2^k): "auto", "squarings", "table", "computed" or "network".
         threads: How many cores a large batch or a long product may use, with the same results.
 
     Examples:
@@ -323,7 +326,10 @@ class Ring:
         word_bits: int | None = None,
         addresses: range | None = None,
     ) -> Poly:
-        """Return the batch in a text file, as `parse_many` reads it, or in an npz file."""
+        """Return the batch in a text file, as `parse_many` reads it, or in an npz file.
+
+        The other arguments are those of `parse`.
+        """
         from gf2ring._ring.text import load
 
         words = load(self._native, self._r, path, format, word_bits, addresses, many=True)

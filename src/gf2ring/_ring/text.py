@@ -1,4 +1,4 @@
-"""Lends a ring's arithmetic to the readers of text and files, which know only r and words."""
+"""Connects a ring to the readers of `_formats`, which need its arithmetic for formulas."""
 
 from __future__ import annotations
 

@@ -35,7 +35,7 @@ def byte_count(r: int) -> int:
 def check_fits(
     shape: Shape, item_bytes: int, what: str = "a batch", advice: str = "work on a part at a time"
 ) -> None:
-    """Refuse a result that is larger than memory, which some systems would grant and then kill."""
+    """Raise MemoryError for a result too large: overcommit could get the process killed."""
     size = math.prod(shape) * item_bytes
     if size <= _CHUNK:
         return
@@ -183,7 +183,7 @@ def to_bits(native: NativeRing, r: int, words: Words) -> NDArray[np.uint8]:
 
 
 def _stray_bit(name: str, r: int, unused: NDArray[Any], first: str = "lowest") -> ValueError:
-    """Return the error for elements whose bits from x^r up, as integers, are not all zero."""
+    """Return the error for a set padding bit, given each element's bits from x^r up."""
     index = np.argwhere(unused)[0]
     bits = int(unused[tuple(index)])
     return ValueError(
@@ -298,7 +298,7 @@ def index(native: NativeRing, words: Words, key: Any) -> Words:
             return words.take(key, 0)  # which moves whole rows
         picked = words[(*parts, slice(None))]
     except IndexError:
-        # The same index on the batch axes alone fails with the numbers that the user knows.
+        # Index the batch axes alone, so that numpy's error names the shape that the user sees.
         words[..., 0][key]
         raise
     return contiguous(native, picked)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Rows: TypeAlias = NDArray[np.uint8]
 BytesLike: TypeAlias = bytes | bytearray | memoryview | Rows
 Batch: TypeAlias = Rows | Sequence[BytesLike]
-# Given what to call a byte string and its length, raises a ValueError unless that length is right.
+# Takes a name for messages and a length, and raises a ValueError if the length is wrong.
 LengthCheck: TypeAlias = Callable[[str, int], None]
 
 
@@ -21,7 +21,7 @@ def is_single(value: object) -> bool:
 
 
 def _is_list(value: object) -> bool:
-    """A named tuple, such as a key pair, is one thing."""
+    """Return whether this is a list or a plain tuple. A named tuple is one value."""
     return isinstance(value, list | tuple) and not hasattr(value, "_fields")
 
 

@@ -1,4 +1,4 @@
-"""Laws of random overlaps, which the failure-rate models share. They need scipy."""
+"""Distributions of random overlaps, which the failure-rate models share. They need scipy."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

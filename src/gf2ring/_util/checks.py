@@ -55,7 +55,7 @@ def block_size(value: Any, name: str = "r") -> int:
 
 
 def small_ring(what: str, r: int, advice: str = "") -> None:
-    """Refuse what only rings up to MAX_R can do."""
+    """Raise a ValueError if r is above MAX_R, the limit of the operation `what`."""
     if r > MAX_R:
         raise ValueError(
             f"{what} works up to r = 2^22 = {MAX_R}, but r={r}" + f"; {advice}" * bool(advice)

@@ -14,7 +14,7 @@ from typing import IO
 
 StrPath = str | os.PathLike[str]
 
-# Five times the algebraic text of all ones at r = 2^22.
+# Five times the longest formula: that of the all-ones element at r = 2^22.
 MAX_INPUT = 256 << 20
 
 _CHUNK = 1 << 20
@@ -79,7 +79,7 @@ def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
     """Give a binary file that takes the place of `path` only once it is written in full.
 
     An old file keeps its permissions, and a symbolic link stays one. A device, a pipe or an open
-    descriptor, such as /dev/stdout, is not ours to replace, and is written where it stands.
+    descriptor, such as /dev/stdout, cannot be replaced, and is written in place.
     """
     path = os.fspath(path)
     try:
@@ -90,7 +90,7 @@ def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
             raise
     descriptor = None if mode is None else _own_descriptor(path)
     if descriptor is not None or (mode is not None and not stat.S_ISREG(mode)):
-        # An archive's writer seeks, which is ignored by a file that is open for appending.
+        # zipfile seeks while it writes, and a file that is open for appending ignores seeks.
         whole = io.BytesIO()
         yield whole
         _write_in_place(path, descriptor, whole.getvalue())

@@ -1,4 +1,4 @@
-"""BP's test for timing leakage: Welch's t between one fixed input and random ones."""
+"""A test for timing leakage: Welch's t between one fixed input and random ones."""
 
 from __future__ import annotations
 
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 _Times = NDArray[np.int64]
 
 _THRESHOLD = 4.5
-_CAPS = (1.0, 0.9, 0.5)  # quantiles of all the times
-_SHOWN = 0.9  # the least share of each kind that a plot shows
+_CAPS = (1.0, 0.9, 0.5)  # t is computed with the times capped at each of these quantiles
+_LEAST_SHOWN = 0.9  # the least share of each kind that a plot shows
 _CHUNK_BYTES = 1 << 21
 _MAX_SAMPLES = 10**8
 
@@ -50,11 +50,11 @@ class Leakage:
     random_ns: _Times = field(repr=False)
 
 
-class _Experiment(NamedTuple):
+class _TimedCall(NamedTuple):
     what: str
     fixed: NDArray[Any]  # one row
-    draw: Callable[[int], NDArray[Any]]  # so many random rows
-    time: Callable[[NDArray[Any]], _Times]  # of a native call on each row
+    draw: Callable[[int], NDArray[Any]]  # draws that many random rows
+    time: Callable[[NDArray[Any]], _Times]  # times a native call on each row
 
 
 def leakage(
@@ -80,7 +80,7 @@ def leakage(
     Args:
         subject: A `Ring`, a `bike.KEM` or an `hqc.KEM`.
         operation: ``"mul"``, ``"ksquare"`` or ``"inverse"`` in a ring; ``"decaps"`` with a KEM.
-        method: One of ``gf2ring.methods(operation)``. By default, what the ring would run.
+        method: One that `methods` lists for the operation. By default, what the ring would run.
         samples: The number of calls on each kind of input.
         fixed: The fixed element, which for ``"mul"`` is both factors. By default x^2 + x + 1, or x
             where 3 divides r, since the trinomial has no inverse there.
@@ -112,7 +112,7 @@ def leakage(
 
 def _in_ring(
     ring: Ring, operation: str, method: str | None, fixed: Poly | None, k: int | None
-) -> _Experiment:
+) -> _TimedCall:
     r = ring.r
     small_ring("the leakage test", r)
     if fixed is None:
@@ -129,7 +129,7 @@ def _in_ring(
     what = f"{operation} by {methods[operation]}, r = {r}"
 
     if operation == "mul":
-        return _Experiment(
+        return _TimedCall(
             what,
             np.tile(row, 2),
             lambda n: ring.random((n, 2)).words.reshape(n, 2 * len(row)),
@@ -138,16 +138,16 @@ def _in_ring(
     if operation == "ksquare":
         k = 64 if k is None else integer("k", k)
         time = partial(_native.ksquare, native, squarings_needed(r, native.order, k))
-        return _Experiment(what, row, lambda n: ring.random(n).words, time)
+        return _TimedCall(what, row, lambda n: ring.random(n).words, time)
     time = partial(_native.inverse, native, method_index("inverse", methods["inverse"], r) - 1)
     if not fixed.is_unit():
         raise ValueError("'fixed' must be a unit: whether an element has an inverse is no secret")
-    return _Experiment(what, row, lambda n: ring.random(n, unit=True).words, time)
+    return _TimedCall(what, row, lambda n: ring.random(n, unit=True).words, time)
 
 
-def _decapsulation(kem: BaseKEM[Any]) -> _Experiment:
+def _decapsulation(kem: BaseKEM[Any]) -> _TimedCall:
     ours, other = kem.keygen(), kem.keygen()
-    return _Experiment(
+    return _TimedCall(
         f"decaps, {kem._title}",
         np.frombuffer(kem.encaps(ours.public_key).ciphertext, np.uint8),
         lambda n: np.asarray(kem.encaps_many(other.public_key, n).ciphertext),
@@ -155,7 +155,7 @@ def _decapsulation(kem: BaseKEM[Any]) -> _Experiment:
     )
 
 
-def _interleave(experiment: _Experiment, samples: int) -> tuple[_Times, _Times]:
+def _interleave(experiment: _TimedCall, samples: int) -> tuple[_Times, _Times]:
     """Return the times of the fixed input and of the random ones, taken in a random order."""
     is_fixed = np.random.default_rng().permutation(np.repeat([True, False], samples))
     times = np.empty(2 * samples, np.int64)
@@ -200,8 +200,8 @@ def plot_leakage(result: Leakage, ax: Axes | None = None) -> Axes:
 
     kinds = {"fixed input": result.fixed_ns, "random inputs": result.random_ns}
     low = min(times.min() for times in kinds.values())
-    high = max(np.quantile(times, _SHOWN) for times in kinds.values())
-    # Bins of whole clock ticks, or they would hold unequal shares.
+    high = max(np.quantile(times, _LEAST_SHOWN) for times in kinds.values())
+    # Each bin spans a whole number of clock ticks, or some would hold more ticks than others.
     seen = np.unique(np.concatenate([*kinds.values()]).clip(low, high))
     tick = int(np.quantile(np.diff(seen, prepend=low - 1), 0.75))
     width = ((high - low) // tick // 80 + 1) * tick

@@ -1,4 +1,4 @@
-"""What a decoder is first given, beside what the models of `mdpc.models` expect."""
+"""Plots of the first syndrome weights and counters, beside the models of `mdpc.models`."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _SLICE_POSITIONS = 1 << 22
 _MOST_BARS = 40
-_UNSEEN = 1e-3  # of the model's peak
+_UNSEEN = 1e-3  # the model is not drawn below this share of its peak
 
 
 class _Trials(NamedTuple):

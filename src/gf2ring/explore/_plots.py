@@ -50,7 +50,7 @@ def plot_cost(sizes: pd.DataFrame, ax: Axes | None = None) -> Axes:
     _check_table(sizes, ["r", "method", "predicted_microseconds"], "explore.block_sizes")
     ax = new_axes(ax, R_LABEL, "predicted time of an inverse (µs)")
     sizes = sizes.reset_index(drop=True)
-    # Rows of one method compete. So do all those of a table that has each r once, as "auto" gives.
+    # Recommend sizes within each method; or across methods if each r occurs once, as with "auto".
     tables = [part for _, part in sizes.groupby("method", sort=False)]
     for rows in tables:
         _scatter_costs(ax, rows)
@@ -93,15 +93,15 @@ def _scatter_costs(ax: Axes, rows: pd.DataFrame) -> None:
 
 
 def _unless_negative(value: float, _: Any) -> str:
-    """Return a tick's label. The room for the sizes may reach below zero. Pickles name this."""
+    """Return a tick's label, or none in the margin below zero. Pickled figures name this."""
     return f"{value:.8g}" if value >= 0 else ""
 
 
 def _name_points(ax: Axes, points: NDArray[np.float64]) -> None:
-    """List the sizes of falling fronts at their left, with a line from each to its point.
+    """Label the recommended sizes in a column at the left, with a line from each to its point.
 
-    A label stands level with its point, or below the label before it. So the lines of a front do
-    not cross, and run under it, where its method has no data. Earlier labels are replaced.
+    Their cost falls as r grows. A label is level with its point, or just below the previous label,
+    so the lines cross neither each other nor the data. Earlier labels are replaced.
     """
     for text in [text for text in ax.texts if text.get_gid() == _FRONT]:
         text.remove()

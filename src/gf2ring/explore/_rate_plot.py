@@ -89,7 +89,7 @@ def plot_dfr(
     _set_ticks(ax, table[x], categories)
     estimated = False
     for number, (curve, name) in enumerate(zip(parts, names, strict=True)):
-        if categories:  # side by side, since no line tells them apart
+        if categories:  # offset the curves, since no line joins their points
             curve = curve.assign(**{x: curve[x] + 0.5 * ((number + 0.5) / len(parts) - 0.5)})
         marker = MARKERS[(earlier + number) % len(MARKERS)]
         colour = _draw_curve(ax, curve, x, name, marker, joined=not categories)
@@ -205,7 +205,7 @@ def _draw_estimate(
     except NoLine as problem:
         warnings.warn(f"The curve '{name}' has no estimate. {problem}", stacklevel=3)
         return False
-    with warnings.catch_warnings():  # they were given above
+    with warnings.catch_warnings():  # the caller has already issued these warnings
         warnings.simplefilter("ignore")
         line = extrapolate(curve, r=[start, r], **choice)
     ax.plot(line["r"], line["dfr"], "--", lw=1, color=colour)

@@ -125,8 +125,7 @@ def _along(chain: chains.Chain, base: str) -> Iterator[_Row]:
 def _subfield(native: NativeRing, r: int) -> Iterator[tuple[_Row, int]]:
     """Invert through the norm n = a(x) a(1/x), and a small field of 2^s elements if s > 1.
 
-    The chain is in powers of q = 2^s. The method raises the larger part of each step, as `_along`
-    does.
+    The chain is in powers of q = 2^s. Each step k-squares its larger term, as `_along` does.
     """
     half, (s, addends) = r // 2, subfield_chain(native)
     yield _Row("ksquare", "c", "a", k=half), r

@@ -42,7 +42,8 @@ def block_sizes(
         A row for each r. Predictions and chains may change between releases.
 
         - ``wt``: the number of ones in r - 2.
-        - ``multiplications``, ``ksquarings``: those of DGK's inversion, less its final squaring.
+        - ``multiplications``, ``ksquarings``: those of Drucker, Gueron and Kostic's inversion,
+          without its final squaring.
         - ``key_bytes``: the size of an element.
         - ``padding``: the bits from r up to a multiple of 512.
         - ``method``: the inverse that is predicted.
@@ -61,7 +62,7 @@ def block_sizes(
 
 
 def _sizes(low: int, high: int, backend: str | None, method: str) -> pd.DataFrame:
-    """Return all the columns but the one that takes a search."""
+    """Return every column but ``shortest_chain``, whose search is slow."""
     require("explore.block_sizes", "pandas")
     import pandas as pd
 
@@ -134,12 +135,13 @@ def recommend(
         min_r: The least r that meets your failure rate and security level.
         max_r: The largest to consider. By default 1.5 times ``min_r``, since the growth of a
             product outweighs any shorter chain beyond that.
-        cost: What to rank by: a numeric column of `block_sizes`, such as "multiplications" or
-            "shortest_chain". Or a function that takes that table and returns a number for each
-            row, which becomes the column ``cost``. NaN or infinity rules a size out.
+        cost: What to rank by: "predicted_microseconds", "multiplications", "shortest_chain" or
+            another numeric column of `block_sizes`. Or a function that takes that table and returns
+            a number for each row, which becomes the column ``cost``. NaN or infinity drops a size.
         measure: Also time an inverse at each size, as ``measured_microseconds``.
-        backend: The backend to predict and measure for.
-        method: The inverse to predict and measure, as for `block_sizes`. DGK's is "fermat".
+        backend: The backend to predict and measure for, as for `Ring`.
+        method: The inverse to predict and measure: "auto", "subfield", "bernstein_yang", or
+            "fermat", which is that of Drucker, Gueron and Kostic.
 
     Returns:
         Rows of `block_sizes`, from the smallest r to the cheapest, each with its ``reason``.

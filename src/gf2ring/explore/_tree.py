@@ -23,7 +23,7 @@ def splits(ring: Ring) -> pd.DataFrame:
     Returns:
         A row for each ``step`` and size at each ``depth``. It runs ``times`` times in a product, on
         operands of ``words`` words of 64 bits, and does ``lanes`` such products side by side. A
-        ``"schoolbook"`` step with a level below it only adds the words which that level leaves.
+        ``"schoolbook"`` step with a level below it multiplies only the leftover words.
         Below a ``"bytefft"`` step, each byte of a word belongs to its own product over GF(256).
         Trees below the named levels may change between releases.
 

@@ -17,12 +17,15 @@ _MAX_ATTEMPTS = 1000
 
 
 class Keys(NamedTuple):
-    """The result of `keygen`: batches of elements."""
+    """The result of `keygen`: batches of elements.
+
+    Attributes:
+        public: The n0 - 1 blocks ``secret[i] / secret[-1]``.
+        secret: The n0 blocks of the parity-check matrix, each of weight v.
+    """
 
     public: Poly
-    """The n0 - 1 blocks ``secret[i] / secret[-1]``."""
     secret: Poly
-    """The n0 blocks of the parity-check matrix, each of weight v."""
 
     def __repr__(self) -> str:
         return f"<LEDAcrypt keys: p={self.secret.r}, n0={len(self.secret)}>"
@@ -85,7 +88,15 @@ def _tested(first: KeySource, seed: int | None, n0: int, v: int, tau: int) -> li
 
 @dataclass(frozen=True)
 class Preset:
-    """A published parameter set. The error weight t plays no part in key generation."""
+    """A published parameter set.
+
+    Attributes:
+        category: NIST's security category: 1, 3 or 5.
+        n0: The number of blocks.
+        p: The block size.
+        v: The weight of each secret block.
+        t: The weight of the error, which plays no part in key generation.
+    """
 
     category: int
     n0: int
@@ -101,7 +112,10 @@ class Preset:
     def keygen(
         self, seed: int | None = None, *, test: bool = False, backend: str | None = None
     ) -> Keys:
-        """Call `keygen` with these parameters, and with `tau` if `test` is true."""
+        """Call `keygen` with these parameters, and with `tau` if `test` is true.
+
+        `backend` is as for `Ring`.
+        """
         if test and self.tau is None:
             raise ValueError(
                 "only the published long-term sets have a key test; for another, call "

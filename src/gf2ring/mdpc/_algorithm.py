@@ -20,7 +20,7 @@ WRONG, STEPS, WEIGHT, FLIPS, DONE = range(5)
 
 _BATCH_POSITIONS = 1 << 18  # so that a few arrays of a byte for each stay in cache
 _MOST_BATCH = 1024
-_ENDLESS = 2048  # steps past the limit, and 8 more for each error
+_EXTRA_STEPS = 2048  # a function that runs this + 8t steps past its limit gets an error
 
 
 def batch_size(sizes: Sizes) -> int:
@@ -61,9 +61,9 @@ class Trials:
         self._iterations, self._steps, self._looks = iterations, 0, 0
 
     def _advance(self, flips: bool) -> None:
-        """Count a step, or a look at the trials since the last, and raise if they never end."""
+        """Count flips, and reads since the last flip. Raise if the function seems not to end."""
         self._steps, self._looks = self._steps + flips, 0 if flips else self._looks + 1
-        if max(self._looks, self._steps - (self._iterations or 0)) > _ENDLESS + 8 * self.t:
+        if max(self._looks, self._steps - (self._iterations or 0)) > _EXTRA_STEPS + 8 * self.t:
             raise ValueError(
                 f"The algorithm does not finish: it is still running after {self._steps} steps. "
                 + "A trial that fails is never done unless the decoder has a limit, so pass "

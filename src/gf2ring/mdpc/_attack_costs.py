@@ -21,12 +21,15 @@ _ALGORITHMS = {
 
 
 class AttackCosts(NamedTuple):
-    """Estimates of log2 of the bit operations that two attacks take."""
+    """Estimates of log2 of the bit operations that two attacks take.
+
+    Attributes:
+        key: To find a row of the sparse parity-check matrix.
+        message: To find the error from its syndrome.
+    """
 
     key: float
-    """To find a row of the sparse parity-check matrix."""
     message: float
-    """To find the error from its syndrome."""
 
 
 def attack_costs(
@@ -55,7 +58,7 @@ def attack_costs(
         (147.1, 146.1)
     """
     r, blocks = integer("r", r, 4, MAX_R), integer("blocks", blocks, 2, 64)
-    # Half of the redundancy is the weight that linear algebra reaches at once.
+    # Gaussian elimination alone finds words whose weight is half of the redundancy.
     d, t = integer("d", d, 1, (blocks - 1) * r // (2 * blocks)), integer("t", t, 1, r // 2)
     listed = algorithm if isinstance(algorithm, list | tuple) and algorithm else [algorithm]
     names = [_ALGORITHMS[choice("algorithm", name, _ALGORITHMS)] for name in listed]
@@ -69,7 +72,7 @@ def attack_costs(
 
 @functools.lru_cache(maxsize=1024)
 def _work(name: str, n: int, k: int, w: int, log_solutions: float) -> float:
-    """Return log2 of the work to find one of so many words of weight w in an [n, k] code."""
+    """Return log2 of the work to find any of the words of weight w in an [n, k] code."""
     from cryptographic_estimators.base_algorithm import BaseAlgorithm
     from cryptographic_estimators.SDEstimator import SDAlgorithms, SDProblem
 

@@ -1,4 +1,4 @@
-"""What mdpc.Decoder and its two-block front, bike.Decoder, have in common."""
+"""What mdpc.Decoder and its two-block form, bike.Decoder, have in common."""
 
 from __future__ import annotations
 

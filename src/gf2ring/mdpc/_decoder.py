@@ -23,14 +23,17 @@ def describe(r: int, success: bool | NDArray[np.bool_]) -> str:
 
 
 class Decoded(NamedTuple):
-    """What `Decoder.decode` found."""
+    """What `Decoder.decode` found.
+
+    Attributes:
+        error: The estimate after the last step, with the blocks along its last axis.
+        success: Whether ``(error * h).sum(-1)`` is the syndrome: a bool, or an array for a batch.
+        trace: A record for each step, along the last axis. None unless ``trace`` was given.
+    """
 
     error: Poly
-    """The estimate after the last step, with the blocks along its last axis."""
     success: bool | NDArray[np.bool_]
-    """Whether ``(error * h).sum(-1)`` is the syndrome."""
     trace: np.recarray[Any, Any] | None
-    """A record for each step, along the last axis, if that was asked for."""
 
     def __repr__(self) -> str:
         return describe(self.error.r, self.success)
@@ -44,7 +47,7 @@ class Decoder(DecoderBase):
 
     The counter of a position is the number of unsatisfied checks that it takes part in. Most
     algorithms flip, at each step, the positions whose counter reaches a threshold.
-    ``constant_time`` says whether this decoder is.
+    The attribute ``constant_time`` says whether a given decoder runs in constant time.
 
     Args:
         r: The block size.

@@ -84,8 +84,9 @@ def _fixed_point(line: Line, r: int) -> tuple[int, int, int, bool]:
     unit = 1 << (_native.line_bits - up)
     weights = np.arange(r + 1).astype(object)
     wanted = line._rounded(weights, 1 + up) * unit
-    # The slopes that some intercept completes lie between two fractions with denominators up to r.
-    # That interval holds a and is many units long, so it holds a neighbour of a too.
+    # The slopes that give these values, with a suitable intercept, form an interval whose ends have
+    # denominators up to r. It contains a and is many fixed-point units long, so it also contains a
+    # rounded up or down.
     scaled = line.a * 2**_native.line_bits
     gaps = {slope: wanted - slope * weights for slope in (math.floor(scaled), math.ceil(scaled))}
     slope = min(gaps, key=lambda slope: gaps[slope].max() - gaps[slope].min())

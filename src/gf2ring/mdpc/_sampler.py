@@ -22,7 +22,16 @@ Density = float | Callable[[int, int, int, int], float] | None
 
 @dataclass(frozen=True)
 class Draw:
-    """What the function of a `Sampler` receives: one trial's random numbers, and its sizes."""
+    """What the function of a `Sampler` receives: one trial's random numbers, and its sizes.
+
+    Attributes:
+        r: The block size.
+        d: The weight of each block of the key.
+        t: The weight of the error.
+        blocks: The number of blocks.
+        support: For an error, the ascending positions of the trial's key, of shape (blocks, d).
+            None while a key is drawn.
+    """
 
     __module__ = "gf2ring.mdpc"
 
@@ -31,7 +40,6 @@ class Draw:
     t: int
     blocks: int
     support: NDArray[np.int64] | None = field(repr=False)
-    """For an error, the ascending positions of the trial's key, of shape (blocks, d)."""
     _generator: Generator = field(repr=False)
 
     def below(self, n: int) -> int:
@@ -53,7 +61,7 @@ class Sampler:
 
     A key is d positions below r for each block, of shape (blocks, d). An error is t positions, of
     which b r + j is coefficient j of block b; there the argument's ``support`` is the trial's key.
-    A Poly of shape (blocks,) will do for either.
+    Either may also be returned as a Poly of shape (blocks,).
 
     Args:
         function: What draws one key or error.

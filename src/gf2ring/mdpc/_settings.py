@@ -154,7 +154,7 @@ def _default(name: str, default: Any, algorithm: Any, threshold: Any, d: int, t:
 
 
 def _refuse(name: str, value: Any, algorithm: str | Algorithm) -> None:
-    """Raise for an option that the decoder does not use, unless it says nothing."""
+    """Raise for an option that the decoder does not use, unless its value is None."""
     if name not in OPTIONS:
         known = [*OPTIONS, "blocks", "algorithm", "threshold", "iterations", "backend"]
         near = [other for other in difflib.get_close_matches(name, known, 1) if other != name]

@@ -106,9 +106,9 @@ def generator_key(label: str) -> tuple[int, ...]:
 
 
 OPTIONS = {
-    "gray_margin": _integer("how far short of the threshold gray reaches", 0, _FAR),
+    "gray_margin": _integer("how far below the threshold a counter is still gray", 0, _FAR),
     "masked_threshold": _integer("the threshold for black and gray positions", 0, _FAR),
-    "delta": _integer("what BIKE-Flip adds to its sinking threshold", -_FAR, _FAR),
+    "delta": _integer("what BIKE-Flip adds to its decreasing threshold", -_FAR, _FAR),
     "lifetime": Option(
         "pair",
         "a flip lives floor(c0 + c1 (counter - threshold)) steps",
@@ -116,7 +116,7 @@ OPTIONS = {
         ("lifetime_margins", _lifetime_margins),
     ),
     "choose": _either(
-        "which of BIKE-Flip's two thresholds holds", "larger", "smaller", "chooses_smaller", True
+        "which of BIKE-Flip's two thresholds is used", "larger", "smaller", "chooses_smaller", True
     ),
     "fix_flips": _integer("the flips of PickyFix's first step", 1, _native.max_blocks * _FAR),
     "ties": _either("which of equal counters are flipped", "lowest", "random", "random_ties"),
@@ -131,7 +131,7 @@ OPTIONS = {
         "how beliefs become an estimate", "belief", "weighted", "weighted_decision"
     ),
     "near_codewords": _switch("whether to escape from near-codewords after each step"),
-    "model_floor": _switch("whether the model threshold is raised to a majority"),
+    "model_floor": _switch("whether the model threshold is at least (d + 1) // 2"),
     "model_errors": _either(
         "the number of errors that the model threshold is given",
         "assumed",

@@ -58,7 +58,17 @@ def checked_name(name: object, taken: Sequence[str], what: str) -> str:
 
 @dataclass(frozen=True)
 class State:
-    """What a threshold rule sees of the trials that are not yet decoded."""
+    """What a threshold rule sees of the trials that are not yet decoded.
+
+    Attributes:
+        weight: The weight of each trial's syndrome now, as an int64 array.
+        initial_weight: The same before the first step.
+        step: The number of the step, from 0.
+        r: The block size.
+        d: The weight of each block of the key.
+        t: The weight of the error.
+        blocks: The number of blocks.
+    """
 
     __module__ = "gf2ring.mdpc"
 
@@ -97,8 +107,8 @@ class Threshold:
     at the start) and the ints ``step`` (from 0), ``r``, ``d``, ``t`` and ``blocks``. It returns an
     integer for each trial, or one for all.
 
-    Positions whose counter reaches that integer are flipped: nothing
-    is rounded or clamped. Trials whose syndrome is zero are over, and are not shown to the rule.
+    Positions whose counter reaches that integer are flipped, with no rounding or clamping. Trials
+    whose syndrome is zero are finished, and are not passed to the rule.
 
     A decoder with such a rule is not constant-time, but see `affine`. It pickles if the rule does.
 
@@ -212,12 +222,12 @@ class Threshold:
 
     @property
     def b(self) -> Any:
-        """The intercept, in the same way."""
+        """An affine rule's intercept, or a tuple if the steps differ. None for a function."""
         return self._per_step([plain(line.b) for line in self._lines])
 
     @property
     def minimum(self) -> Any:
-        """The least threshold, in the same way."""
+        """An affine rule's least threshold, or a tuple if the steps differ."""
         return self._per_step([line.minimum for line in self._lines])
 
     @property
@@ -284,14 +294,14 @@ class Threshold:
     def _digest(self, sizes: Sizes, steps: Sequence[int]) -> str:
         """Return 16 hexadecimal digits that change with the rule's values.
 
-        ``steps`` are those at which the decoder asks the rule, which need know no others.
+        ``steps`` are those at which the decoder calls the rule. It may be undefined at others.
         """
         digest = hashlib.sha256()
         if self._lines:
             digest.update(self._name.encode())
             return digest.hexdigest()[:16]
         with np.errstate(all="ignore"):  # It is asked about weights that no trial meets.
-            for step, weight, initial_weight, rare in _questions(sizes, steps):
+            for step, weight, initial_weight, rare in _probe_inputs(sizes, steps):
                 try:
                     values = self._values(sizes, step, weight.copy(), initial_weight.copy())
                 except (LookupError, ValueError, ArithmeticError, AssertionError):
@@ -302,16 +312,16 @@ class Threshold:
         return digest.hexdigest()[:16]
 
 
-# A step, weights, initial weights, and whether a sound rule may have no answer.
-_Questions = Iterator[tuple[int, _Weights, _Weights, bool]]
+# A step, weights, initial weights, and whether a valid rule may raise on these inputs.
+_ProbeInputs = Iterator[tuple[int, _Weights, _Weights, bool]]
 
 
 def _grid(weights: _Weights, initial_weights: _Weights) -> tuple[_Weights, _Weights]:
     return np.tile(weights, len(initial_weights)), np.repeat(initial_weights, len(weights))
 
 
-def _questions(sizes: Sizes, steps: Sequence[int]) -> _Questions:
-    """Every weight at every step. The first steps cross each of the two with some of the other."""
+def _probe_inputs(sizes: Sizes, steps: Sequence[int]) -> _ProbeInputs:
+    """Yield every weight at every step. The first steps also vary the initial weight."""
     heaviest = min(sizes.r, sizes.d * sizes.t)  # of the first syndrome; wrong flips can add to it
     every, beyond = np.split(np.arange(1, sizes.r + 1, dtype=np.int64), [heaviest])
     some = _spread(heaviest, _CROSSINGS)

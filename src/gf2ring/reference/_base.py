@@ -1,5 +1,7 @@
 """What the reference schemes share: their interface, its checks, and streams of bytes."""
 
+from __future__ import annotations
+
 import functools
 import hashlib
 import os
@@ -118,7 +120,7 @@ class Scheme(Lengths):
             )
         return self.ring.from_bytes(data[: (self.ring.r + 7) // 8])
 
-    def _relatives(self) -> list["Scheme"]:
+    def _relatives(self) -> list[Scheme]:
         make: Any = type(self)
         sets = [self._arguments] + [{"level": level} for level in LEVELS]
         return [make(**own | {"version": version}) for own in sets for version in self._versions]

@@ -83,7 +83,7 @@ class BIKE(Scheme):
     Args:
         level: 1, 3 or 5.
         version: "5.2" or "5.1", as for `bike.KEM`; "4.2", which published hardware computes; or
-            "4.1", which CCK optimise.
+            "4.1", which Chen, Chou and Krausz optimise.
         decoder: In place of a level, a `bike.Decoder` or an `mdpc.Decoder` of two blocks. It gives
             r, d and t. d must be odd. If 2 is not primitive modulo r, h0 and h1 are drawn again
             from the same stream until h0 has an inverse.

@@ -53,8 +53,10 @@ class LEDA(Scheme):
     key. Making one of these objects gives a `UserWarning` that says so.
 
     Args:
-        preset: A name of `leda.PRESETS`. An ephemeral set gives KEM-CPA, and a long-term one the
-            KEM that was meant to be IND-CCA2.
+        preset: A name of `leda.PRESETS`, such as "category1-n2-dfr64". Its parts are "category1",
+            "category3" or "category5"; "n2", "n3" or "n4"; and "ephemeral", "dfr64", or the
+            category's own "dfr128", "dfr192" or "dfr256". An ephemeral set gives KEM-CPA, and a
+            long-term one the KEM that was meant to be IND-CCA2.
         version: "3.0".
     """
 

@@ -27,14 +27,14 @@ def _log_miss(code: Code, errors: int) -> float:
     right, wrong = log_binomial(code.d, code.chances(errors))
     reaches = np.minimum(np.logaddexp.accumulate(right[::-1])[::-1], 0)
     rival = _log_any(np.log(code.n - errors) + _log_hazard(reaches))
-    # The largest of the errors' counters is x if all are at most x, and any of those is x.
+    # The largest of the errors' counters is x if all are at most x and at least one is x.
     at_most = np.logaddexp.accumulate(wrong)
     share = np.minimum(wrong - np.where(np.isfinite(at_most), at_most, 0), 0)
     largest = errors * at_most + _log_any(np.log(errors) + _log_hazard(share))
     return float(np.logaddexp.reduce(largest + rival))
 
 
-# The hazard -ln(1 - p) adds up over independent events. Below e^-40 it is p itself, to a double.
+# The hazard -ln(1 - p) adds up over independent events. Below e^-40 it rounds to p in a double.
 _TINY = -40
 
 

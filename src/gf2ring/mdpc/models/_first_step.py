@@ -15,8 +15,8 @@ _STEEPEST = 60.0  # the largest |ln z| tried for a saddle point
 def syndrome_weight(r: int, d: int, t: int, blocks: int = 2) -> Floats:
     """Return the probabilities of the syndrome's weight, indexed by that weight from 0 to r.
 
-    The checks are taken to meet errors independently, but for the fact that they do so d t times
-    in all. So only weights of the parity of d t occur. The mean is slightly too high (by 0.2 at
+    The numbers of errors in the checks are taken to be independent, given that they sum to d t.
+    So only weights of the parity of d t occur. The mean is slightly too high (by 0.2 at
     r = 491, d = 15, t = 18). Near-codewords, which give the lowest weights, are left out.
 
     Examples:
@@ -41,7 +41,7 @@ def syndrome_weight(r: int, d: int, t: int, blocks: int = 2) -> Floats:
     fewest, most = (np.array([half[end] for half in halves]) @ checks for end in (0, -1))
     weights = weights[(fewest <= pairs) & (pairs <= most)]
 
-    # Outwards from the mean, until nothing is left that a double could hold.
+    # Work outwards from the mean, and stop where the probabilities underflow a double.
     middle = int(np.searchsorted(weights, r * np.exp(rho[1::2]).sum()))
     for side in (weights[middle:], weights[:middle][::-1]):
         for start in range(0, side.size, _CHUNK):
@@ -79,7 +79,8 @@ def _log_coefficient(
     for halvings in range(1, 22):
         slope += np.where(moments(slope)[0] < degree, _STEEPEST, -_STEEPEST) / 2**halvings
 
-    # Other coefficients alias this one only from 12 deviations away. Half the circle is enough.
+    # With this many points, only coefficients 12 standard deviations away alias onto this one.
+    # By conjugate symmetry, half of the circle is enough.
     points = 2 * int(6 * np.sqrt(max(moments(slope)[1].max(), 0)) + 32) + 1
     angles = 2 * np.pi / points * np.arange(1, points // 2 + 1)
     scale, exponent = -slope * degree, -1j * np.outer(degree, angles)
@@ -94,7 +95,7 @@ def _log_coefficient(
 
 
 def counters(r: int, d: int, t: int, blocks: int = 2, *, weight: int | None = None) -> Floats:
-    """Return the probabilities of a first counter: row 0 at a right position, row 1 at an error.
+    """Return the probabilities of a first counter: row 0 at a correct bit, row 1 at an error.
 
     Each row is binomial over 0 to d, as if a position's checks were independent. Without the
     syndrome's `weight` the means are exact. Columns that share checks make the true upper tail of

@@ -84,7 +84,7 @@ def failure_chances(code: Code, low: int, high: int, heaviest: int) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
             p0, p1 = code.chances_given(u, s, s * excess[u] / odd[u])
             right, wrong = law(p0, allowed), law(p1, allowed & (after <= d * (u[:, None] - 1)))
-            # The chain's threshold takes the excess of the mean weight, not of this one.
+            # The threshold uses the mean excess over all syndromes, not that at this weight.
             p0, p1 = code.chances_given(u, s, code.r * excess[u])
             q = np.log((1 - p0) / (1 - p1))
             theta = (np.log((code.n - u) / u) + d * q) / (np.log(p1 / p0) + q)
@@ -92,11 +92,14 @@ def failure_chances(code: Code, low: int, high: int, heaviest: int) -> Floats:
             reached = counter >= threshold[:, None]
             stuck = np.exp(u * _log_none(wrong, reached) + (code.n - u) * _log_none(right, reached))
             drawn = flipped * reached[:, least:]
-            mends = u[:, None] * drawn * wrong[:, least:]
-            spoils = (code.n - u)[:, None] * drawn * right[:, least:]
-            lands = np.maximum(after[:, least:], 0)
-            later = mends * chances[u[:, None] - 1, lands] + spoils * chances[u[:, None] + 1, lands]
-            value = stuck + (1 - stuck) * later.sum(axis=1) / (mends + spoils).sum(axis=1)
+            good_flips = u[:, None] * drawn * wrong[:, least:]
+            bad_flips = (code.n - u)[:, None] * drawn * right[:, least:]
+            next_weight = np.maximum(after[:, least:], 0)
+            later = (
+                good_flips * chances[u[:, None] - 1, next_weight]
+                + bad_flips * chances[u[:, None] + 1, next_weight]
+            )
+            value = stuck + (1 - stuck) * later.sum(axis=1) / (good_flips + bad_flips).sum(axis=1)
         chances[u, s] = np.where(np.isnan(value), 1, value)
     return chances
 
