@@ -13,3 +13,10 @@ check-site: docs $(TEST_ENV)
 	tools/need.sh chromium
 	$(PIP_INSTALL) playwright
 	$(PY) -m pytest -q tests/targets/site_in_browser.py
+
+# The examples in the manuals of earlier releases, on today's code.
+.PHONY: check-manuals
+check-release: check-manuals
+
+check-manuals: $(TEST_ENV)
+	$(PY) -m pytest -q tests/released/manuals.py
