@@ -6,24 +6,24 @@ subtrees:
   - caption: Start
     entries:
       - file: docs/getting-started
-      - file: docs/ring
+      - file: docs/glossary
   - caption: Guides
     entries:
       - file: docs/bike
       - file: docs/hqc
-      - file: docs/decoders
       - file: docs/reference
       - file: docs/explore
       - file: docs/experiments
       - file: docs/rare-failures
-      - file: docs/rare-method
-      - file: docs/models
       - file: docs/quasi-cyclic
       - file: docs/privacy-amplification
       - file: docs/hardware
       - file: docs/firmware
   - caption: Reference
     entries:
+      - file: docs/ring
+      - file: docs/decoders
+      - file: docs/models
       - file: docs/formats
       - file: docs/command-line
       - file: docs/result-files
@@ -59,6 +59,7 @@ subtrees:
       - file: docs/subfield
       - file: docs/divsteps
       - file: docs/rotations
+      - file: docs/rare-method
   - caption: Contributing
     entries:
       - file: CONTRIBUTING

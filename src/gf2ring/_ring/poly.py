@@ -767,7 +767,7 @@ class Poly(Element):
         since it could be a key. The pictures of h0 and h1 are enough to recover a BIKE key.
 
         Examples:
-            >>> Ring(1019).from_support(range(0, 1000, 50)).picture()
+            >>> Poly(1019, support=range(0, 1000, 50)).picture()
             x^950 + x^900 + x^850 + ... + x^100 + x^50 + 1
         """
         return display.Picture(self._native, self.r, self._words)
