@@ -16,3 +16,10 @@ check-rates: $(TEST_ENV)
 
 check-kills: $(TEST_ENV)
 	$(PY) -m pytest tests/experiments/kill_checks.py
+
+# least_r at toy sizes, against plain counts.
+.PHONY: check-least-r
+check-release: check-least-r
+
+check-least-r: $(TEST_ENV)
+	PYTHONPATH=tests $(PY) -m experiments.least_r_checks

@@ -70,11 +70,17 @@ def add_experiment(parser: argparse.ArgumentParser, keys: str = _KEYS, errors: b
     add_result_file(parser)
     add_format(parser)
     _add_decoder(parser)
+    group = add_workers(parser)
+    group.add_argument("--shard", type=_shard, metavar="K/N", help="run part K of N, from 0")
+    group.add_argument("--backend", help="see `gf2ring info`")
+
+
+def add_workers(parser: argparse.ArgumentParser) -> Any:
+    """Add the flags that `executor_of` reads, and return their group."""
     group = parser.add_argument_group("where to run")
     group.add_argument("--workers", type=int, help="local threads (default: one for each CPU)")
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
-    group.add_argument("--shard", type=_shard, metavar="K/N", help="run part K of N, from 0")
-    group.add_argument("--backend", help="see `gf2ring info`")
+    return group
 
 
 def add_search(parser: argparse.ArgumentParser) -> None:
@@ -109,7 +115,7 @@ def run(function: str, args: argparse.Namespace, *own: str) -> None:
 
     with _own_tracebacks(args):
         options = _options(args, "seed", "confidence", "out", "workers", "shard", "backend", *own)
-        with _executor(args) as executor:
+        with executor_of(args) as executor:
             table = getattr(experiments, function)(**options, executor=executor)
     print_results(table, args.format)
 
@@ -179,7 +185,7 @@ def _own_tracebacks(args: argparse.Namespace) -> Iterator[None]:
         raise SystemExit(1) from None
 
 
-def _executor(args: argparse.Namespace) -> AbstractContextManager[Any]:
+def executor_of(args: argparse.Namespace) -> AbstractContextManager[Any]:
     """Connect to ``--scheduler``, or give None."""
     if args.scheduler is None:
         return nullcontext()

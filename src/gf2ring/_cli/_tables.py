@@ -8,6 +8,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -90,6 +91,15 @@ def integers(text: str, check: Callable[[int], int] = int) -> list[int]:
         except ValueError as error:
             raise argparse.ArgumentTypeError(f"cannot read {item!r}: {error}") from None
     return found
+
+
+def rate(text: str) -> float:
+    """Read a probability, which may be written as a power of 2."""
+    power = re.fullmatch(r"2(?:\^|\*\*)(-.+)", text)
+    with suppress(ValueError):
+        if 0 < (value := math.pow(2, float(power[1])) if power else float(text)) < 1:
+            return value
+    raise argparse.ArgumentTypeError(f"expected a rate such as 2^-128 or 1e-20, not {text!r}")
 
 
 def print_table(table: pd.DataFrame, format: str, shared: Sequence[str] = ()) -> None:

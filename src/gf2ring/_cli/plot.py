@@ -16,7 +16,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gf2ring._cli._tables import add_format, print_results
+from gf2ring._cli._tables import add_format, print_results, rate
 from gf2ring._util.checks import MAX_R
 from gf2ring._util.extras import require
 from gf2ring._util.files import atomic_write, read_text
@@ -28,17 +28,11 @@ if TYPE_CHECKING:
 def _target(text: str) -> dict[str, Any]:
     """Read a block size or a rate, as the argument of `experiments.extrapolate` that takes it."""
     try:
-        if text.isdigit():
-            return {"r": int(text)}
-        power = re.fullmatch(r"2(?:\^|\*\*)(-.+)", text)
-        rate = 2.0 ** float(power[1]) if power else float(text)
-        if 0 < rate < 1:
-            return {"dfr": rate}
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(
-        f"expected a block size such as 12323, or a rate such as 2^-128 or 1e-20, not {text!r}"
-    )
+        return {"r": int(text)} if text.isdigit() else {"dfr": rate(text)}
+    except (ValueError, argparse.ArgumentTypeError):
+        raise argparse.ArgumentTypeError(
+            f"expected a block size such as 12323, or a rate such as 2^-128 or 1e-20, not {text!r}"
+        ) from None
 
 
 def _picture(text: str) -> Path:

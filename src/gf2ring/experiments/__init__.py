@@ -4,6 +4,8 @@ The failure-rate simulator is variable-time. It is for made-up keys, never for r
 """
 
 from gf2ring.experiments._analysis._extrapolate import extrapolate
+from gf2ring.experiments._analysis._least_r import LeastR, least_r
+from gf2ring.experiments._analysis._tuning import Tuned, tune_threshold
 from gf2ring.experiments._dfr._experiment import dfr, failed_trials
 from gf2ring.experiments._dfr._trials import BlockTrial, Trial, failures, replay
 from gf2ring.experiments._load import load
@@ -16,18 +18,23 @@ from gf2ring.experiments._timing._experiment import timing
 __all__ = [
     "BlockTrial",
     "Examples",
+    "LeastR",
     "Trial",
+    "Tuned",
     "dfr",
     "error_floor",
     "extrapolate",
     "failed_trials",
     "failures",
+    "least_r",
     "load",
     "rare_dfr",
     "replay",
     "sweep",
     "timing",
+    "tune_threshold",
 ]
 
 # Pickles name them by their public paths.
 BlockTrial.__module__ = Examples.__module__ = Trial.__module__ = __name__
+LeastR.__module__ = Tuned.__module__ = __name__

@@ -1,5 +1,6 @@
 """Choosing r, and looking at results. Tables are pandas DataFrames; plots use matplotlib axes."""
 
+from gf2ring.explore._design import Design, design
 from gf2ring.explore._leakage import Leakage, leakage, plot_leakage
 from gf2ring.explore._model_plots import plot_counters, plot_syndrome_weights
 from gf2ring.explore._plots import plot_cost, plot_timing, plot_trace
@@ -10,8 +11,10 @@ from gf2ring.explore._sizes import block_sizes, recommend
 from gf2ring.explore._tree import splits
 
 __all__ = [
+    "Design",
     "Leakage",
     "block_sizes",
+    "design",
     "leakage",
     "plot_cost",
     "plot_counters",
@@ -26,5 +29,5 @@ __all__ = [
     "splits",
 ]
 
-# Pickles name it by its public path.
-Leakage.__module__ = __name__
+# Pickles name them by their public paths.
+Design.__module__ = Leakage.__module__ = __name__

@@ -1,0 +1,269 @@
+"""The least block size at which a decoder meets a failure rate."""
+
+from __future__ import annotations
+
+import bisect
+import html
+import itertools
+import math
+import numbers
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gf2ring import mdpc
+from gf2ring._ring.primes import primitive_primes
+from gf2ring._util.chances import log_overlaps
+from gf2ring._util.checks import MAX_R, integer, show
+from gf2ring._util.extras import require
+from gf2ring._util.files import StrPath
+from gf2ring.experiments._analysis._decoders import check_options, completed, least_where
+from gf2ring.experiments._dfr._experiment import dfr as count
+from gf2ring.experiments._engine._messages import progress_bar, warn
+from gf2ring.experiments._engine._settings import check_confidence
+from gf2ring.experiments._rare._rare_dfr import Rate, rate_by_cause
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_REACH = 16  # the default max_r, as a multiple of the size at which half of the trials fail
+_UNDECIDED = 3  # the unreliable sizes after which the search ends
+_USUAL_SIZES = 8  # how many a search tries, for the progress bar
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LeastR:
+    """What `least_r` found. It is an estimate, which a kind of failure that hid would make unsafe.
+
+    Attributes:
+        r: The least usable prime that meets the target, or None.
+        cause: The largest cause of failure at r; without an r, at the last size that was tried.
+        evidence: A row for each size that was tried and each cause. It has the cause's
+            ``log2_term``, its interval and its ``method``, and then the sum over causes,
+            ``log2_dfr``, its upper end ``log2_sum_high``, and whether the size ``meets`` the
+            target. An estimate that is not ``reliable`` says why in ``doubt``.
+        reason: The outcome, in words.
+        decoder: The `mdpc.Decoder` at r, or None.
+    """
+
+    r: int | None
+    cause: str
+    evidence: pd.DataFrame
+    reason: str
+    decoder: mdpc.Decoder | None
+
+    def __repr__(self) -> str:
+        return f"<LeastR: {self.reason}>"
+
+    def _repr_html_(self) -> str:
+        table = self.evidence.to_html(index=False, float_format="{:.1f}".format)
+        return f"<p>{html.escape(self.reason)}</p>{table}"
+
+
+def least_r(
+    d: int,
+    t: int,
+    *,
+    dfr: float,
+    seed: int,
+    max_r: int | None = None,
+    out: StrPath | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    confidence: float = 0.95,
+    progress: bool | None = None,
+    **decoder_options: Any,
+) -> LeastR:
+    """Find the least prime r, with 2 primitive, at which the failure rate meets a target.
+
+    Quick counts find the waterfall. At each size that it tries from there, it adds up the causes
+    of failure over all keys as `rare_dfr` does, until the interval lies on one side of the target.
+    A size meets the target if the estimate is reliable and its upper end does. The rate is taken to
+    fall as r grows. **The result is an estimate and no proof**, and says nothing of attacks.
+
+    Args:
+        d: The weight of each block of the key.
+        t: The weight of the error.
+        dfr: The target, such as ``2**-64``.
+        seed: A non-negative integer, which fixes the result.
+        max_r: The largest size to try. By default, 16 times that at which half of the trials fail.
+        out: A CSV file that saves the work. The same call resumes, and `load` reads it.
+        workers: As for `dfr`.
+        executor: As for `dfr`.
+        confidence: The level of the two-sided intervals.
+        progress: Whether to show bars. By default, only in terminals and notebooks.
+        **decoder_options: Those of `mdpc.Decoder`, such as ``algorithm``, ``iterations`` and
+            ``blocks``. Without a ``threshold``, each size gets `mdpc.Threshold.fitted`, and
+            ``"bike_flip"`` gets a ``delta`` of about d / 22, as at BIKE's levels.
+
+    Returns:
+        A `LeastR`.
+
+    Raises:
+        ValueError: If no decoder at all could meet the target by ``max_r``.
+
+    Warns:
+        UserWarning: If there is no r, because the rate stays too high or is not reliable.
+
+    Examples:
+        >>> found = least_r(15, 18, dfr=2**-10, seed=1)
+        >>> found.r, found.cause
+        (523, 'waterfall')
+    """
+    require("experiments.least_r", "pandas", "scipy")
+    check_options(decoder_options, least_r)
+    check_confidence(confidence)
+    d, t, goal = integer("d", d, 1, MAX_R // 2), integer("t", t, 1, MAX_R), log2_target(dfr)
+    smallest = max(2 * d, t, 4)
+    limit = MAX_R if max_r is None else integer("max_r", max_r, smallest, MAX_R)
+    blocks = integer("blocks", decoder_options.get("blocks", 2), 2)
+    if max_r is not None and not primitive_primes(smallest, limit):
+        raise ValueError(f"No prime from {smallest} to max_r={limit} has 2 primitive.")
+    refuse_hopeless(limit, d, t, blocks, goal)
+    where = {"seed": seed, "workers": workers, "executor": executor}
+
+    def options(r: int) -> dict[str, Any]:
+        return completed(r, d, t, decoder_options)
+
+    def first_below(rate: float, start: int, growth: float) -> int | None:
+        def is_below(r: int) -> bool:
+            trials = {"trials": round(16 / rate), "max_failures": 16, "progress": False}
+            return bool(count(r, d, t, **trials, **where, **options(r)).failures[0] < 16)
+
+        return least_where(is_below, start, limit, growth)
+
+    # No decoder gets near r = d t / 2. Two points of the waterfall give the first line.
+    top = first_below(1 / 2, min(limit, max(smallest, d * t // 2)), 1.25) or limit
+    limit = min(limit, _REACH * top) if max_r is None else limit
+    refuse_hopeless(limit, d, t, blocks, goal)
+    search = _Search(primitive_primes(smallest, limit), goal)
+    starts = [top, first_below(1 / 128, top, 1.02) or limit]
+
+    where |= {"out": out, "confidence": confidence, "progress": progress}
+    with progress_bar(_USUAL_SIZES, 0, "sizes", progress) as bar:
+        while (r := search.next_size(starts)) is not None:
+            bar.total = max(bar.total, bar.n + 1)
+            bar.set_postfix_str(f"trying r = {r}", refresh=bar.n > 1)
+            search.rates[r] = rate_by_cause(r, d, t, target=2.0**goal, **where, **options(r))
+            bar.update()
+        bar.total = bar.n
+    r, cause, reason = search.outcome()
+    if r is None:
+        warn(reason)
+    decoder = None if r is None else mdpc.Decoder(r, d, t, **options(r))
+    return LeastR(r, cause, evidence_of(search.rates, goal), reason, decoder)
+
+
+def log2_target(dfr: object) -> float:
+    if isinstance(dfr, bool) or not isinstance(dfr, numbers.Real):
+        raise TypeError(f"'dfr' must be a number such as 2**-64, not {show(dfr)}.")
+    if not 2.0**-1000 <= float(dfr) < 1:
+        raise ValueError(
+            f"'dfr' is the rate itself, such as 2**-64, and must be from 2**-1000 to below 1, not "
+            f"{show(dfr)}. (In Python, 2^-64 is not a power.)"
+        )
+    return math.log2(float(dfr))
+
+
+def refuse_hopeless(r: int, d: int, t: int, blocks: int, goal: float) -> None:
+    """Refuse a target that no decoder meets at any size up to r.
+
+    An error that shares d positions with the codeword (h1, h0) has the syndrome and the weight of
+    its sum with that word. At most one of the two is decoded.
+    """
+    if t >= d and (least := log_overlaps(blocks * r, 2 * d, t)[d] / math.log(2) - 1) > goal:
+        raise ValueError(
+            f"With d={d} and t={t}, every decoder fails at a rate above 2^{least:.1f} up to r={r}, "
+            f"since codewords of weight {2 * d} make errors ambiguous. For 2^{goal:.1f}, raise d"
+            + (" or 'max_r'." if r < MAX_R else ".")
+        )
+
+
+def meets(rate: Rate, goal: float) -> bool:
+    return rate.reliable and rate.log2_high <= goal
+
+
+def evidence_of(rates: dict[int, Rate], goal: float) -> pd.DataFrame:
+    import pandas as pd
+
+    unseen = ("none was met", math.nan, math.nan, math.nan, "")
+    rows = [
+        (r, *term, rate.log2_dfr, rate.log2_high, meets(rate, goal), rate.reliable, rate.doubt)
+        for r, rate in sorted(rates.items())
+        for term in rate.causes or [unseen]
+    ]
+    terms = ["cause", "log2_term", "log2_low", "log2_high", "method"]
+    sums = ["log2_dfr", "log2_sum_high", "meets", "reliable", "doubt"]
+    return pd.DataFrame(rows, columns=["r", *terms, *sums])
+
+
+class _Search:
+    """The secant method for log2(rate) against log(r), over the primes, within a bracket."""
+
+    def __init__(self, primes: list[int], goal: float) -> None:
+        self.primes, self.goal = primes, goal
+        self.rates: dict[int, Rate] = {}  # in the order in which they were tried
+
+    def _bracket(self) -> tuple[int | None, int | None]:
+        """Return the largest size that is not shown to meet the target, and the least that is."""
+        met = [r for r, rate in self.rates.items() if meets(rate, self.goal)]
+        return max(self.rates.keys() - met, default=None), min(met, default=None)
+
+    def _is_undecided(self, r: int) -> bool:
+        """A search that misses failures errs low, so one that finds too many needs no trust."""
+        return not (self.rates[r].reliable or self.rates[r].log2_low > self.goal)
+
+    def next_size(self, starts: list[int]) -> int | None:
+        low, high = self._bracket()
+        first = bisect.bisect_right(self.primes, low or 0)
+        last = bisect.bisect_left(self.primes, high or math.inf) - 1
+        if first > last or sum(map(self._is_undecided, self.rates)) >= _UNDECIDED:
+            return None
+        aim = starts[len(self.rates)] if len(self.rates) < len(starts) else self._secant()
+        if aim is None:
+            aim = math.sqrt(self.primes[first] * high) if high else 1.1 * self.primes[first]
+        # Steps that keep falling on one side double, so that a flat stretch is crossed quickly.
+        sides = [meets(rate, self.goal) for rate in reversed(self.rates.values())]
+        side, run = next(itertools.groupby(sides), (False, ()))
+        skipped = 2 ** max(0, len(list(run)) - 3) - 1
+        index = bisect.bisect_left(self.primes, aim)
+        index = min(index, last - skipped) if side else max(index, first + skipped)
+        return self.primes[min(max(index, first), last)]
+
+    def _secant(self) -> float | None:
+        """Return the size at which the line through the two nearest rates meets the target."""
+        seen = [(x.log2_dfr, r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
+        nearest = sorted(seen, key=lambda point: abs(point[0] - self.goal))
+        # Two neighbours differ by little more than their noise, which would set the slope.
+        for rate, r in nearest[1:]:
+            near_rate, near = nearest[0]
+            slope = (rate - near_rate) / math.log(r / near)
+            if slope < 0 and abs(rate - near_rate) >= 2:
+                margin = min(1.0, self.rates[near].log2_high - near_rate)
+                return near * math.exp(min((self.goal - margin - near_rate) / slope, math.log(2)))
+        return None
+
+    def outcome(self) -> tuple[int | None, str, str]:
+        """Return r, the cause that binds, and the reason."""
+        (low, high), target = self._bracket(), f"2^{self.goal:.4g}"
+        last = high or low or 0
+        rate = self.rates[last]
+        cause = rate.cause or (self.rates[low].cause if low else "")
+        found = f"2^{rate.log2_dfr:.1f} (2^{rate.log2_low:.1f} to 2^{rate.log2_high:.1f})"
+        if high:
+            reason = f"r = {high} meets {target}, with an estimated rate of {found}."
+            if low and self._is_undecided(low):
+                reason += (
+                    f" A smaller r may too: the estimate at {low} is not reliable "
+                    f"({self.rates[low].doubt})."
+                )
+        elif self._is_undecided(last):
+            reason = (
+                f"No r is shown to meet {target}: the estimate at r = {last} is not reliable "
+                f"({rate.doubt})."
+            )
+        else:
+            reason = (
+                f"No r up to {last} meets {target}: the rate there is {found}. Raise d, "
+                "the iterations or 'max_r', or try another decoder."
+            )
+        return high, cause, reason + f" The largest cause: {cause}." * bool(cause)

@@ -1,0 +1,129 @@
+"""The search for r, on made-up rates and against counts; and the search for a threshold."""
+
+import math
+import pickle
+
+import pytest
+import sympy
+
+from gf2ring import experiments, mdpc
+from gf2ring.experiments._analysis import _least_r
+from gf2ring.experiments._rare._causes import Term
+from gf2ring.experiments._rare._rare_dfr import Rate
+
+USABLE = [p for p in sympy.primerange(37, 8000) if sympy.is_primitive_root(2, p)]
+CURVES = {
+    "a waterfall": lambda r: -(max(0, r - 400) ** 2) / 2000,
+    "a floor": lambda r: max(-max(0, r - 400) / 8, -12 - 9 * math.log2(r / 500)),
+    "a plateau": lambda r: -max(0, r - 400) / 8 if r < 560 else -20 - max(0, r - 2000) / 4,
+}
+
+
+@pytest.fixture
+def pretend(monkeypatch):
+    """Replace the estimator by a curve, with intervals of half a bit each way."""
+    asked = []
+
+    def use(curve, doubt=lambda r: ""):
+        def rate(r, *_, **__):
+            asked.append(r)
+            ends = curve(r), curve(r) - 0.5, curve(r) + 0.5
+            return Rate(*ends, not doubt(r), doubt(r), "made up", (Term("made up", *ends, ""),))
+
+        monkeypatch.setattr(_least_r, "rate_by_cause", rate)
+        return asked
+
+    return use
+
+
+@pytest.mark.parametrize("bits", [1, 9, 22, 31])
+@pytest.mark.parametrize("name", CURVES)
+def test_the_least_prime_whose_upper_end_meets_the_target(pretend, name, bits):
+    asked = pretend(CURVES[name])
+    found = experiments.least_r(15, 18, dfr=2**-bits, seed=1)
+    assert found.r == found.decoder.r == next(r for r in USABLE if CURVES[name](r) + 0.5 <= -bits)
+    assert found.evidence.r.tolist() == sorted(asked)
+    assert len(asked) <= (24 if name == "a plateau" else 12)
+    assert found.evidence.meets.tolist() == [r >= found.r for r in sorted(asked)]
+
+
+def test_a_floor_that_never_gets_there(pretend):
+    pretend(CURVES["a floor"])
+    with pytest.warns(UserWarning, match=r"No r up to 2963 meets 2\^-40: .* made up"):
+        found = experiments.least_r(15, 18, dfr=2**-40, seed=1, max_r=3000)
+    assert (found.r, found.decoder, found.cause) == (None, None, "made up")
+
+
+def test_an_estimate_in_doubt_gives_no_r(pretend):
+    pretend(CURVES["a waterfall"], lambda r: "<doubt>" * (r > 520))
+    with pytest.warns(UserWarning, match="not reliable .<doubt>."):
+        found = experiments.least_r(15, 18, dfr=2**-30, seed=1)
+    assert found.r is None and not found.evidence.meets.any()
+    assert "<doubt>" not in found._repr_html_()
+
+
+def test_a_size_in_doubt_is_passed_over(pretend):
+    pretend(CURVES["a waterfall"], lambda r: "doubt" * (r == 653))
+    found = experiments.least_r(15, 18, dfr=2**-30, seed=1)
+    assert found.r == 659 and "A smaller r may too" in found.reason
+
+
+def test_counts_confirm_the_size_and_refute_a_smaller_one(tmp_path):
+    arguments = {"d": 15, "t": 18, "seed": 1, "threshold": "model", "iterations": 3}
+    found = experiments.least_r(**arguments, dfr=2**-9, out=tmp_path / "r.csv")
+    sizes = [found.r, USABLE[USABLE.index(found.r) - 2]]
+    counts = experiments.dfr(sizes, **arguments | {"seed": 2}, trials=30_000)
+    assert counts.dfr[0] < 2**-9 < counts.dfr[1]
+
+    stored = (tmp_path / "r.csv").read_bytes()
+    again = experiments.least_r(**arguments, dfr=2**-9, out=tmp_path / "r.csv", workers=1)
+    assert again.evidence.equals(found.evidence) and (tmp_path / "r.csv").read_bytes() == stored
+    assert pickle.loads(pickle.dumps(found)).evidence.equals(found.evidence)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"dfr": -64}, ValueError, r"such as 2\*\*-64"),
+        ({"dfr": 2 ^ -64}, ValueError, "not a power"),
+        ({"dfr": "2^-64"}, TypeError, "must be a number"),
+        ({"dfr": 2**-256}, ValueError, "every decoder fails"),
+        ({"dfr": 2**-80, "max_r": 500}, ValueError, "raise d or 'max_r'"),
+        ({"max_r": 36}, ValueError, "No prime"),
+        ({"algorithm": ["bgf", "classic"]}, TypeError, "no list"),
+        ({"errors": "N:5"}, TypeError, "'errors'"),
+        ({"iteration": 3}, TypeError, "'iterations'"),
+    ],
+)
+def test_refusals(pretend, arguments, error, message):
+    asked = pretend(CURVES["a waterfall"])
+    with pytest.raises(error, match=message):
+        experiments.least_r(15, 18, **{"dfr": 2**-10, "seed": 1} | arguments)
+    assert not asked
+
+
+@pytest.mark.parametrize("by_step", [False, True])
+def test_tuning_mends_a_poor_line(by_step):
+    poor = mdpc.Threshold.affine(0.03, 8, 8)
+    code = {"r": 467, "d": 15, "t": 18, "algorithm": "classic", "iterations": 4}
+    tuned = experiments.tune_threshold(**code, seed=1, threshold=poor, by_step=by_step, trials=500)
+    assert isinstance(tuned.threshold.b, tuple) == by_step
+    assert tuned.evidence.threshold[tuned.evidence.chosen].tolist() == [tuned.threshold]
+    rules = [poor, mdpc.Threshold.fitted(467, 15, 18), tuned.threshold]
+    before, fitted, after = experiments.dfr(**code, threshold=rules, trials=10**4, seed=99).failures
+    assert after < before / 1.5 and after < 1.2 * fitted
+
+
+def test_tuning_keeps_the_start_unless_another_is_shown_to_be_better(monkeypatch):
+    rates = iter([(-20, -21, -19, True), (-21, -22, -20.5, True), (-30, -31, -29, False)])
+    judge = "gf2ring.experiments._analysis._tuning.rate_by_cause"
+    monkeypatch.setattr(judge, lambda *_, **__: Rate(*next(rates), "", "", ()))
+    tuned = experiments.tune_threshold(467, 15, 18, seed=1, trials=500)
+    assert tuned.threshold == mdpc.Threshold.fitted(467, 15, 18)
+
+
+def test_what_cannot_be_tuned():
+    with pytest.raises(ValueError, match="no threshold to tune"):
+        experiments.tune_threshold(467, 15, 18, seed=1, algorithm="bf_max")
+    with pytest.raises(TypeError, match="starts from a line"):
+        experiments.tune_threshold(467, 15, 18, seed=1, threshold="model")
