@@ -107,8 +107,9 @@ def design(
 
     check_options(decoder_options, design)
     security, goal = integer("security", security, 16, 256), log2_target(dfr)
-    work, options = security + _GATES, {"algorithm": "bike_flip"} | decoder_options
-    where = {"seed": integer("seed", seed, 0), "out": out, "progress": progress}
+    work = security + _GATES
+    options: dict[str, Any] = {"algorithm": "bike_flip"} | decoder_options
+    where: dict[str, Any] = {"seed": integer("seed", seed, 0), "out": out, "progress": progress}
     where |= {"workers": workers, "executor": executor}
 
     def decoder(r: int) -> mdpc.Decoder:

@@ -76,9 +76,10 @@ def least_r(
     """Find the least prime r, with 2 primitive, at which the failure rate meets a target.
 
     Quick counts find the waterfall. At each size that it tries from there, it adds up the causes
-    of failure over all keys as `rare_dfr` does, until the interval lies on one side of the target.
-    A size meets the target if the estimate is reliable and its upper end does. The rate is taken to
-    fall as r grows. **The result is an estimate and no proof**, and says nothing of attacks.
+    of failure over all keys as `rare_dfr` does, until the interval decides. A size meets the
+    target if the estimate is reliable and its upper end does, so one within a bit of the target may
+    be passed over. The rate is taken to fall as r grows.
+    **The result is an estimate and no proof**, and says nothing of attacks.
 
     Args:
         d: The weight of each block of the key.
@@ -119,15 +120,15 @@ def least_r(
     if max_r is not None and not primitive_primes(smallest, limit):
         raise ValueError(f"No prime from {smallest} to max_r={limit} has 2 primitive.")
     refuse_hopeless(limit, d, t, blocks, goal)
-    where = {"seed": seed, "workers": workers, "executor": executor}
+    where: dict[str, Any] = {"seed": seed, "workers": workers, "executor": executor}
 
     def options(r: int) -> dict[str, Any]:
         return completed(r, d, t, decoder_options)
 
     def first_below(rate: float, start: int, growth: float) -> int | None:
         def is_below(r: int) -> bool:
-            trials = {"trials": round(16 / rate), "max_failures": 16, "progress": False}
-            return bool(count(r, d, t, **trials, **where, **options(r)).failures[0] < 16)
+            how = where | options(r) | {"max_failures": 16, "progress": False}
+            return bool(count(r, d, t, trials=round(16 / rate), **how).failures[0] < 16)
 
         return least_where(is_below, start, limit, growth)
 

@@ -104,8 +104,8 @@ def tune_threshold(
 
     def failures(rules: list[mdpc.Threshold], weight: int, number: int) -> list[int]:
         """Count on the trials of one round. The judge's seed, with the number 0, is no round's."""
-        own = {"seed": seed * (_ROUNDS + 1) + number, "trials": trials, "progress": False}
-        table = dfr(r, d, weight, threshold=rules, **own, **options)
+        how = options | {"seed": seed * (_ROUNDS + 1) + number, "progress": False}
+        table = dfr(r, d, weight, threshold=rules, trials=trials, **how)
         by_name = dict(zip(table["threshold"], table["failures"], strict=True))
         return [by_name[rule.name] for rule in rules]
 
@@ -137,7 +137,8 @@ def tune_threshold(
     chosen = min(better, key=lambda name: rates[name].log2_high, default="start")
     evidence = pd.DataFrame(list(rates.values())).drop(columns="causes")
     evidence.insert(0, "rule", list(rules))
-    evidence = evidence.assign(chosen=evidence["rule"] == chosen, threshold=list(rules.values()))
+    evidence["chosen"] = evidence["rule"] == chosen
+    evidence["threshold"] = pd.Series(rules.values())
     return Tuned(rules[chosen], evidence)
 
 

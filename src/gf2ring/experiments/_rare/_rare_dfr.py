@@ -147,8 +147,9 @@ def rate_by_cause(
 ) -> Rate:
     """Return the last row of `rare_dfr` for one setting, without the work for the others.
 
-    With a `target` rate, the search ends once the interval lies on one side of it. The result is
-    then reliable if that side is, however wide the interval. It never warns.
+    With a `target` rate, the search ends once the interval lies below it, or shows that the
+    rate is not a bit below it. The result is then reliable if that finding is, however wide the
+    interval. It never warns.
     """
     seed, design = integer("seed", seed, 0), (checked_population(population),)
     ((setting, case),) = cases(r, d, t, seed=seed, keys=keys, **decoder_options).items()
