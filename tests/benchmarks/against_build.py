@@ -99,7 +99,7 @@ JOBS = {
         for r in (127, 12323)
     },
     **_kem_jobs("bike", "5.1", "keygen", "encaps", "decaps"),
-    **_kem_jobs("hqc", "5.0", "keygen"),
+    **_kem_jobs("hqc", "5.0", "keygen", "encaps", "decaps"),
     "BF-Max trial, level 1": functools.partial(bf_max_trial, 12323, 71, 134),
     "BF-Max trial, r = 2003": functools.partial(bf_max_trial, 2003, 17, 50, 3000),
 }

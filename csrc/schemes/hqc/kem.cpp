@@ -116,6 +116,18 @@ void Hqc::check_padding(size_t count, Rows keys, const char* what) const {
   refuse_padding(count, keys, kSeedBytes, level_.n, what);
 }
 
+// a(i) y, for each key.
+Table<Word> Hqc::times_y(Scratch& scratch, const Key* keys, size_t count,
+                         const Product::Operands& a) const {
+  const Table<Word> products(scratch, count, ring_.words());
+  if (keys[0].lone_y_tape) {
+    ring_.mul(products[0], a(0), keys[0].y, *keys[0].lone_y_tape);
+  } else {
+    ring_.mul_many(products[0], count, a, [&](size_t i) { return keys[i].y; }, 1, keys[0].y_tape);
+  }
+  return products;
+}
+
 // Key generation proper. Sets all of each key but its digest.
 void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_y) const {
   Scratch scratch;
@@ -145,9 +157,7 @@ void Hqc::derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_
     key.h[ring_.words() - 1] &= top_word_mask(level_.n);
     from_support(key.y, samplers[i]->draw_vartime(sampler_), w_);
   }
-  const Table<Word> products(scratch, count, ring_.words());
-  ring_.mul_many(
-      products[0], count, [&](size_t i) { return keys[i].h; }, [&](size_t i) { return keys[i].y; });
+  const Table<Word> products = times_y(scratch, keys, count, [&](size_t i) { return keys[i].h; });
   for (size_t i = 0; i < count; ++i) {
     sampler_.add_support(products[i], ring_.words(), samplers[i]->draw_vartime(sampler_), w_,
                          0);  // x
@@ -182,9 +192,7 @@ void Hqc::open_keys(const Key* keys, size_t count, Rows encoded, bool secret) co
 
 // x = s + h y, for each key.
 Table<Word> Hqc::recover_x(Scratch& scratch, const Key* keys, size_t count) const {
-  const Table<Word> x(scratch, count, ring_.words());
-  ring_.mul_many(
-      x[0], count, [&](size_t i) { return keys[i].h; }, [&](size_t i) { return keys[i].y; });
+  const Table<Word> x = times_y(scratch, keys, count, [&](size_t i) { return keys[i].h; });
   for (size_t i = 0; i < count; ++i) {
     Word* const sum = x[i];
     const Word* const s = keys[i].s;
@@ -207,8 +215,8 @@ void Hqc::open_secret_keys(const Key* keys, size_t count, Rows secret_keys,
     const Word weight = counter_kernels_for(ring_.backend()).weight(x[i], ring_.words());
     if (ct::declassified(ct::equal_mask<Word>(weight, w_))) continue;  // every honest key passes
     throw BadRow(first_row + i,
-                 "the fields of this secret key disagree: it is damaged, or of another version "
-                 "('5.0' and '2026-02' have keys of the same length)");
+                 "the fields of this secret key disagree: it is damaged, of other weights, or of "
+                 "another version ('5.0' and '2026-02' have keys of the same length)");
   }
 }
 
@@ -224,7 +232,10 @@ void Hqc::encrypt(uint8_t* out, size_t stride, const Key* keys, size_t count, Ro
                           static_cast<uint32_t>(level_.n), sampler::Order::kFirstFirst);
     return positions;
   };
+  // The two products of a lone row share their work on r2. Those of a group share that on the key.
+  Product::Tape r2_tape = count == 1 ? ring_.new_single_tape(scratch) : Product::Tape{};
   const auto times_r2 = [&](Word* Key::* element, Product::Tape* tape) {
+    if (count == 1) return ring_.mul(sums[0], keys[0].*element, r2[0], r2_tape);
     ring_.mul_many(
         sums[0], count, [&](size_t i) { return r2[i]; }, [&](size_t i) { return keys[i].*element; },
         1, tape);
@@ -247,11 +258,9 @@ void Hqc::encrypt(uint8_t* out, size_t stride, const Key* keys, size_t count, Ro
 
 void Hqc::decrypt(Table<uint8_t> messages, const Key* keys, size_t count, Rows ciphertexts) const {
   Scratch scratch;
-  const Table<Word> u(scratch, count, ring_.words()), noisy(scratch, count, ring_.words());
+  const Table<Word> u(scratch, count, ring_.words());
   for (size_t i = 0; i < count; ++i) decode_element(u[i], ciphertexts[i], level_.n);
-  ring_.mul_many(
-      noisy[0], count, [&](size_t i) { return u[i]; }, [&](size_t i) { return keys[i].y; }, 1,
-      keys[0].y_tape);
+  const Table<Word> noisy = times_y(scratch, keys, count, [&](size_t i) { return u[i]; });
   for (size_t i = 0; i < count; ++i) {
     Word* const word = noisy[i];
     const uint8_t* const v = ciphertexts[i] + element_bytes();
@@ -366,6 +375,11 @@ void Hqc::decaps(size_t count, Rows secret_keys, Rows ciphertexts, uint8_t* shar
   Scratch scratch;
   Key keys[kGroup];
   allocate(scratch, keys, smaller(count, kGroup));
+  Product::Tape y_tape;
+  if (count == 1) {
+    y_tape = ring_.new_single_tape(scratch);
+    keys[0].lone_y_tape = &y_tape;
+  }
   for (size_t row = 0; row < count; row += kGroup) {
     const size_t group = smaller(count - row, kGroup);
     open_secret_keys(keys, group, secret_keys.from(row), row);

@@ -25,6 +25,8 @@ struct Key {
   Word *h, *s, *y;
   uint8_t *seed_h, *digest, *sigma;                                       // digest = H(public key)
   Product::Tape *h_tape = nullptr, *s_tape = nullptr, *y_tape = nullptr;  // if rows share the key
+  // Or, if it serves one row: h y, in opening the key, and u y share their work on y.
+  Product::Tape* lone_y_tape = nullptr;
 };
 
 class Hqc final : public Kem {
@@ -77,6 +79,8 @@ class Hqc final : public Kem {
   keccak::Job digest_job(const Key& key) const;
 
   void check_padding(size_t count, Rows keys, const char* what) const;
+  Table<Word> times_y(Scratch& scratch, const Key* keys, size_t count,
+                      const Product::Operands& a) const;
   void derive_keys(const Key* keys, size_t count, Rows seeds, uint8_t* seeds_y) const;
   void open_keys(const Key* keys, size_t count, Rows encoded, bool secret) const;
   Table<Word> recover_x(Scratch& scratch, const Key* keys, size_t count) const;
