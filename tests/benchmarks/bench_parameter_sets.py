@@ -7,23 +7,26 @@ from gf2ring import Ring, bike, hqc, mdpc
 from .timing import call
 
 BATCH = 64
+COLD = f"decaps, {BATCH} keys in turn"  # more than BIKE 5.2 remembers
 
 
 def operations(kem):
     pks, sks = kem.keygen_many(BATCH)
     cts, _ = kem.encaps_many(pks)
-    (pk, sk, ct), (_, next_sk, next_ct) = (
-        map(bytes, rows) for rows in zip(pks[:2], sks[:2], cts[:2], strict=True)
-    )
+    pairs = list(zip(map(bytes, sks), map(bytes, cts), strict=True))
+    pk, (sk, ct) = bytes(pks[0]), pairs[0]
     key = kem.load_secret_key(sk)
+
+    def in_turn(keys):
+        return call(lambda: [kem.decaps(*pair) for pair in pairs[:keys]], per=keys)
+
     return {
         "keygen": call(kem.keygen),
         "encaps": call(lambda: kem.encaps(pk)),
         "decaps": call(lambda: kem.decaps(sk, ct)),
         "decaps, prepared": call(lambda: kem.decaps(key, ct)),
-        "decaps, keys in turn": call(
-            lambda: (kem.decaps(sk, ct), kem.decaps(next_sk, next_ct)), per=2
-        ),
+        "decaps, 8 keys in turn": in_turn(8),
+        COLD: in_turn(BATCH),
         "decaps_many, each": call(lambda: kem.decaps_many(sks, cts), per=BATCH),
     }
 
@@ -38,9 +41,9 @@ def slowdowns(bench, title, case, kem, standard, limit, exempt):
 
 @pytest.mark.parametrize("level", [1, 3, 5])
 def test_version_5_2(bench, level):
-    """A key other than the last one pays for an inverse, which checks its mu."""
+    """A key that was not used lately pays for an inverse, which checks its mu."""
     new, old = (bike.KEM(level, version=version) for version in ("5.2", "5.1"))
-    slowdowns(bench, "BIKE 5.2 over 5.1", f"level {level}", new, old, 1.1, "decaps, keys in turn")
+    slowdowns(bench, "BIKE 5.2 over 5.1", f"level {level}", new, old, 1.1, COLD)
 
 
 @pytest.mark.parametrize(("level", "r"), [(1, 12157), (1, 12613), (3, 24821), (5, 42139)])

@@ -2,6 +2,8 @@
 
 import hashlib
 import itertools
+import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -94,6 +96,46 @@ def test_a_key_that_disagrees_with_its_mu_is_refused():
         for use in kem.decaps_many, lambda keys, _: kem.load_secret_key(keys):
             with pytest.raises(ValueError, match="^row 66: .* mu is not"):
                 use(rows, cts)
+
+
+def test_remembered_public_keys_never_change_an_answer():
+    """At these sizes mu is the whole public key, of two bytes, so keys of both sets collide."""
+    sets = [{"decoder": bike.Decoder(r, 3, 2, threshold=3), "version": "5.2"} for r in (11, 13)]
+    kems, plains = [bike.KEM(**own) for own in sets], [reference.BIKE(**own) for own in sets]
+
+    def outcome(kem, sk):
+        try:
+            return kem.decaps(sk, bytes(34))
+        except ValueError as error:
+            return str(error)
+
+    def agree(seed):
+        rng, keys, found = random.Random(seed), [], []
+        for _ in range(150):
+            i = rng.randrange(2)
+            keys.append((i, kems[i].keygen(rng.randbytes(64)).secret_key))
+            (i, sk), (_, other) = rng.choices(keys[-24:], k=2)
+            for key in sk, sk[:4] + other[4:]:  # the second has another key's mu
+                found.append(outcome(kems[i], key))
+                assert found[-1] == outcome(plains[i], key)
+        return {type(answer) for answer in found}
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(agree, range(3))) == [{bytes, str}] * 3
+
+
+def test_a_public_key_of_a_larger_r_does_not_vouch_for_a_padding_bit():
+    small, large = (
+        bike.KEM(decoder=bike.Decoder(r, 3, 2, threshold=3), version="5.2") for r in (11, 13)
+    )
+    seeds = [i.to_bytes(64, "little") for i in range(200)]
+    keys = dict(map(small.keygen, seeds))
+    pks = ((seed, large.keygen(seed).public_key) for seed in seeds)
+    seed, pk = next((s, pk) for s, pk in pks if pk[1] > 7 and bytes([pk[0], pk[1] & 7]) in keys)
+    sk = keys[bytes([pk[0], pk[1] & 7])]
+    large.keygen(seed)
+    with pytest.raises(ValueError, match="mu is not"):
+        small.load_secret_key(sk[:4] + pk + sk[6:])
 
 
 @pytest.mark.parametrize("kind", [bike.KEM, reference.BIKE])

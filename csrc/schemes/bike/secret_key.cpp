@@ -1,6 +1,7 @@
 #include "schemes/bike/secret_key.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/contract.h"
 #include "kernels/counters/counters.h"
@@ -63,28 +64,33 @@ struct KeyChecks {
   size_t row;
 };
 
-// Only the whole public key can vouch for mu, and that takes an inverse. So each thread remembers
-// the last one, which is no secret, and a key that is used again is checked by one product.
-thread_local std::vector<Word> last_public_key;
+// Only the whole public key can vouch for mu, and computing it takes an inverse. So each thread
+// keeps its latest ones, newest first. They are no secret, and are never trusted: one product
+// checks that an entry is h1 / h0, whichever parameters it came from.
+thread_local std::array<std::vector<uint8_t>, kRecentPublicKeys> recent;
 
-bool is_last_public_key(const Ring& ring, const Word* h0, const Word* h1, Bytes mu) {
-  last_public_key.resize(ring.words());
-  last_public_key.back() &= top_word_mask(ring.r());
+bool has_recent_public_key(const Ring& ring, const Word* h0, const Word* h1, Bytes mu) {
+  const auto found = std::ranges::find_if(recent, [&](const std::vector<uint8_t>& key) {
+    // mu is part of the public key.
+    return key.size() == bytes_for(ring.r()) &&
+           !ct::declassified(difference_mask(key.data(), mu.data, mu.size));
+  });
+  if (found == recent.end()) return false;
+  std::rotate(recent.begin(), found, found + 1);
+  if (padding_mask(recent[0].data(), ring.r())) return false;  // of a larger r
   Scratch scratch;
   Word* const h = scratch.words(ring.words());
-  std::copy_n(last_public_key.data(), ring.words(), h);
-  const Word other_start = difference_mask(reinterpret_cast<uint8_t*>(h), mu.data, mu.size);
+  decode_element(h, recent[0].data(), ring.r());
   ring.mul(h, h, h0);
-  // Which public key a call is for is public.
-  return !ct::declassified(other_start | difference_mask(h, h1, ring.words()));
+  return !ct::declassified(difference_mask(h, h1, ring.words()));  // every honest key passes
 }
 
 }  // namespace
 
 void remember_public_key(const Parameters& set, const uint8_t* encoded) {
   if (!set.version.binds_key) return;
-  last_public_key.resize(words_for(set.r));
-  decode_element(last_public_key.data(), encoded, set.r);
+  std::rotate(recent.begin(), recent.end() - 1, recent.end());
+  recent[0].assign(encoded, encoded + bytes_for(set.r));
 }
 
 void check_mu(const Parameters& set, const Ring& ring, size_t count, Rows secret_keys) {
@@ -99,18 +105,19 @@ void check_mu(const Parameters& set, const Ring& ring, size_t count, Rows secret
     decode_element(h0[row], secret_keys[row] + layout.key.h[0], set.r);
     decode_element(h1[row], secret_keys[row] + layout.key.h[1], set.r);
   }
-  if (count == 1 && is_last_public_key(ring, h0[0], h1[0], {mu(0), layout.mu})) return;
+  if (count == 1 && has_recent_public_key(ring, h0[0], h1[0], {mu(0), layout.mu})) return;
 
   mdpc::make_engine(scratch, ring, set.d).inverse(inverses[0], h0[0], count);
   const Table<Word> h = h0;
   ring.mul_many(
       h[0], count, [&](size_t i) { return h1[i]; }, [&](size_t i) { return inverses[i]; });
   for (size_t row = 0; row < count; ++row) {
-    const Word differs = difference_mask(reinterpret_cast<uint8_t*>(h[row]), mu(row), layout.mu);
+    const Word differs = difference_mask(as_bytes(h[row]), mu(row), layout.mu);
     if (!ct::declassified(differs)) continue;  // every honest key passes
     throw BadRow(row, "the secret key's fields disagree: mu is not the start of h1 / h0");
   }
-  remember_public_key(set, reinterpret_cast<uint8_t*>(h[count - 1]));
+  ct::declassify(h[count - 1], layout.element);  // the public key
+  remember_public_key(set, as_bytes(h[count - 1]));
 }
 
 void load_secret_key(const Parameters& set, const Ring& ring, const SecretKey& key, Bytes bytes,

@@ -15,7 +15,8 @@ void load_secret_key(const Parameters& set, const Ring& ring, const SecretKey& k
 
 // Throws BadRow unless each key's mu is the start of h1 / h0, in a version that has one. The keys
 // have passed load_secret_key. This takes an inverse, unless there is one key and its public key is
-// the one that this thread remembers: the last that it made or checked. That much is revealed.
+// among the last kRecentPublicKeys that this thread made or checked. That much is revealed.
+constexpr size_t kRecentPublicKeys = 16;
 void check_mu(const Parameters& set, const Ring& ring, size_t count, Rows secret_keys);
 void remember_public_key(const Parameters& set, const uint8_t* encoded);
 

@@ -102,7 +102,8 @@ class KEM(BaseKEM[SecretKey]):
         decoder: In place of a level, a constant-time `Decoder` of two blocks, which gives r, d and
             t. r must be a prime modulo which 2 is primitive, and d odd. Nothing checks that the
             parameters are secure, or that they decode well.
-        backend: As for `Ring`.
+        backend: One of `gf2ring.backends()`, or None for the default. The decoder's own backend
+            plays no part.
         threads: The most threads that a ``_many`` call uses.
 
     Examples:
