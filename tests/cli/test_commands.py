@@ -112,6 +112,19 @@ def test_timings_are_written_and_plotted(run, tmp_path):
     assert (tmp_path / "times.png").exists()
 
 
+def test_timings_of_kems(run):
+    def rows(flags):
+        table = json.loads(run(f"timing {flags} --rounds 1 --format json"))
+        return [(row["r"], row["method"], row["operation"]) for row in table]
+
+    assert rows("--scheme hqc --version 5.0 --level 1 -n 18043") == [
+        (18043, "hqc-5.0", name) for name in ("keygen", "encaps", "decaps")
+    ]
+    # 2 is not primitive modulo 1021, so only the reference takes it.
+    own = "--scheme bike --version 5.2 -r 1019 1021 -d 15 -t 10 --threshold 9 --operations decaps"
+    assert rows(own) == [(1019, "bike-5.2", "decaps"), (1021, "reference.bike-5.2", "decaps")]
+
+
 @pytest.mark.parametrize(
     ("command", "status", "cause"),
     [
@@ -130,6 +143,10 @@ def test_timings_are_written_and_plotted(run, tmp_path):
         ("plot missing.csv --out notes.txt", 2, ".png, .pdf or .svg"),
         ("plot missing.csv --extrapolate 2^128", 2, "a rate such as"),
         ("timing -r 11 --operations divide", 1, "must be one of"),
+        ("timing", 1, "give -r"),
+        ("timing -r 11 -d 3", 1, "--scheme"),
+        ("timing --scheme bike --level 1", 1, "--version"),
+        ("timing --scheme hqc --version 5.0 --level 1 -r 18043", 1, "-r is no option of hqc"),
         ("demo --backend gpu", 1, "portable"),
     ],
 )

@@ -56,13 +56,13 @@ def _result_file(text: str) -> str:
     return text
 
 
-def add_sizes(parser: argparse.ArgumentParser) -> None:
+def add_sizes(parser: argparse.ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
         "-r",
         "--r",
         type=_sizes,
         nargs="+",
-        required=True,
+        required=required,
         help="block sizes: numbers, or FIRST:LAST:STEP with both ends included",
     )
 

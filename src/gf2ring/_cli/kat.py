@@ -15,22 +15,19 @@ import warnings
 from typing import Any
 
 from gf2ring import kat
+from gf2ring._cli._kems import SELECTORS, VERSIONS, add_parameters, given_parameters
 from gf2ring._formats import NAMES
 from gf2ring._util.files import read_limited
 from gf2ring.kat._answers import values_of
-from gf2ring.kat._parameters import Words, flag
 from gf2ring.kat._schemes import SCHEMES, AnyKEM, is_published, official_title, scheme_of, words_of
-
-_VERSIONS = "; ".join(f"{name} {', '.join(s.plain._versions)}" for name, s in SCHEMES.items())
-_SELECTORS = {name: p for scheme in SCHEMES.values() for name, p in scheme.selector.items()}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     write = actions.add_parser("write", help="write a file, as the official ones are written")
     write.add_argument("scheme", type=str.lower, choices=SCHEMES)
-    write.add_argument("--version", required=True, help=_VERSIONS)
-    _add_parameters(write)
+    write.add_argument("--version", required=True, help=VERSIONS)
+    add_parameters(write)
     write.add_argument("--count", type=int, help="records (default: 100, or 1 with --folder)")
     write.add_argument(
         "--short-keys",
@@ -48,17 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     check = actions.add_parser("check", help="find each file's scheme, and recompute its records")
     check.add_argument("files", nargs="+", metavar="FILE", help="or - for standard input")
     check.add_argument("--scheme", type=str.lower, choices=SCHEMES, help="insist on this scheme")
-    check.add_argument("--version", help=f"insist on this version: {_VERSIONS}")
-    _add_parameters(check)
-
-
-def _add_parameters(parser: argparse.ArgumentParser) -> None:
-    for name, parameter in _SELECTORS.items():
-        parser.add_argument(flag(name), help=parameter.help)
-    for scheme in SCHEMES.values():
-        group = parser.add_argument_group(f"parameters of your own for {scheme.name}")
-        for name, parameter in scheme.own.items():
-            group.add_argument(flag(name), help=parameter.help)
+    check.add_argument("--version", help=f"insist on this version: {VERSIONS}")
+    add_parameters(check)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -69,16 +57,11 @@ def run(args: argparse.Namespace) -> None:
             _check(path, args)
 
 
-def _given(args: argparse.Namespace) -> Words:
-    names = (name for scheme in SCHEMES.values() for name in scheme.selector | scheme.own)
-    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
-
-
 def _write(args: argparse.Namespace) -> None:
     plain = args.folder is not None
     if not plain and (args.format or args.word_bits is not None):
         raise ValueError("--format and --word-bits are for the files of --folder")
-    kem: Any = SCHEMES[args.scheme].make(args.version, _given(args), plain)
+    kem: Any = SCHEMES[args.scheme].make(args.version, given_parameters(args), plain)
     count = args.count if args.count is not None else 1 if plain else 100
     records = kat.generate(kem, count, short_keys=args.short_keys)
     if not is_published(kem):  # parameters of the user's own may decode badly
@@ -115,8 +98,8 @@ def _check(path: str, args: argparse.Namespace) -> None:
 
 def _wanted_kem(records: list[kat.Record], args: argparse.Namespace) -> AnyKEM:
     """Return the KEM that the options name. What they leave open comes from the records."""
-    name, version, given = args.scheme, args.version, _given(args)
-    if given.keys() - _SELECTORS and None in (name, version):
+    name, version, given = args.scheme, args.version, given_parameters(args)
+    if given.keys() - SELECTORS and None in (name, version):
         raise ValueError("parameters of your own also need --scheme and --version")
     if None in (name, version) or not given:
         found = kat.identify(records)
