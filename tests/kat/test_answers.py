@@ -76,7 +76,8 @@ OWN_DECODER = bike.Decoder(
 def test_parameters_of_ones_own_travel_in_a_comment(kem):
     records = kat.generate(kem, 2)
     text = kat.format(records)
-    for saved in text, text.replace("\n", ",,\r\n"), text.encode("utf-16"):
+    retyped = text.upper().replace("# ", "//").replace(" ", "\t ")
+    for saved in text, text.replace("\n", ",,\r\n"), text.encode("utf-16"), retyped:
         assert kat.identify(kat.parse(saved)) == kem
     bare = kat.parse(text.partition("\n")[2])
     assert bare == records and kat.digest(bare) == kat.digest(records)

@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gf2ring import Ring, bike, experiments, mdpc
+from gf2ring.kat._parameters import text_of
 from gf2ring.mdpc import Decoder, Threshold
-from gf2ring.mdpc._threshold_text import parse_threshold, threshold_text
+from gf2ring.mdpc._threshold_text import parse_threshold
 
 
 def first_thresholds(r, d, t, weights, blocks=2, **options):
@@ -163,7 +164,7 @@ def test_a_line_cannot_be_fitted_where_every_position_is_wrong():
     ],
 )
 def test_rules_as_text(text, rule):
-    assert parse_threshold(text) == rule == parse_threshold(threshold_text(rule))
+    assert parse_threshold(text) == rule == parse_threshold(text_of(rule))
 
 
 @pytest.mark.parametrize("text", ["", "level2", "3.5", "1,2", "affine:1:2", "affine:1/0:1:1"])

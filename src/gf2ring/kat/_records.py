@@ -10,6 +10,7 @@ from gf2ring._util.files import StrPath, atomic_write
 
 BYTE_FIELDS = ("seed", "pk", "sk", "ct", "ss")
 _COMMENT = "# gf2ring parameters: "
+_SAVED_COMMENT = re.compile(r"gf2ring[ \t]+parameters:([-+=,.:/ \t\w]+)", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,9 +73,10 @@ def format(records: Iterable[Record], title: str | None = None) -> str:
 
 def with_parameters(records: list[Record], text: str) -> list[Record]:
     """Return the records of a file's text, with the parameters that `format` put in a comment."""
-    found = re.search(rf"{_COMMENT}([-+=,.:/ \w]+)", text, re.ASCII)
-    parameters = found[1].rstrip(", ") if found else None  # a spreadsheet adds commas
-    return [replace(record, parameters=parameters) for record in records] if found else records
+    if not (found := _SAVED_COMMENT.search(text)):
+        return records
+    parameters = " ".join(found[1].lower().split()).rstrip(", ")  # a spreadsheet adds commas
+    return [replace(record, parameters=parameters) for record in records]
 
 
 def _text(records: list[Record]) -> str:

@@ -27,8 +27,11 @@ def write_values(
         folder: A new or empty folder, so that no file of an earlier run is lost or mistaken.
         values: As an operation of `gf2ring.reference` returns them with ``trace=True``. A mapping
             within it becomes a folder. Row i of a batch gets i after its name.
-        format: That of the elements, as for `Poly.save`. docs/reference.md says what it makes of
-            bytes and integers.
+        format: That of the elements: "algebraic", "support", "bits", "bits_descending", "int",
+            "octal", "hex", "hex_msb", "bits_hex", "ntl_hex", "shifts", "alist", "mtx" or "npz".
+            Bytes are then a line of hexadecimal, and integers are decimal, one a line. With a
+            Verilog memory, "readmemh", "readmemb", "readmemh_support" or "readmemb_support", both
+            are in its base: integers one a line, and bytes in words, or one a line for "_support".
         word_bits: The width of the memory, for "readmemh", "readmemb" and their "_support" forms.
     """
     choice("format", format, NAMES)

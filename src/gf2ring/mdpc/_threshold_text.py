@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from gf2ring._util.checks import show
+from gf2ring.mdpc._line import plain
 from gf2ring.mdpc._threshold import BUILT_IN_RULES, Threshold
 
 THRESHOLD_SYNTAX = (
@@ -45,12 +46,10 @@ def _affine(a: list[Any], b: list[Any], minimum: list[Any], rounding: str = "dow
     return Threshold.affine(a, b, minimum, rounding=rounding)
 
 
-def threshold_text(rule: str | Threshold) -> str | None:
+def threshold_text(rule: Threshold) -> str | None:
     """Return the text that `parse_threshold` reads as this rule. A function has none."""
-    if isinstance(rule, str) or not rule._lines:
-        return rule if isinstance(rule, str) else None
-    columns = (
-        value if isinstance(value, tuple) else [value] for value in (rule.a, rule.b, rule.minimum)
-    )
+    if not rule._lines:
+        return None
+    columns = zip(*((plain(a), plain(b), least) for a, b, least, _ in rule._lines), strict=True)
     words = (",".join(map(str, values)).lower() for values in columns)
     return ":".join(["affine", *words]) + ":up" * (rule.rounding == "up")
