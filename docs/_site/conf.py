@@ -37,6 +37,7 @@ highlight_language = "none"
 
 autodoc_default_options = {"members": True}
 autodoc_typehints = "none"
+napoleon_attr_annotations = False
 autodoc_preserve_defaults = True
 python_maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
