@@ -75,12 +75,25 @@ Array<Word> null_spaces(const Ring& ring, const Array<Word>& words, size_t threa
   return out;
 }
 
-// Each row holds the words of g, u and v.
-Array<Word> extended_gcds(const Ring& ring, const py::array& left, const py::array& right,
-                          size_t threads) {
+// The tuple (g, u, v).
+py::tuple extended_gcds(const Ring& ring, const py::array& left, const py::array& right,
+                        size_t threads) {
   const Batch a(left, ring), b(right, ring);
-  return tabulate<Word>(Batch::wider(a, b).shape(), 3 * ring.words(), 100 * ring.mul_cost(),
-                        threads, [&](Word* out, size_t i) { xgcd_vartime(ring, out, a[i], b[i]); });
+  const Extents shape = Batch::wider(a, b).extents();
+  const size_t n = ring.words(), length = Runs::length(ring);
+  Array<Word> u = new_array<Word>(shape, n), v = new_array<Word>(shape, n);
+  Word *const us = u.mutable_data(), *const vs = v.mutable_data();
+  const double ns = n <= 2 ? 1.0 * ring.r() * n : 2000 + 200 * ring.mul_cost();
+  const auto g = tabulate_ranges<Word>(
+      shape, n, ns, threads, n <= 2 ? kMaxVecWords : 1, [&](Word* out, size_t begin, size_t end) {
+        const size_t step = smaller(length, end - begin);
+        const Runs xs(a, ring, step), ys(b, ring, step);
+        for (size_t i = begin; i < end; i += step, out += step * n) {
+          const size_t count = smaller(step, end - i);
+          xgcd_vartime(ring, out, us + i * n, vs + i * n, xs(i, count), ys(i, count), count);
+        }
+      });
+  return py::make_tuple(g, u, v);
 }
 
 const Submodule matrices_module("matrices", [](py::module_& m) {

@@ -70,6 +70,8 @@ Array<Word> mul(const Ring& ring, const py::array& left, const py::array& right,
 Array<Word> sparse_product(const Ring& ring, const py::array& left, const py::array& right,
                            size_t threads) {
   const Batch a(left, ring), b(right, ring);
+  const size_t count = Batch::wider(a, b).size();
+  if (count > 1 && batch::share_products(ring, count)) return mul(ring, left, right, threads);
   // The weight is not known yet, so the estimate is for a rotation by each of r / 64 terms.
   const double ns = 100 + ring.words() * linear_cost(ring);
   return tabulate<Word>(Batch::wider(a, b).shape(), ring.words(), ns, threads,

@@ -193,6 +193,9 @@ void add_short_batches(Cases& cases, Backend backend, size_t r) {
   add("divisors", [=](Word* out, auto a, auto) {
     are_units(ring, out, a, 5);
     gcds(ring, out + 5, a, 2, 5);
+    if (r <= kMaxBezoutR) {
+      short_ring_kernels_for(backend).bezout(out + 5, out + all, out + 2 * all, a, 5, r);
+    }
   });
   cases.push_back({"batch of random elements, r = " + std::to_string(r), [=](Inputs& inputs) {
                      const Data seed = secret(inputs.bytes(32));
@@ -221,9 +224,10 @@ void add_ring_cases(Cases& cases, Backend backend) {
       for (const size_t r : {8'700, 16'411, 24'659}) add_batches(cases, backend, r, 2);
     }
   }
-  // `correlate` takes this kernel only at far larger r. At this one, its transform wraps round.
-  cases.push_back(on_elements("long correlation", 1100, [=](Word* out, auto a, auto b) {
-    long_correlation_kernels_for(backend).convolve(reinterpret_cast<int64_t*>(out), a, b, 1100);
+  // `correlate` takes this kernel only at far larger r. At this one, its transform has leaves of
+  // three terms and wraps round, and the transform of the top terms has leaves of four.
+  cases.push_back(on_elements("long correlation", 1600, [=](Word* out, auto a, auto b) {
+    long_correlation_kernels_for(backend).convolve(reinterpret_cast<int64_t*>(out), a, b, 1600);
   }));
   add_ksquarings(cases, backend, 32771);  // large enough that "auto" takes tiles
 }

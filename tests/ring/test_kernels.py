@@ -220,7 +220,7 @@ def test_correlate(backend, r):
     assert (ones.correlate(ones) == r).all()
 
 
-@pytest.mark.parametrize("r", [4096, 8193, 16384, 24659, 49155, 49156, 65536, 81920, 85001])
+@pytest.mark.parametrize("r", [4096, 8193, 16384, 24659, 49155, 49156, 57344, 57345, 65536, 76459])
 def test_dense_correlations_and_spectra(backend, r):
     """Half of the ring against itself takes every value that the weights allow."""
     R = Ring(r, backend=backend)

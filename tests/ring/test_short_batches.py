@@ -44,7 +44,7 @@ def test_arithmetic(backend, r):
     for count in (1, 3, 8, COUNT):
         some = xs[-count:]
         a, b = batch(R, some), batch(R, ys[-count:])
-        assert ints(a * b) == products[-count:]
+        assert ints(a * b) == ints(a.mul_sparse(b)) == products[-count:]
         assert ints(a[::-1] * b[::-1]) == products[-count:][::-1]
         assert ints(a + b[0]) == [x ^ ys[-count] for x in some]
         assert ints(a & b[0]) == [x & ys[-count] for x in some]
@@ -74,6 +74,13 @@ def test_divisors(backend, r):
     assert ints(a.gcd(b)) == [
         integers.reduce(integers.gcd(g, y), r) for g, y in zip(gcds, ys, strict=True)
     ]
+    g, u, v = a.xgcd(b)
+    assert ints(g) == ints(a.gcd(b))
+    assert ints(g) == [
+        integers.mul(x, p, r) ^ integers.mul(y, q, r)
+        for x, y, p, q in zip(xs, ys, ints(u), ints(v), strict=True)
+    ]
+    assert a[9].xgcd(b[9]) == (g[9], u[9], v[9]) == tuple(x[-10] for x in a[9].xgcd(b[::-1]))
     assert a.is_unit().tolist() == [x.is_unit() for x in a] == [g == 1 for g in gcds]
     units = a[a.is_unit()]
     assert all(

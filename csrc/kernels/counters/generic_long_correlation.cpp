@@ -4,6 +4,7 @@
 // Node k of any depth holds a polynomial modulo x^m - root(k)^2. Its children 2k and 2k + 1 hold it
 // modulo x^(m/2) - root(k) and x^(m/2) + root(k). The top levels work along the polynomial. Then
 // the kLanes nodes of one depth are interleaved, so that even the last level fills whole vectors.
+// The leaves have three or four terms, so a length is a power of two or three quarters of one.
 #include "base/interrupt.h"
 #include "kernels/common/word_arrays.h"
 #include "kernels/counters/correlation.h"
@@ -136,15 +137,42 @@ GF2RING_INLINE Term reduced(uint64_t product) {
   return static_cast<Term>(product >> 32) - high(low * (0 - kMinusInverseOfP), kP) + kP;
 }
 
-// f = f g terms / (kLanes 2^32), modulo the polynomials of these nodes. Destroys g.
+// f = f g / 2^32 modulo x^m - root, and the same for the next m terms modulo x^m + root.
+template <size_t m>
+GF2RING_INLINE void multiply_leaves(Term* __restrict f, const Term* __restrict g,
+                                    const Factors& __restrict roots) {
+  for (size_t leaf = 0; leaf < 2; ++leaf, f += m * kLanes, g += m * kLanes) {
+    for (size_t i = 0; i < kLanes; ++i) {
+      Term x[m], y[2 * m];  // at most p. y[j] is the root times y[m + j]
+      GF2RING_UNROLL
+      for (size_t j = 0; j < m; ++j) {
+        x[j] = below<kP>(below<2 * kP>(f[j * kLanes + i]));
+        y[m + j] = below<kP>(below<2 * kP>(g[j * kLanes + i]));
+        const Term turned = below<kP>(times(y[m + j], roots.w[i], roots.quotient[i]));
+        y[j] = leaf ? kP - turned : turned;
+      }
+      GF2RING_UNROLL
+      for (size_t k = 0; k < m; ++k) {
+        uint64_t sum = 0;
+        GF2RING_UNROLL
+        for (size_t j = 0; j < m; ++j) sum += uint64_t{x[j]} * y[m + k - j];
+        f[k * kLanes + i] = reduced(sum);
+      }
+    }
+  }
+}
+
+// f = f g / 2^32 times the number of leaves in a lane, modulo the polynomials of these nodes.
+// Destroys g.
 void multiply(Term* __restrict f, Term* __restrict g, size_t terms, size_t depth, size_t node,
               Walk& down, Walk& up) {
   const size_t half = terms / 2;
   split(f, f + half, half, down.at(depth));
   split(g, g + half, half, down.at(depth));
-  if (half == kLanes) {
-    for (size_t i = 0; i < 2 * kLanes; ++i)
-      f[i] = reduced(uint64_t{below<2 * kP>(f[i])} * below<2 * kP>(g[i]));
+  if (half == 3 * kLanes) {
+    multiply_leaves<3>(f, g, down.at(depth));
+  } else if (half == 4 * kLanes) {
+    multiply_leaves<4>(f, g, down.at(depth));
   } else {
     multiply(f, g, half, depth + 1, 2 * node, down, up);
     multiply(f + half, g + half, half, depth + 1, 2 * node + 1, down, up);
@@ -152,7 +180,7 @@ void multiply(Term* __restrict f, Term* __restrict g, size_t terms, size_t depth
   join(f, f + half, half, up.at(depth));
   down.pass(depth, node);
   up.pass(depth, node);
-  if (terms == 1 << 17) poll_interrupt();
+  if (terms >> 17 == 1) poll_interrupt();
 }
 
 // The top levels mix only terms that lie a multiple of n / kLanes apart. A tile has kLanes rows,
@@ -211,9 +239,11 @@ void descend(Term* f, const uint8_t* __restrict a, size_t length, size_t n, cons
   }
 }
 
+constexpr size_t leaves_of(size_t n) { return n % 3 ? n / 4 : n / 3; }
+
 // Undoes the top levels and every scaling, and leaves exact terms in their natural order.
 void ascend(Term* __restrict out, const Term* f, size_t n, const Top& top) {
-  const Factor scale = factor(uint64_t{power(n, kP - 2)} << 32);
+  const Factor scale = factor(uint64_t{power(leaves_of(n), kP - 2)} << 32);
   Scratch scratch;
   Term* __restrict const tile = scratch.array<Term>(kLanes * kLanes);
   for (size_t first = 0; first < n / kLanes; first += kLanes) {
@@ -232,16 +262,16 @@ void ascend(Term* __restrict out, const Term* f, size_t n, const Top& top) {
 }
 
 // The length of the transform for operands of this length. It may fall short of their product by a
-// quarter of itself.
+// sixth of itself.
 constexpr size_t transform_length(size_t length) {
-  size_t n = kLanes * kLanes;
-  while (n + n / 4 < 2 * length) n *= 2;
+  size_t n = 2 * kLanes * kLanes;
+  while (n + n / 6 < 2 * length) n += n % 3 ? n / 2 : n / 3;
   return n;
 }
 
 // c = a b, which takes 2 * length terms, and room for a transform.
 void product(Term* c, const uint8_t* a, const uint8_t* b, size_t length) {
-  const size_t n = transform_length(length), depths = bit_length(n / kLanes) - 1;
+  const size_t n = transform_length(length), depths = bit_length(leaves_of(n) / kLanes) - 1;
   Scratch scratch;
   Term* const f = scratch.array<Term>(n);
   const Top top(kRoots);

@@ -1,4 +1,4 @@
-// Bernstein and Yang's constant-time gcd (BP, section 3.2). docs/divsteps.md derives it.
+// Bernstein and Yang's constant-time gcd (BP, section 3.2). docs/inverse.md derives it.
 #pragma once
 
 #include "base/backend.h"

@@ -1,4 +1,5 @@
-// Products by the Frobenius additive FFT over GF(2^64) (CCK, section 7). docs/fafft.md derives it.
+// Products by the Frobenius additive FFT over GF(2^64) (CCK, section 7). docs/product.md derives
+// it.
 #pragma once
 
 #include "kernels/product/product.h"

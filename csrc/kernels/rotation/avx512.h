@@ -15,14 +15,15 @@ namespace {
 using walk::Move;
 using walk::Shape;
 
-constexpr size_t kMoves = 8;  // in a pass: as many as the registers hold
+constexpr size_t kMoves = 4;  // in a pass: as many shifters as the registers hold
 
-// A pass reads two vectors ahead for each move, and two more to wrap around.
 constexpr walk::Pace kPace = {.vec_words = kVecWords,
                               .longest_stride = 2 * kVecBits - kVecWords,
                               .moves_per_group = kMoves,
-                              .least_vectors = 2 * kMoves + 2,
+                              .least_vectors = 18,
                               .add_cost = 1.0};
+// A pass reads two vectors ahead for each move, and two more to wrap around.
+static_assert(kPace.least_vectors >= 2 * kMoves + 2);
 
 // Moves an interleaved string toward x^0 by a secret stride, in place. It is given the vectors from
 // the highest down, a few at a time. Each result draws on the two vectors above it, so the first
@@ -41,8 +42,7 @@ class Shifter {
     words_.v = ternary<0xb1>(from, shr(from, 6), broadcast(7)).v;  // c % 8, plus 8 unless c >= 512
   }
 
-  // Takes the next n vectors, x[n - 1] first. Both instructions overwrite an operand, so each
-  // call costs two register copies, whatever n is.
+  // Takes the next n vectors, x[n - 1] first.
   template <size_t n>
   GF2RING_INLINE void shift(Vec* x) {
     Vec picked[n + 1];
@@ -91,10 +91,6 @@ GF2RING_INLINE Vec fallen(Vec before, Vec between, Vec after) {
   return ternary<0x74>(before, between, after);
 }
 
-// The vectors in one turn of each inner loop. They spread the register copies of a shift over more
-// work.
-constexpr size_t kAddGroup = 8, kCountGroup = 4;
-
 size_t padding(const Shape& shape) { return kVecBits * shape.vectors - shape.r; }
 
 // Vector 0 of the string (x0, x1, x2), shifted down by the padding.
@@ -113,13 +109,7 @@ Vec* start(const Shape& shape, Scratch& scratch, const Vec* a) {
   return state;
 }
 
-template <size_t n>
-GF2RING_INLINE void copy(Vec* to, const Vec* from) {
-  GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i) to[i].v = from[i].v;
-}
-
-// Takes the state through kMoves moves, a few vectors at a time from the top.
+// Takes the state through kMoves moves, one vector at a time from the top.
 class Pass {
  public:
   GF2RING_INLINE Pass(const Shape& shape, const Vec* state, const Move* moves) {
@@ -130,37 +120,25 @@ class Pass {
     }
     // Fill the shifters with what lies past the top: the state again, from the padding on.
     Vec x[2 * kMoves + 2];
-    copy<2 * kMoves + 2>(x, state);
+    GF2RING_UNROLL
+    for (size_t i = 0; i < 2 * kMoves + 2; ++i) x[i].v = state[i].v;
     Shifter(padding(shape)).shift<2 * kMoves + 2>(x);
     fill<0>(x);
   }
 
-  // Makes move k on the next n vectors, and adds them to `sum` unless it is a stop.
-  template <size_t n>
-  GF2RING_INLINE void move_and_add(size_t k, Vec (&x)[n], Vec (&sum)[n]) {
-    shifters_[k].template shift<n>(x);
-    GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) sum[i].v = gates_[k].add(sum[i], x[i]).v;
+  // Makes move k on the next vector, and adds that to `sum` unless it is a stop.
+  GF2RING_INLINE void move_and_add(size_t k, Vec& x, Vec& sum) {
+    shifters_[k].shift<1>(&x);
+    sum.v = gates_[k].add(sum, x).v;
   }
 
-  // The same for moves k and k + 1, as a full adder. A carry is a bit of the sum that fell.
-  template <size_t n>
-  GF2RING_INLINE void move_twice_and_count(size_t k, Vec (&x)[n], Vec (&ones)[n],
-                                           Vec (&carries)[n]) {
-    Vec between[n];
-    copy<n>(carries, ones);
+  // The same for moves k and k + 1, as a full adder. Returns the carries: the bits that fell.
+  GF2RING_INLINE Vec move_twice_and_count(size_t k, Vec& x, Vec& ones) {
+    const Vec before{ones.v};
     move_and_add(k, x, ones);
-    copy<n>(between, ones);
+    const Vec between{ones.v};
     move_and_add(k + 1, x, ones);
-    GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) carries[i] = fallen(carries[i], between[i], ones[i]);
-  }
-
-  // The shifters outnumber the registers. Left to itself, GCC stores each of them twice.
-  GF2RING_INLINE void keep_in_memory() {
-#ifdef GF2RING_GNU_DIALECT
-    __asm__("" : "+m"(shifters_));
-#endif
+    return fallen(before, between, ones);
   }
 
  private:
@@ -175,17 +153,6 @@ class Pass {
   Gate gates_[kMoves];
 };
 
-template <size_t n>
-GF2RING_INLINE void add_vectors(Pass& pass, Vec* state, Vec* sum) {
-  Vec x[n], total[n];
-  copy<n>(x, state);
-  copy<n>(total, sum);
-  GF2RING_UNROLL
-  for (size_t k = 0; k < kMoves; ++k) pass.move_and_add(k, x, total);
-  copy<n>(state, x);
-  copy<n>(sum, total);
-}
-
 void add(const Shape& shape, Word* sum_words, const Word* a, const Move* route) {
   Scratch scratch;
   const size_t n = shape.vectors, passes = shape.moves / kMoves;
@@ -193,10 +160,12 @@ void add(const Shape& shape, Word* sum_words, const Word* a, const Move* route) 
   Vec* const state = start(shape, scratch, as_vectors(a));
   for (size_t p = 0; p < passes; ++p) {
     Pass pass(shape, state, route + kMoves * p);
-    size_t v = n;
-    for (; v >= kAddGroup; v -= kAddGroup)
-      add_vectors<kAddGroup>(pass, state + v - kAddGroup, sum + v - kAddGroup);
-    while (v-- > 0) add_vectors<1>(pass, state + v, sum + v);
+    for (size_t v = n; v-- > 0;) {
+      Vec x{state[v].v}, total{sum[v].v};
+      GF2RING_UNROLL
+      for (size_t k = 0; k < kMoves; ++k) pass.move_and_add(k, x, total);
+      state[v].v = x.v, sum[v].v = total.v;
+    }
   }
   sum[n - 1] = sum[n - 1] & past_padding(shape, broadcast(~Word{0}), zero(), zero());
 }
@@ -212,52 +181,44 @@ GF2RING_INLINE Vec add_four(Vec& ones, Vec& twos, Vec a, Vec b, Vec c, Vec d) {
   return full_add(twos, first, full_add(ones, c, d));
 }
 
-// Adds a pass to n vectors of three planes that are `stride` apart, and sets the carries. A move
-// takes seven cycles to finish on a Zen 5, so it is made on all n before the next.
-template <size_t n>
-GF2RING_INLINE void count_vectors(Pass& pass, Vec* carries, Vec* state, Vec* planes,
-                                  size_t stride) {
-  Vec x[n], ones[n], twos[n], fours[2][n];
-  copy<n>(x, state);
-  copy<n>(ones, planes);
-  GF2RING_UNROLL
-  for (size_t half = 0; half < 2; ++half) {
-    Vec first[n], second[n];
-    pass.move_twice_and_count(4 * half, x, ones, first);
-    pass.move_twice_and_count(4 * half + 2, x, ones, second);
-    if (half == 0) copy<n>(twos, planes + stride);
-    GF2RING_UNROLL
-    for (size_t i = 0; i < n; ++i) fours[half][i] = full_add(twos[i], first[i], second[i]);
+// Adds a pass to two planes that are `stride` apart, and hands their carries to keep(v, fours).
+template <class Keep>
+GF2RING_INLINE void count_pass(const Shape& shape, Vec* state, const Move* moves, Vec* planes,
+                               size_t stride, Keep keep) {
+  Pass pass(shape, state, moves);
+  for (size_t v = shape.vectors; v-- > 0;) {
+    Vec x{state[v].v}, ones{planes[v].v};
+    const Vec first = pass.move_twice_and_count(0, x, ones);
+    const Vec second = pass.move_twice_and_count(2, x, ones);
+    state[v].v = x.v, planes[v].v = ones.v;
+    keep(v, full_add(planes[stride + v], first, second));
   }
-  copy<n>(state, x);
-  copy<n>(planes, ones);
-  copy<n>(planes + stride, twos);
-  GF2RING_UNROLL
-  for (size_t i = 0; i < n; ++i)
-    carries[i] = full_add(planes[2 * stride + i], fours[0][i], fours[1][i]);
 }
 
-// Each pass updates the three low planes, and sets its carries out of them aside.
+// Each pair of passes updates the three low planes, and sets its carries out of them aside. With an
+// odd number of passes, the first pair has only its second.
 void count(const Shape& shape, Word* plane_words, const Word* a, const Move* route) {
   Scratch scratch;
-  const size_t n = shape.vectors, passes = shape.moves / kMoves, carry_count = round_up(passes, 4);
-  const size_t stride = padded_words(shape.r) / kVecWords;
+  const size_t n = shape.vectors, passes = shape.moves / kMoves, pairs = ceil_div(passes, 2);
+  const size_t stride = padded_words(shape.r) / kVecWords, carry_count = round_up(pairs, 4);
   Vec* const planes = as_vectors(plane_words);
   Vec* const state = start(shape, scratch, as_vectors(a));
   Vec* const eights = vectors(scratch, carry_count * n);
   for (size_t v = 0; v < 3 * stride; ++v) planes[v] = zero();
-  for (size_t v = passes * n; v < carry_count * n; ++v) eights[v] = zero();
+  for (size_t v = 0; v < passes % 2 * n; ++v) eights[v] = zero();
+  for (size_t v = pairs * n; v < carry_count * n; ++v) eights[v] = zero();
 
-  for (size_t p = 0; p < passes; ++p) {
-    Pass pass(shape, state, route + kMoves * p);
-    Vec* const carries = eights + p * n;
-    size_t v = n;
-    while (v >= kCountGroup) {
-      v -= kCountGroup;
-      pass.keep_in_memory();
-      count_vectors<kCountGroup>(pass, carries + v, state + v, planes + v, stride);
+  for (size_t p = passes % 2; p < 2 * pairs; ++p, route += kMoves) {
+    Vec* const carries = eights + p / 2 * n;
+    if (p % 2 == 0) {
+      count_pass(shape, state, route, planes, stride,
+                 [=](size_t v, Vec fours) GF2RING_INLINE_LAMBDA { carries[v].v = fours.v; });
+    } else {
+      count_pass(shape, state, route, planes, stride,
+                 [=](size_t v, Vec fours) GF2RING_INLINE_LAMBDA {
+                   carries[v].v = full_add(planes[2 * stride + v], carries[v], fours).v;
+                 });
     }
-    while (v-- > 0) count_vectors<1>(pass, carries + v, state + v, planes + v, stride);
   }
   count_elements<5, add_four>(planes + 3 * stride, stride, eights, carry_count, n);
 }

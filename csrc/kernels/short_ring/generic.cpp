@@ -1,4 +1,5 @@
 // Elements are sliced by words: vector i holds word i of kVecWords elements.
+#include "base/contract.h"
 #include "base/interrupt.h"
 #include "kernels/common/bit_lengths.h"
 #include "kernels/common/bit_moves.h"
@@ -202,7 +203,20 @@ template <size_t kRoom>
 struct Divsteps {
   Vec f[kRoom], g[kRoom], lead;
 
-  GF2RING_INLINE void step(size_t n) {
+  // For f and g as they were read.
+  GF2RING_INLINE void start(size_t n, size_t r) {
+    const Vec is_modulus = andnot(f[0], broadcast(1));
+    for (size_t i = 0; i < n; ++i) f[i] = funnel_shr(f[i], i + 1 < n ? f[i + 1] : zero(), 1);
+    f[n - 1] ^= shl(is_modulus, (r - 1) % kWordBits);
+    lead = broadcast(~Word{0});
+  }
+
+  // The masks of the lanes where f is not added to g, and where g does not replace f.
+  struct Choice {
+    Vec even, keep;
+  };
+
+  GF2RING_INLINE Choice step(size_t n) {
     const Vec ones = broadcast(~Word{0});
     const Vec even = add_words(g[0] & broadcast(1), ones);
     const Vec keep = even | add_words(shr(lead, kWordBits - 1), ones);
@@ -212,6 +226,14 @@ struct Divsteps {
       g[i] = half ^ andnot(even, f[i]);
       f[i] = select(keep, f[i], half);
     }
+    return {even, keep};
+  }
+
+  // Makes f an element again.
+  GF2RING_INLINE void finish(size_t n, size_t r) {
+    const Vec constant = andnot(shr(f[n - 1], (r - 1) % kWordBits), broadcast(1));
+    shift_in(f, n, shl(constant, kWordBits - 1));
+    f[n - 1] = f[n - 1] & broadcast(top_word_mask(r));
   }
 };
 
@@ -223,13 +245,9 @@ void gcd(Word* out, const Word* f, const Word* g, size_t count, size_t r) {
       Divsteps<kRoom> states[kGroup];
       GF2RING_UNROLL
       for (size_t v = 0; v < kGroup; ++v) {
-        Vec* const x = states[v].f;
-        layout.read(x, f, first + v * kVecWords, count);
+        layout.read(states[v].f, f, first + v * kVecWords, count);
         layout.read(states[v].g, g, first + v * kVecWords, count);
-        const Vec is_modulus = andnot(x[0], broadcast(1));
-        for (size_t i = 0; i < n; ++i) x[i] = funnel_shr(x[i], i + 1 < n ? x[i + 1] : zero(), 1);
-        x[n - 1] ^= shl(is_modulus, (r - 1) % kWordBits);
-        states[v].lead = broadcast(~Word{0});
+        states[v].start(n, r);
       }
       for (size_t done = 0; done < 2 * r; ++done) {
         GF2RING_UNROLL
@@ -237,14 +255,48 @@ void gcd(Word* out, const Word* f, const Word* g, size_t count, size_t r) {
       }
       GF2RING_UNROLL
       for (size_t v = 0; v < kGroup; ++v) {
-        Vec* const x = states[v].f;
-        const Vec constant = andnot(shr(x[n - 1], (r - 1) % kWordBits), broadcast(1));
-        shift_in(x, n, shl(constant, kWordBits - 1));
-        x[n - 1] = x[n - 1] & broadcast(top_word_mask(r));
-        layout.write(out, first + v * kVecWords, count, x);
+        states[v].finish(n, r);
+        layout.write(out, first + v * kVecWords, count, states[v].f);
       }
     }
   });
+}
+
+// After k steps, x^k f and x^k g are combinations of the two operands, whose factors are kept in
+// the ring. In the end k is 2r, and x^k is 1.
+template <size_t n>
+void bezout_in(Word* f, Word* u, Word* v, const Word* g, size_t count, size_t r) {
+  const Sliced<n> layout{r};
+  for (size_t first = 0; first < count; first += kVecWords) {
+    Divsteps<n> state;
+    layout.read(state.f, f, first, count);
+    layout.read(state.g, g, first, count);
+    state.start(n, r);
+    Vec in_f[2][n] = {}, in_g[2][n] = {};
+    in_f[0][0] = in_g[1][0] = broadcast(1);
+    for (size_t done = 0; done < 2 * r; ++done) {
+      const auto choice = state.step(n);
+      GF2RING_UNROLL
+      for (size_t k = 0; k < 2; ++k) {
+        for (size_t i = 0; i < n; ++i) {
+          const Vec kept = select(choice.keep, in_f[k][i], in_g[k][i]);
+          in_g[k][i] ^= andnot(choice.even, in_f[k][i]);
+          in_f[k][i] = kept;
+        }
+        shift_in(in_f[k], n, shl(in_f[k][n - 1], layout.unused_bits()));
+      }
+    }
+    state.finish(n, r);
+    for (Vec* factor : in_f) factor[n - 1] = factor[n - 1] & broadcast(top_word_mask(r));
+    layout.write(f, first, count, state.f);
+    layout.write(u, first, count, in_f[0]);
+    layout.write(v, first, count, in_f[1]);
+  }
+}
+
+void bezout(Word* f, Word* u, Word* v, const Word* g, size_t count, size_t r) {
+  GF2RING_REQUIRE(r <= kMaxBezoutR);
+  (r <= kWordBits ? bezout_in<1> : bezout_in<2>)(f, u, v, g, count, r);
 }
 
 // Long division. The dividend moves up into the remainder bit by bit, and the quotient follows it.
@@ -370,8 +422,8 @@ void matmul(Word* out, const Word* a, const Word* b, size_t rows, size_t inner, 
 
 }  // namespace
 
-const ShortRingKernels short_ring_kernels = {kMaxWords, mul,        square, shift,
-                                             conjugate, substitute, gcd,    divide,
-                                             correlate, weight,     degree, matmul};
+const ShortRingKernels short_ring_kernels = {kMaxWords,  mul,    square, shift,  conjugate,
+                                             substitute, gcd,    bezout, divide, correlate,
+                                             weight,     degree, matmul};
 
 }  // namespace gf2ring::GF2RING_ISA

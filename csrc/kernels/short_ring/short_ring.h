@@ -5,6 +5,8 @@
 
 namespace gf2ring {
 
+constexpr size_t kMaxBezoutR = 2 * kWordBits;
+
 // Each buffer holds `count` consecutive elements of at most `max_words` words. An output may be the
 // same buffer as an input, except in matmul. Unless it says otherwise, a kernel does to each
 // element what the function of its name in ring/algebra/batch.h does.
@@ -17,6 +19,8 @@ struct ShortRingKernels {
   void (*substitute)(Word* out, const Word* a, size_t count, size_t r, size_t k);
   // gcd(f, g), where f divides x^r - 1. In f and in the result, zero stands for x^r - 1.
   void (*gcd)(Word* out, const Word* f, const Word* g, size_t count, size_t r);
+  // The same up to r = kMaxBezoutR, in place of f. It also writes u and v with u f + v g = the gcd.
+  void (*bezout)(Word* f, Word* u, Word* v, const Word* g, size_t count, size_t r);
   // Divides plain polynomials, for divisors that are not zero. With a null a, the dividend is
   // x^r - 1 and b divides it, both in the sense of gcd, and no remainder is written.
   void (*divide)(Word* quotient, Word* remainder, const Word* a, const Word* b, size_t count,

@@ -1,4 +1,4 @@
-// The two bases of the palindromes. docs/subfield.md derives them.
+// The two bases of the palindromes. docs/inverse.md derives them.
 //
 // For r = 2n + 1, a palindrome of even weight is the sum of f_i e_i over i < n, where
 // e_i = x^(i + 1/2) + x^-(i + 1/2). The f_i, its *half*, are its top n coefficients.

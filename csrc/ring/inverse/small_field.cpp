@@ -107,24 +107,30 @@ void SmallField::invert_in(Word* out, const Word* half) const {
     for (size_t i = 0; i < words; ++i) g[i] ^= mask & to_polynomial_[j * kMaxWords + i];
   }
 
-  // Division steps, as in docs/divsteps.md, a bit at a time.
+  // Division steps, as in docs/inverse.md, a bit at a time.
+  // Only the first `low` words of f and g can still decide a step, and only the first `high` of v
+  // and w are in use yet.
   Word minus_delta = ~Word{0};
-  for (size_t step = 0; step < 2 * s_ - 1; ++step) {
-    const Word odd = ct::bit_mask(g[0]), swap = odd & ct::sign_mask(minus_delta);
-    minus_delta = (minus_delta ^ swap) - swap - 1;
-    GF2RING_UNROLL
-    for (size_t k = 1; k <= words; ++k) {
-      const size_t i = words - k;
-      v[i] = v[i] << 1 | (i > 0 ? v[i - 1] >> 63 : 0);
+  const auto steps = [&]<size_t low, size_t high>(size_t count) {
+    for (; count > 0; --count) {
+      const Word odd = ct::bit_mask(g[0]), swap = odd & ct::sign_mask(minus_delta);
+      minus_delta = (minus_delta ^ swap) - swap - 1;
+      GF2RING_UNROLL
+      for (size_t k = 1; k <= high; ++k) {
+        const size_t i = high - k;
+        v[i] = v[i] << 1 | (i > 0 ? v[i - 1] >> 63 : 0);
+        w[i] ^= odd & v[i], v[i] ^= swap & w[i];
+      }
+      GF2RING_UNROLL
+      for (size_t i = 0; i < low; ++i) g[i] ^= odd & f[i], f[i] ^= swap & g[i];
+      GF2RING_UNROLL
+      for (size_t i = 0; i < low; ++i) g[i] = g[i] >> 1 | (i + 1 < low ? g[i + 1] << 63 : 0);
     }
-    GF2RING_UNROLL
-    for (size_t i = 0; i < words; ++i) {
-      g[i] ^= odd & f[i], f[i] ^= swap & g[i];
-      w[i] ^= odd & v[i], v[i] ^= swap & w[i];
-    }
-    GF2RING_UNROLL
-    for (size_t i = 0; i < words; ++i) g[i] = g[i] >> 1 | (i + 1 < words ? g[i + 1] << 63 : 0);
-  }
+  };
+  constexpr size_t kEnd = words > 1 ? kWordBits - 1 : 0;  // the steps at each end that need less
+  steps.template operator()<words, 1>(kEnd);
+  steps.template operator()<words, words>(2 * s_ - 1 - 2 * kEnd);
+  steps.template operator()<1, words>(kEnd);
 
   Scratch scratch;
   Word *const inverse = scratch.words(words), *const periods = scratch.words(words + 1);

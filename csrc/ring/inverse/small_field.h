@@ -1,4 +1,4 @@
-// A small subfield of the palindromes, in which an inverse takes a few words. docs/subfield.md
+// A small subfield of the palindromes, in which an inverse takes a few words. docs/inverse.md
 // derives it, and kernels/subfield/subfield.h says what a half is.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Inversion through the norm to the palindromes. docs/subfield.md derives it.
+// Inversion through the norm to the palindromes. docs/inverse.md derives it.
 #pragma once
 
 #include <vector>

@@ -15,6 +15,8 @@
 
 #include "base/interrupt.h"
 #include "base/scratch.h"
+#include "kernels/short_ring/short_ring.h"
+#include "ring/algebra/batch.h"
 #include "ring/matrix/entries_vartime.h"
 
 namespace gf2ring {
@@ -231,18 +233,32 @@ std::vector<Word> null_space_vartime(const Ring& ring, RingMatrix a) {
   return eliminate(ring, a, [](auto&& form) { return form.null_space(); });
 }
 
-// (g, u, v) is the first pivot row of the matrix with the rows (a, 1, 0) and (b, 0, 1).
-void xgcd_vartime(const Ring& ring, Word* out, const Word* a, const Word* b) {
+// Short elements go through divsteps in lanes, first with x^r - 1 and a, and then with b. For
+// others, (g, u, v) is the first pivot row of the matrix with the rows (a, 1, 0) and (b, 0, 1).
+void xgcd_vartime(const Ring& ring, Word* g, Word* u, Word* v, const Word* a, const Word* b,
+                  size_t count) {
   const size_t n = ring.words();
   Scratch scratch;
-  Word* entries = scratch.zeroed_words(6 * n);
-  std::copy_n(a, n, entries);
-  std::copy_n(b, n, entries + 3 * n);
+  if (ring.r() <= kMaxBezoutR) {
+    const auto bezout = short_ring_kernels_for(ring.backend()).bezout;
+    Word* const of_a = scratch.words(count * n);
+    std::fill_n(g, count * n, 0);
+    bezout(g, u, of_a, a, count, ring.r());
+    bezout(g, u, v, b, count, ring.r());
+    return batch::mul(ring, u, u, of_a, count);
+  }
+  Word* const entries = scratch.zeroed_words(6 * n);
   entries[n] = entries[5 * n] = 1;
-  eliminate(ring, {entries, 2, 3}, [&](auto&& form) {
-    std::fill_n(out, 3 * n, 0);
-    if (const Word* pivot = form.pivot_row(0, true)) std::copy_n(pivot, 3 * n, out);
-  });
+  for (size_t at = 0; at < count * n; at += n) {
+    std::copy_n(a + at, n, entries);
+    std::copy_n(b + at, n, entries + 3 * n);
+    Elimination<LongEntries> form(ring, {entries, 2, 3});
+    const Word* const pivot = form.pivot_row(0, true);
+    Word* const outputs[] = {g + at, u + at, v + at};
+    for (size_t k = 0; k < 3; ++k) {
+      for (size_t i = 0; i < n; ++i) outputs[k][i] = pivot ? pivot[k * n + i] : 0;
+    }
+  }
 }
 
 }  // namespace gf2ring

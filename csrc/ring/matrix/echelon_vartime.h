@@ -27,7 +27,9 @@ bool solve_vartime(const Ring& ring, Word* out, RingMatrix system, size_t unknow
 // entry of each divides x^r - 1, and lies further right than that of the vector before.
 std::vector<Word> null_space_vartime(const Ring& ring, RingMatrix a);
 
-// Writes three elements g, u and v, with u a + v b = g = gcd(a, b, x^r - 1), or zero for x^r - 1.
-void xgcd_vartime(const Ring& ring, Word* out, const Word* a, const Word* b);
+// For `count` consecutive pairs, writes u a + v b = g = gcd(a, b, x^r - 1), or zero for x^r - 1.
+// The outputs are separate buffers.
+void xgcd_vartime(const Ring& ring, Word* g, Word* u, Word* v, const Word* a, const Word* b,
+                  size_t count);
 
 }  // namespace gf2ring

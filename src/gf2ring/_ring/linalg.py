@@ -190,9 +190,8 @@ class LinearAlgebra(NamedTuple):
     def trace_of_last_axes(self, x: Words, /, *, offset: int = 0, dtype: None = None) -> Words:
         return self.trace(x, offset, -2, -1, dtype)
 
-    def xgcd(self, a: Words, b: Words) -> list[Words]:
+    def xgcd(self, a: Words, b: Words) -> tuple[Words, ...]:
         small_ring("a gcd", self.r)
         a, b = broadcast(a, b)
-        check_fits(max(a.shape, b.shape, key=len)[:-1], 6 * 8 * a.shape[-1])
-        found, width = matrices.xgcd_vartime(self.native, a, b, self.threads), a.shape[-1]
-        return [found[..., i * width : (i + 1) * width].copy() for i in range(3)]
+        check_fits(max(a.shape, b.shape, key=len)[:-1], 3 * 8 * a.shape[-1])
+        return matrices.xgcd_vartime(self.native, a, b, self.threads)

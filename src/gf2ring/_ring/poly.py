@@ -479,7 +479,10 @@ class Poly(Element):
         return self._scalar_or_array(self._native.is_unit(self._words, self._ring._threads))
 
     def mul_sparse(self, other: Poly) -> Self:
-        """Return `a * other` as a sum of rotations of a. Timing reveals the weight of `other`."""
+        """Return `a * other` as a sum of rotations of a. Timing reveals the weight of `other`.
+
+        A batch of elements that are short enough to share a vector takes the dense product.
+        """
         small_ring("mul_sparse()", self._ring._r, "use *")
         a, b = broadcast(self._words, self._argument(other))
         return self._like(self._native.mul_sparse(a, b, self._ring._threads))
