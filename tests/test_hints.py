@@ -198,7 +198,7 @@ DECODERS = [
     ),
     (
         "decoder(threshold=11, gray_margn=2)",
-        "did you mean 'gray_margin'",
+        "Did you mean 'gray_margin'",
         "decoder(threshold=11, gray_margin=2).gray_margin == 2",
     ),
     (

@@ -129,7 +129,7 @@ def test_failures_refuses_what_does_not_fit():
     h = ring.random(weight=7, seed=1)
     with pytest.raises(ValueError, match="'h1' has weight 1, but the decoder has d=7"):
         experiments.failures(decoder, h, ring.one, h, h)
-    with pytest.raises(ValueError, match="'e0' must have r=131"):
+    with pytest.raises(ValueError, match="'e0' has r=137, but the decoder has r=131"):
         experiments.failures(decoder, h, h, Ring(137).one, h)
     with pytest.raises(TypeError, match="'e1' must be a Poly"):
         experiments.failures(decoder, h, h, h, [1, 2])

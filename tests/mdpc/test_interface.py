@@ -74,7 +74,7 @@ def test_random_errors_are_uniform_across_the_blocks():
         ({"blocks": 3, "t": 682}, ValueError, "at most 3r=681"),
         ({"threshold": None}, TypeError, "needs 'threshold'"),
         ({"algorithm": "bf_max"}, ValueError, "does not use 'threshold'"),
-        ({"near_codeword": True}, TypeError, "did you mean 'near_codewords'"),
+        ({"near_codeword": True}, TypeError, "Did you mean 'near_codewords'"),
         ({"near_codewords": 1}, TypeError, "True or False"),
         ({"near_codewords": True, "r": 228}, ValueError, "odd r"),
         ({"threshold": "level1", "model_floor": False}, ValueError, "threshold='model'"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from gf2ring._core.simulator import DrivenTrials
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.ring import Ring
 from gf2ring.mdpc._table import ALGORITHMS
-from gf2ring.mdpc._threshold import Sizes, checked_name
+from gf2ring.mdpc._threshold import Sizes, check_name
 
 # The columns of DrivenTrials.status().
 WRONG, STEPS, WEIGHT, FLIPS, DONE = range(5)
@@ -131,6 +132,7 @@ class Trials:
         self._advance(flips=True)
 
 
+@dataclass(frozen=True)
 class Algorithm:
     """A decoder of your own. It goes wherever the name of an algorithm does.
 
@@ -164,45 +166,21 @@ class Algorithm:
     """
 
     __module__ = "gf2ring.mdpc"
-    __slots__ = ("_function", "_name")
 
-    def __init__(self, function: Callable[[Trials], None], *, name: str) -> None:
-        if not callable(function):
-            raise TypeError(
-                f"'function' must be a function of the trials, not {type(function).__name__}."
-            )
-        self._function = function
-        self._name = checked_name(name, tuple(ALGORITHMS), "algorithm")
+    function: Callable[[Trials], object] = field(repr=False, hash=False)
+    name: str = field(kw_only=True)
 
-    @property
-    def function(self) -> Callable[[Trials], None]:
-        """The decoder."""
-        return self._function
-
-    @property
-    def name(self) -> str:
-        """The name that results record."""
-        return self._name
-
-    def __repr__(self) -> str:
-        return f"Algorithm(name={self._name!r})"
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Algorithm):
-            return NotImplemented
-        return (self._function, self._name) == (other._function, other._name)
-
-    def __hash__(self) -> int:
-        return hash(self._name)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(Algorithm, name=self._name), (self._function,)
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            kind = type(self.function).__name__
+            raise TypeError(f"'function' must be a function of the trials, not {kind}.")
+        check_name(self.name, ALGORITHMS, "algorithm")
 
     def _run(self, trials: Trials) -> None:
         _keep_freed_arrays()
-        answer: object = self._function(trials)
+        answer = self.function(trials)
         if answer is not None:
             raise TypeError(
-                f"The algorithm {self._name!r} must return nothing, but returned a "
+                f"The algorithm {self.name!r} must return nothing, but returned a "
                 f"{type(answer).__name__}. Its output is what it passes to trials.flip."
             )

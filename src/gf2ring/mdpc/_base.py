@@ -21,8 +21,8 @@ from gf2ring._util.checks import pickle_version
 from gf2ring.mdpc import _trace
 from gf2ring.mdpc._algorithm import FLIPS, WEIGHT, Algorithm, Trials, batch_size
 from gf2ring.mdpc._elements import common_shape, rows
-from gf2ring.mdpc._settings import Settings, resolve
-from gf2ring.mdpc._table import ALGORITHMS, COMMON_DEFAULTS, MODEL_DEFAULTS, OPTIONS
+from gf2ring.mdpc._settings import Settings, defaults_of, resolve
+from gf2ring.mdpc._table import OPTIONS
 from gf2ring.mdpc._threshold import DIGEST_STEPS, Threshold
 
 _PICKLE_FORMAT = 2
@@ -218,8 +218,7 @@ class DecoderBase:
 
     def _options(self) -> dict[str, Any]:
         """Return the keyword arguments that describe the decoder, but for blocks and backend."""
-        row = ALGORITHMS[self.algorithm].defaults if isinstance(self.algorithm, str) else {}
-        defaults = row | COMMON_DEFAULTS | MODEL_DEFAULTS
+        defaults = defaults_of(self.algorithm, self.threshold)
         named = {name: getattr(self, name) for name in ("threshold", "algorithm", "iterations")}
         return {name: value for name, value in named.items() if value is not None} | {
             name: value

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 import numbers
 import re
@@ -52,6 +51,7 @@ class Draw:
         return np.sort(self._generator.subset(integer("k", k, 0, n), n))
 
 
+@dataclass(frozen=True)
 class Sampler:
     """A class of keys or errors of your own, for ``keys=`` or ``errors=`` of an experiment.
 
@@ -75,41 +75,27 @@ class Sampler:
     """
 
     __module__ = "gf2ring.mdpc"
-    __slots__ = ("_density", "_function", "_name")
 
-    def __init__(
-        self, function: Callable[[Draw], ArrayLike | Poly], *, name: str, density: Density = None
-    ) -> None:
-        if not callable(function):
-            raise TypeError(f"'function' must be a function, not {type(function).__name__}.")
-        if not isinstance(name, str):
-            raise TypeError(f"'name' must be a str, not {type(name).__name__}.")
-        if not re.fullmatch(r"[\w.+-]{1,100}", name, re.ASCII):
+    function: Callable[[Draw], ArrayLike | Poly] = field(repr=False, hash=False)
+    name: str = field(kw_only=True)
+    density: Density = field(default=None, kw_only=True, repr=False, hash=False)
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise TypeError(f"'function' must be a function, not {type(self.function).__name__}.")
+        if not isinstance(self.name, str):
+            raise TypeError(f"'name' must be a str, not {type(self.name).__name__}.")
+        if not re.fullmatch(r"[\w.+-]{1,100}", self.name, re.ASCII):
             raise ValueError(
-                f"'name' must be a word of letters, digits and _.+-, not {show(name)}."
+                f"'name' must be a word of letters, digits and _.+-, not {show(self.name)}."
             )
-        self._function, self._name = function, name
-        self._density = density if density is None or callable(density) else _share(density)
-
-    @property
-    def function(self) -> Callable[[Draw], ArrayLike | Poly]:
-        """What draws one key or error."""
-        return self._function
-
-    @property
-    def name(self) -> str:
-        """The name that results record."""
-        return self._name
-
-    def __repr__(self) -> str:
-        return f"Sampler(name={self._name!r})"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(Sampler, name=self._name, density=self._density), (self._function,)
+        if self.density is not None and not callable(self.density):
+            _share(self.density)
 
     def _share(self, sizes: tuple[int, int, int, int]) -> float:
-        density = _share(self._density(*sizes)) if callable(self._density) else self._density
-        return math.nan if density is None else density
+        if self.density is None:
+            return math.nan
+        return _share(self.density(*sizes) if callable(self.density) else self.density)
 
     def _draw(
         self, sizes: tuple[int, int, int, int], generator: Generator, key: NDArray[np.uint32]
@@ -117,11 +103,11 @@ class Sampler:
         """Return the checked positions of an error for this key, or of a key if it is empty."""
         r, d, t, blocks = sizes
         support = np.sort(key).astype(np.int64) if key.size else None
-        answer = self._function(Draw(*sizes, support, generator))
+        answer = self.function(Draw(*sizes, support, generator))
         what, shape, bound = (
             ("an error", (t,), blocks * r) if key.size else ("a key", (blocks, d), r)
         )
-        problem = f"The sampler {self._name!r} must return {what}"
+        problem = f"The sampler {self.name!r} must return {what}"
         if isinstance(answer, Poly):
             if (answer.r, answer.shape) != (r, (blocks,)):
                 raise ValueError(f"{problem} with r={r} and shape {(blocks,)}, not {show(answer)}.")

@@ -6,6 +6,7 @@ import difflib
 import functools
 import math
 import numbers
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ from gf2ring.mdpc._elements import code_sizes
 from gf2ring.mdpc._line import LINE_LIMIT
 from gf2ring.mdpc._table import ALGORITHMS, COMMON_DEFAULTS, MODEL_DEFAULTS, OPTIONS, Row
 from gf2ring.mdpc._threshold import BUILT_IN_RULES, LEVEL_RULES, Threshold
+
+KEYWORDS = ("blocks", "algorithm", "threshold", "iterations", *OPTIONS, "backend")  # of Decoder
 
 _MAX_ITERATIONS = 10**6
 _UNLIMITED = 2**32 - 1
@@ -79,11 +82,12 @@ def resolve(
 ) -> Settings:
     """Check the arguments of `Decoder`, and fill in what they leave open."""
     r, d, t, blocks = code_sizes(*sizes)
+    refuse_unknown("Decoder", given, KEYWORDS)
     row = _row(algorithm)
     if isinstance(algorithm, str):
         algorithm = str(algorithm)
     threshold = _rule(threshold, algorithm, row)
-    defaults = row.defaults | COMMON_DEFAULTS | (MODEL_DEFAULTS if threshold == "model" else {})
+    defaults = defaults_of(algorithm, threshold)
 
     def value_of(name: str, value: Any) -> Any:
         return (
@@ -100,11 +104,27 @@ def resolve(
     if options.get("ties") == "lowest":
         del options["draw_seed"]
     for name, value in given.items():
-        if name not in options:
-            _refuse(name, value, algorithm)
+        if name not in options and value is not None:
+            _refuse(name, algorithm)
     settings = Settings(r, d, t, blocks, threshold, algorithm, iterations, tuple(options.items()))
     _check_together(settings, options)
     return settings
+
+
+def defaults_of(algorithm: object, threshold: object) -> dict[str, Any]:
+    """Return the options that a decoder can use, with their defaults as its table gives them."""
+    row = ALGORITHMS.get(algorithm) if isinstance(algorithm, str) else None
+    model = isinstance(threshold, str) and threshold == "model"
+    return (row.defaults if row else {}) | COMMON_DEFAULTS | (MODEL_DEFAULTS if model else {})
+
+
+def refuse_unknown(function: str, given: Iterable[str], known: Collection[str]) -> None:
+    """Raise for a keyword that is not known, and name the nearest."""
+    for name in given:
+        if name not in known:
+            near = difflib.get_close_matches(name, known, 1)
+            hint = f"Did you mean '{near[0]}'?" if near else f"It takes {', '.join(known)}."
+            raise TypeError(f"{function} has no argument '{name}'. {hint}")
 
 
 def _row(algorithm: Any) -> Row:
@@ -153,15 +173,8 @@ def _default(name: str, default: Any, algorithm: Any, threshold: Any, d: int, t:
     )
 
 
-def _refuse(name: str, value: Any, algorithm: str | Algorithm) -> None:
-    """Raise for an option that the decoder does not use, unless its value is None."""
-    if name not in OPTIONS:
-        known = [*OPTIONS, "blocks", "algorithm", "threshold", "iterations", "backend"]
-        near = [other for other in difflib.get_close_matches(name, known, 1) if other != name]
-        hint = f"did you mean '{near[0]}'?" if near else f"the options are {', '.join(OPTIONS)}"
-        raise TypeError(f"Decoder got an unexpected keyword argument '{name}': {hint}")
-    if value is None:
-        return
+def _refuse(name: str, algorithm: str | Algorithm) -> None:
+    """Raise for an option that the decoder does not use."""
     users = [other for other, row in ALGORITHMS.items() if name in row.defaults]
     if name in MODEL_DEFAULTS:
         raise ValueError(f"'{name}' goes with threshold='model' alone: leave it out")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any, Protocol
@@ -43,8 +43,8 @@ class Sizes(Protocol):
     def blocks(self) -> int: ...
 
 
-def checked_name(name: object, taken: Sequence[str], what: str) -> str:
-    """Return a name that results can record."""
+def check_name(name: object, taken: Collection[str], what: str) -> None:
+    """Raise unless results can record this name."""
     if not isinstance(name, str):
         raise TypeError(f"'name' must be a str, not {type(name).__name__}.")
     if not name or name != name.strip() or not name.isprintable():
@@ -53,7 +53,6 @@ def checked_name(name: object, taken: Sequence[str], what: str) -> str:
         )
     if name in taken:
         raise ValueError(f"The name {name!r} belongs to a built-in {what}. Choose another.")
-    return name
 
 
 @dataclass(frozen=True)
@@ -99,6 +98,7 @@ def _affine(lines: tuple[Line, ...], state: State) -> _Weights:
     return lines[min(state.step, len(lines) - 1)].values(state.weight)
 
 
+@dataclass(frozen=True)
 class Threshold:
     """A threshold rule of your own, for `Decoder` and for failure-rate experiments.
 
@@ -125,17 +125,19 @@ class Threshold:
     """
 
     __module__ = "gf2ring.mdpc"
-    __slots__ = ("_lines", "_name", "_rule")
 
-    def __init__(self, rule: Callable[[Any], ArrayLike], *, name: str) -> None:
-        if not callable(rule):
+    rule: Callable[[Any], ArrayLike] = field(repr=False, hash=False)
+    name: str = field(kw_only=True)
+    _lines: tuple[Line, ...] = field(default=(), init=False, repr=False, hash=False)  # if affine
+
+    def __post_init__(self) -> None:
+        if not callable(self.rule):
             raise TypeError(
-                f"'rule' must be a function of the decoder's state, not {type(rule).__name__}. "
+                "'rule' must be a function of the decoder's state, "
+                f"not {type(self.rule).__name__}. "
                 "For a fixed threshold, give the decoder the integer itself: threshold=36."
             )
-        self._rule = rule
-        self._name = checked_name(name, BUILT_IN_RULES, "rule")
-        self._lines: tuple[Line, ...] = ()  # of an affine rule
+        check_name(self.name, BUILT_IN_RULES, "rule")
 
     @classmethod
     def affine(
@@ -168,7 +170,7 @@ class Threshold:
         """
         lines = lines_of(a, b, minimum, rounding)
         threshold = cls(functools.partial(_affine, lines), name=" then ".join(map(str, lines)))
-        threshold._lines = lines
+        object.__setattr__(threshold, "_lines", lines)
         return threshold
 
     @classmethod
@@ -235,32 +237,16 @@ class Threshold:
         """``"down"`` or ``"up"``. None for a function."""
         return self._lines[0].rounding if self._lines else None
 
-    @property
-    def rule(self) -> Callable[[Any], ArrayLike]:
-        """The function."""
-        return self._rule
-
-    @property
-    def name(self) -> str:
-        """The name that results record."""
-        return self._name
-
-    def __repr__(self) -> str:
-        return f"Threshold(name={self._name!r})"
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Threshold):
             return NotImplemented
-        return (self._lines or self._rule, self._name) == (other._lines or other._rule, other._name)
-
-    def __hash__(self) -> int:
-        return hash(self._name)
+        return (self._lines or self.rule, self.name) == (other._lines or other.rule, other.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._lines:
             affine = functools.partial(Threshold.affine, rounding=self._lines[0].rounding)
             return affine, (self.a, self.b, self.minimum)
-        return functools.partial(Threshold, name=self._name), (self._rule,)
+        return functools.partial(Threshold, name=self.name), (self.rule,)
 
     def _values(
         self, sizes: Sizes, step: int, weight: _Weights, initial_weight: _Weights
@@ -270,15 +256,15 @@ class Threshold:
         return self._ask(state)
 
     def _ask(self, state: Any) -> NDArray[np.integer[Any]]:
-        weight, answer = state.weight, self._rule(state)
+        weight, answer = state.weight, self.rule(state)
         if answer is None:
             raise TypeError(
-                f"The rule {self._name!r} returned None, not integers: does it lack a 'return'?"
+                f"The rule {self.name!r} returned None, not integers: does it lack a 'return'?"
             )
         values = np.asarray(answer)
         if values.dtype.kind not in "iu":
             raise TypeError(
-                f"The rule {self._name!r} must return integers, but returned {values.dtype}. "
+                f"The rule {self.name!r} must return integers, but returned {values.dtype}. "
                 "Rounding moves the failure rate, so choose it yourself: "
                 "np.floor(x).astype(int) or np.ceil(x).astype(int)."
             )
@@ -287,7 +273,7 @@ class Threshold:
         if values.ndim == 0:
             return np.full(weight.shape, values)
         raise ValueError(
-            f"The rule {self._name!r} must return one integer, or one for each trial "
+            f"The rule {self.name!r} must return one integer, or one for each trial "
             f"(shape {weight.shape}), but returned shape {values.shape}."
         )
 
@@ -298,7 +284,7 @@ class Threshold:
         """
         digest = hashlib.sha256()
         if self._lines:
-            digest.update(self._name.encode())
+            digest.update(self.name.encode())
             return digest.hexdigest()[:16]
         with np.errstate(all="ignore"):  # It is asked about weights that no trial meets.
             for step, weight, initial_weight, rare in _probe_inputs(sizes, steps):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -10,12 +9,11 @@ from typing import Any, NamedTuple
 from gf2ring import Poly, mdpc
 from gf2ring._util.checks import integer
 from gf2ring.experiments._dfr._probes import algorithm_digest, rule_digest, sampler_digests
-from gf2ring.experiments._dfr._settings import OPTIONS_WITH_COLUMNS, Setting, defaults_of
+from gf2ring.experiments._dfr._settings import OPTIONS_WITH_COLUMNS, Setting
 from gf2ring.experiments._dfr._streams import Errors, Keys, Stream, make_stream
 from gf2ring.experiments._engine._settings import combinations, sizes_of, values_of
+from gf2ring.mdpc._settings import KEYWORDS, defaults_of, refuse_unknown
 from gf2ring.mdpc._table import ALGORITHMS, OPTIONS
-
-DECODER_OPTIONS = ("blocks", "algorithm", "threshold", "iterations", *OPTIONS, "backend")
 
 
 class Case(NamedTuple):
@@ -31,6 +29,12 @@ class Case(NamedTuple):
         """The bytes that a worker needs, where they can be many: sum-product's messages."""
         r, d, _, blocks = self.stream[:4]
         return 8 * blocks * r * d * (self.decoder.algorithm == "sum_product")
+
+    @property
+    def functions(self) -> list[Any]:
+        """Its parts that can hold a user's code."""
+        samplers = [part for part in (self.keys, self.errors) if isinstance(part, mdpc.Sampler)]
+        return [self.decoder.algorithm, self.decoder.threshold, *samplers]
 
     def setting(self) -> Setting:
         """Return what results record of it. This runs the user's functions on their probes."""
@@ -63,12 +67,7 @@ def check_names(options: Mapping[str, Any], function: Callable[..., Any]) -> Non
     """Refuse a keyword that is neither a decoder's nor ``function``'s, and name the nearest."""
     parameters = inspect.signature(function).parameters.values()
     own = [p.name for p in parameters if p.kind is not p.VAR_KEYWORD]
-    known = list(dict.fromkeys([*own, *DECODER_OPTIONS]))
-    for name in options:
-        if name not in known:
-            near = difflib.get_close_matches(name, known, 1)
-            hint = f"Did you mean '{near[0]}'?" if near else f"It takes {', '.join(known)}."
-            raise TypeError(f"{function.__name__}() has no argument '{name}'. {hint}")
+    refuse_unknown(f"{function.__name__}()", options, dict.fromkeys([*own, *KEYWORDS]))
 
 
 def cases(
@@ -102,7 +101,14 @@ def cases(
         decoder = mdpc.Decoder(**chosen, backend=backend)
         stream = make_stream(decoder.r, decoder.d, decoder.t, seed, *classes, decoder.blocks)
         found.append(Case(decoder, stream, *classes))
-    return {case.setting(): case for case in found}
+    by_setting: dict[Setting, Case] = {}
+    for case in found:
+        if by_setting.setdefault(setting := case.setting(), case).functions != case.functions:
+            raise ValueError(
+                f"Two functions have the same name and digest ({' and '.join(setting.code())}), "
+                "so their counts would be one. Give each a name of its own."
+            )
+    return by_setting
 
 
 def _unused(chosen: Mapping[str, Any]) -> set[str]:

@@ -10,7 +10,8 @@ from gf2ring.experiments._engine._merging import OLD
 from gf2ring.experiments._engine._settings import arranged
 from gf2ring.experiments._results import _cells as cells
 from gf2ring.experiments._results._rows import Row
-from gf2ring.mdpc._table import ALGORITHMS, COMMON_DEFAULTS, MODEL_DEFAULTS, OPTIONS
+from gf2ring.mdpc._settings import defaults_of
+from gf2ring.mdpc._table import OPTIONS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,13 +144,6 @@ def with_settings(
     names = dict.fromkeys([*SHOWN_COLUMNS, *shown, *others, "seed"])
     implied = ["steps", *OPTIONS, *DIGEST_COLUMNS]
     return arranged(table.assign(**columns), kind, names, results, implied)
-
-
-def defaults_of(algorithm: object, threshold: object) -> dict[str, Any]:
-    """Return the options that a decoder can use, with their defaults as its table gives them."""
-    row = ALGORITHMS.get(algorithm) if isinstance(algorithm, str) else None
-    model = isinstance(threshold, str) and threshold == "model"
-    return (row.defaults if row else {}) | COMMON_DEFAULTS | (MODEL_DEFAULTS if model else {})
 
 
 def _implied(setting: Setting) -> dict[str, Any]:

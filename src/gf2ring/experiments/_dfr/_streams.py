@@ -16,7 +16,7 @@ from gf2ring._core import simulator as native
 from gf2ring._ring.words import check_fits
 from gf2ring.experiments._dfr._classes import Class, error_class, key_class
 from gf2ring.mdpc import Sampler
-from gf2ring.mdpc._elements import check_weight, code_sizes
+from gf2ring.mdpc._elements import check_weight, code_sizes, element
 from gf2ring.mdpc._table import generator_key
 
 Keys = str | Sequence[Poly] | Poly | Sampler
@@ -91,24 +91,9 @@ def _own_key(key: Sequence[Poly] | Poly, r: int, d: int, blocks: int) -> tuple[i
         form = "a pair (h0, h1) of" if blocks == 2 else f"blocks={blocks}"
         hint = f" This one has {len(parts)}: check 'blocks'." * (2 <= len(parts) != blocks)
         raise TypeError(f"A key of your own is {form} single Poly values.{hint}")
-    check_key(parts, r, d)
+    for number, block in enumerate(parts):
+        check_weight(f"h{number}", element(f"h{number}", block, r), d)
     return tuple(position for h in parts for position in h.support().tolist())
-
-
-def check_element(name: str, value: object, r: int) -> None:
-    """Raise unless this is a Poly, or a batch, of the given r."""
-    if not isinstance(value, Poly):
-        raise TypeError(f"'{name}' must be a Poly, not {type(value).__name__}.")
-    if value.r != r:
-        raise ValueError(f"'{name}' must have r={r}, but has r={value.r}.")
-
-
-def check_key(blocks: Sequence[Poly], r: int, d: int) -> None:
-    """Raise unless every block of these keys has the given r and weight."""
-    for number, block in enumerate(blocks):
-        name = f"h{number}"
-        check_element(name, block, r)
-        check_weight(name, block, d)
 
 
 def draw(stream: Stream, index: ArrayLike) -> tuple[Poly, Poly]:

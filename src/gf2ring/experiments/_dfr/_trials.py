@@ -10,17 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from gf2ring import Poly, Ring
 from gf2ring._util.checks import integer
 from gf2ring.experiments._dfr._simulator import run_given
-from gf2ring.experiments._dfr._streams import (
-    Errors,
-    Keys,
-    check_element,
-    check_key,
-    draw,
-    draw_words,
-    make_stream,
-)
+from gf2ring.experiments._dfr._streams import Errors, Keys, draw, draw_words, make_stream
 from gf2ring.mdpc._base import DecoderBase
-from gf2ring.mdpc._elements import join
+from gf2ring.mdpc._elements import check_weight, join
 
 
 def syndrome_of(h: Poly, e: Poly) -> Poly:
@@ -159,10 +151,9 @@ def failures(
     named: dict[str, Any] = {"h0": h0, "h1": h1, "e0": e0, "e1": e1, "h": h, "e": e}
     given = {name: value for name, value in named.items() if value is not None}
     if list(given) == ["h0", "h1", "e0", "e1"]:
-        check_key((given["h0"], given["h1"]), decoder.r, decoder.d)
-        check_element("e0", e0, decoder.r)
-        check_element("e1", e1, decoder.r)
         h, e = join({"h0": h0, "h1": h1}, decoder.r), join({"e0": e0, "e1": e1}, decoder.r)
+        check_weight("h0", given["h0"], decoder.d)
+        check_weight("h1", given["h1"], decoder.d)
         failed = run_given(decoder, h, e).failed
     elif list(given) in (["h0", "h1"], ["h0", "e"], ["h", "e"]):
         failed = run_given(decoder, *given.values()).failed
