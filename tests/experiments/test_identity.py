@@ -9,6 +9,7 @@ import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -90,6 +91,32 @@ def test_an_edit_that_only_the_replay_sees(out, seed):
     assert sorted(experiments.load(out).revision) == [0, 1]
 
 
+def test_the_replay_sees_one_more_step_in_a_late_trial(out):
+    """With many workers, the file starts with many rows of a single trial."""
+    key = experiments.replay(587, 15, 18, seed=1, index=180).h
+
+    def dawdles(trials):
+        late = (trials.h == key).all(axis=-1)
+        for step in range(20):
+            counters = trials.counters()
+            mask = counters + 1 >= counters.max(axis=(1, 2), keepdims=True)
+            trials.flip(mask & ~(late & (step == 0))[:, None, None])
+
+    run(decode, out=out, trials=31, workers=11)
+    with mock.patch("gf2ring.experiments._dfr._experiment._guess", return_value=1e-9):
+        run(decode, out=out, progress=False)
+    assert rows_in(out) == 32
+    with pytest.warns(UserWarning, match="a new count starts"):
+        assert run(dawdles, out=out).revision[0] == 1
+
+
+def test_two_functions_that_would_share_a_count_are_refused():
+    same = [mdpc.Algorithm(f, name="a") for f in (decode, decode, functools.partial(decode))]
+    assert len(experiments.dfr(**RUN, algorithm=same[:2])) == 1
+    with pytest.raises(ValueError, match="Give each a name of its own"):
+        experiments.dfr(**RUN, algorithm=same)
+
+
 def by_chance(trials):
     decode(trials, margin=np.random.default_rng().integers(3))
 
@@ -155,6 +182,9 @@ def flip(trials):
 
 def count(seed, n):
     return {{"total": n * THRESHOLD}}
+
+def rare(seed, n):
+    return {{"hits": (np.random.default_rng(seed).random(n) < THRESHOLD / 1e4).sum()}}
 """
 
 
@@ -174,6 +204,8 @@ def test_workers_with_an_older_copy_of_a_module(tmp_path, out, monkeypatch, kind
         assert rows_in(out) == 0
         with pytest.raises(ValueError, match="On a worker, the function 'count'"):
             experiments.sweep(module.count, trials=9, seed=1, executor=workers)
+        with pytest.raises(ValueError, match="On a worker, the function 'rare'"):
+            experiments.sweep(module.rare, trials=10**7, batch=10**4, seed=1, executor=workers)
 
         (tmp_path / "later").mkdir()
         (tmp_path / "later" / f"{name}_too.py").write_text(MODULE.format(11))

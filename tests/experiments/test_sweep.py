@@ -7,11 +7,12 @@ import random
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
 from experiments.helpers import SAMPLES, NoWork
-from gf2ring import experiments
+from gf2ring import Ring, experiments, mdpc
 from gf2ring._cli import main
 
 RUN = {"sides": [3, 6], "scale": 0.1, "trials": 1005, "batch": 10, "seed": 1}
@@ -118,6 +119,9 @@ def seeds_the_world(seed, n, **_):
         (seeds_the_world, {}, ValueError, "seeds a global generator"),
         (lambda *a, **k: 3, {}, TypeError, "must return a dict"),
         (lambda *a, **k: {"x": {1: 2}}, {}, TypeError, "np.bincount"),
+        (lambda *a, **k: {"x": pd.Series([4, 4]).value_counts()}, {}, TypeError, "is a Series"),
+        (lambda *a, **k: {"x": np.ma.masked_less([1, 2], 2)}, {}, TypeError, "is a MaskedArray"),
+        (dice, {"scale": {"a": 1}}, TypeError, "functools.partial"),
         (lambda *a, **k: {"sides": 1}, {}, ValueError, "returns 'sides'"),
         (dice, {"scale": np.sin}, TypeError, "functools.partial"),
         (dice, {"n": 3}, TypeError, "cannot be called 'n'"),
@@ -134,3 +138,42 @@ def test_refusals(out, function, changes, error, message):
 
 def test_a_partial_has_its_functions_name():
     assert set(run(functools.partial(dice, bonus=1), trials=1).function) == {"dice"}
+
+
+def rarely(seed, n, chance):
+    return {"hits": (np.random.default_rng(seed).random(n) < np.max(chance)).sum()}
+
+
+def test_what_a_partial_binds_is_part_of_the_function(out):
+    """No probe and no replayed call has a hit."""
+    run = {"trials": 10**5, "batch": 100, "seed": 1}
+    experiments.sweep(functools.partial(rarely, chance=0), **run, out=out)
+    for chance in (3e-5, np.array([4e-5])):
+        other = functools.partial(rarely, chance=chance)
+        with pytest.warns(UserWarning, match="a new count starts"):
+            table = experiments.sweep(other, **run, out=out)
+        assert table.hits[0] == sum(other(seed_of(1, k), 100)["hits"] for k in range(1000)) > 0
+        assert_same(experiments.sweep(other, **run, out=out, executor=NoWork()), table)
+
+
+def test_a_partial_may_bind_anything(out):
+    decoders = [mdpc.Decoder(587, 15, 18, threshold="model", iterations=k) for k in (3, 9)]
+    bound = [*decoders, Ring(7), Ring(7).one, Ring(7).x, np.int64(3), {"a": 1, (1, 2): 3}, object()]
+    functions = [functools.partial(lambda x, seed, n: {"n": n}, x) for x in bound]
+    assert len({experiments.sweep(f, trials=1, seed=1).digest[0] for f in functions}) == len(bound)
+
+
+def test_a_long_run_probes_for_chance_in_rare_events():
+    shared = np.random.default_rng(1)
+    with pytest.raises(ValueError, match="different results"):
+        experiments.sweep(
+            lambda seed, n: {"places": np.flatnonzero(shared.random(n) < 1e-3).sum()},
+            trials=10**7,
+            batch=10**4,
+            seed=1,
+        )
+
+
+def test_integers_beside_none_stay_integers():
+    table = experiments.sweep(lambda s, n, x: {"n": n}, x=[None, 2**60 + 1], trials=1, seed=0)
+    assert table.x.tolist() == [None, 2**60 + 1]

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from gf2ring.experiments._dfr._simulator import Outcomes, run_given, run_trials
 from gf2ring.experiments._dfr._streams import Errors, Keys, draw, reseeded
 from gf2ring.experiments._dfr._tally import Tally
 from gf2ring.experiments._engine._experiment import Check, Experiment, Job, Pools
+from gf2ring.experiments._engine._merging import old_digests
 from gf2ring.experiments._engine._messages import warn
 from gf2ring.experiments._engine._runner import run
 from gf2ring.experiments._engine._settings import check_confidence, seeds_of
@@ -38,6 +40,7 @@ OUTCOME_COLUMNS = ("trials", "failures", "dfr", "low", "high", *WEIGHTED_COLUMNS
 _SECONDS_A_PAIR = 2.3e-11
 # ... and a decoder that does not flip by a threshold, to cost as much as this many steps.
 _COSTLY = 2000
+_LONGEST_REPLAY = 8192  # trials of one row
 
 
 def dfr(
@@ -74,7 +77,8 @@ def dfr(
         r: The block size.
         d: The weight of each block of the key.
         t: The weight of the error.
-        threshold: As for `mdpc.Decoder`.
+        threshold: ``"level1"``, ``"level3"``, ``"level5"``, ``"model"``, an integer or an
+            `mdpc.Threshold`. The algorithms that use one need it.
         trials: How many trials to run for each setting.
         seed: A non-negative integer.
         max_failures: Stop each setting at this failure, in the order of the trials' indices.
@@ -95,8 +99,10 @@ def dfr(
             decoded in exactly k steps. Stored trials whose steps are unknown are run again.
         confidence: The level of the two-sided Clopper-Pearson interval.
         progress: Whether to show a bar. By default, only in terminals and notebooks.
-        **decoder_options: The others of `mdpc.Decoder`: ``blocks``, ``algorithm``,
-            ``iterations`` and the rest.
+        **decoder_options: ``algorithm``, which is ``"bgf"`` (the default), ``"bg"``,
+            ``"classic"``, ``"backflip"``, ``"bike_flip"``, ``"bf_max"``, ``"step_by_step"``,
+            ``"pickyfix"``, ``"sum_product"``, ``"min_sum"`` or an `mdpc.Algorithm`; ``blocks``;
+            ``iterations``; and the other options that `mdpc.Decoder` lists.
 
     Returns:
         A row for each setting. The settings that differ come first, and then ``trials``,
@@ -189,11 +195,12 @@ def _work(served: list[Case], _: Any, start: int, stop: int, check: Check) -> li
 
 
 def _replay(case: Case, rows: list[Row], thorough: bool) -> bool:
-    """Run some stored failures again, and then the first stored trials with their histograms."""
-    failures, trials = (256, 2048) if thorough else (32, 128)
+    """Run again some stored failures, the first stored trials, and one long row."""
+    failures, trials = (256, 2048) if thorough else (64, 128)
+    long_row = max(filter(_is_quick, rows), key=itemgetter("trials"), default=None)
     for row in rows:
         stream, (start, end) = reseeded(case.stream, row["seed"]), row["range"]
-        failed, stop = failed_in(row), min(end, start + trials)
+        failed, stop = failed_in(row), end if row is long_row else min(end, start + trials)
         if not run_given(case.decoder, *draw(stream, failed[:failures])).failed.all():
             return False
         outcomes = run_trials(case.decoder, stream, start, stop)
@@ -202,8 +209,19 @@ def _replay(case: Case, rows: list[Row], thorough: bool) -> bool:
         steps = chunk_values(start, *outcomes)["histogram"]
         if stop == end and row.get("histogram") not in (None, steps):
             return False
-        failures, trials = max(0, failures - len(failed)), trials - (stop - start)
+        failures, trials = max(0, failures - len(failed)), max(0, trials - (stop - start))
     return True
+
+
+def _is_quick(row: Row) -> bool:
+    """Whether a row is worth replaying whole, which compares the steps of all its trials.
+
+    A rule's digest has all its values already, and a row of an earlier release can take minutes.
+    """
+    setting = Setting.from_row(row)
+    has_more_than_a_rule = len(setting.code()) > bool(setting.threshold_digest)
+    is_old = old_digests(setting) or row.get("continues")
+    return has_more_than_a_rule and not is_old and row["trials"] <= _LONGEST_REPLAY
 
 
 def _table(pools: Pools, confidence: float, histogram: bool = False) -> pd.DataFrame:

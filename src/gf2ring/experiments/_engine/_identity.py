@@ -6,7 +6,7 @@ A setting that can hold such functions has three methods:
 - ``unversioned()`` is the setting without these digests, and without its revision;
 - ``revised(n)`` is the setting of the nth other code that passed the probes alike.
 
-Its case has ``probe()``, which computes ``code()`` afresh from the functions themselves.
+Its case has ``probe()``, which computes such a map afresh, to compare a worker with the caller.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import functools
 import itertools
 import os
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from gf2ring.experiments._engine._experiment import Count, Experiment, Job
@@ -33,15 +33,21 @@ def not_repeatable(what: str, advice: str) -> ValueError:
 
 
 class _Sample(Count):
-    """The stored rows of a setting that a replay chooses from: the first, and notable ones."""
+    """The stored rows of a setting that a replay chooses from.
+
+    They are the first, some notable ones, and each whose number is a power of two, since the first
+    hold a single unit each where there were many workers.
+    """
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
         self.kept: list[Row] = []
-        self._is_notable = experiment.is_notable
+        self._is_notable, self._seen = experiment.is_notable, 0
 
     def add(self, row: Row) -> None:
-        if len(self.kept) < _FIRST_ROWS or (len(self.kept) < _MOST_ROWS and self._is_notable(row)):
+        self._seen += 1
+        is_milestone = self._seen <= _FIRST_ROWS or self._seen.bit_count() == 1
+        if is_milestone or (len(self.kept) < _MOST_ROWS and self._is_notable(row)):
             self.kept.append(row)
 
 
@@ -92,35 +98,38 @@ def identify(experiment: Experiment, jobs: Sequence[Job], store: Store) -> None:
             )
 
 
-class Parcel:
-    """A job's case on its way to a worker, who checks that its functions do the same there."""
+def parcel(experiment: Experiment, job: Job) -> Callable[[], Any]:
+    """Return what a worker calls for the job's case."""
+    if experiment.replay and job.setting.code():
+        return _Parcel(job.case)
+    return functools.partial(_itself, job.case)
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
 
-    def open(self) -> Any:
-        """Return the case. If the parcel was never pickled, it holds the caller's own objects."""
-        return self._job.case
+def _itself(case: Any) -> Any:
+    return case
+
+
+class _Parcel:
+    """A case with a user's functions. If it is pickled, the worker checks what they do there.
+
+    They are unpickled only by the call, where an error reaches the caller and kills no worker.
+    """
+
+    def __init__(self, case: Any) -> None:
+        self._case = case
+
+    def __call__(self) -> Any:
+        return self._case
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Shipped, self._packed
+        return functools.partial, (_unpacked, *self._packed)
 
     @functools.cached_property
     def _packed(self) -> tuple[bytes, bytes]:
         # It sends the functions of a notebook or a script whole.
         import cloudpickle  # type: ignore[import-untyped]
 
-        return os.urandom(16), cloudpickle.dumps((self._job.case, self._job.setting.code()))
-
-
-class _Shipped:
-    """It is unpickled inside the task, where an error reaches the caller and kills no worker."""
-
-    def __init__(self, *packed: bytes) -> None:
-        self._packed = packed
-
-    def open(self) -> Any:
-        return _unpacked(*self._packed)
+        return os.urandom(16), cloudpickle.dumps((self._case, self._case.probe()))
 
 
 @functools.lru_cache(maxsize=64)

@@ -19,10 +19,10 @@ from gf2ring._util.files import StrPath
 from gf2ring._util.machine import memory_bytes, usable_cpus
 from gf2ring.experiments._engine._executors import Task, check_executor, drive, open_pool
 from gf2ring.experiments._engine._experiment import Experiment, Job, Pools
-from gf2ring.experiments._engine._identity import Parcel, identify
+from gf2ring.experiments._engine._identity import identify, parcel
 from gf2ring.experiments._engine._merging import distribute
 from gf2ring.experiments._engine._messages import interruption, progress_bar
-from gf2ring.experiments._results._store import Store, open_store
+from gf2ring.experiments._results._store import open_store
 
 # A chunk is the units of one task. Chunks start short, so that a short run uses every core, and
 # stay short enough that a crash loses little. Their sizes have no effect on any result.
@@ -85,7 +85,8 @@ def run(
         with nullcontext() if out is None else open_store(out, experiment.formats) as store:
             if store is not None:
                 identify(experiment, jobs, store)
-                _recall(experiment, jobs, seed, store)
+                counts = {(job.setting, job.design, seed): job.count for job in jobs}
+                distribute(experiment, store.rows(), lambda *key: counts.get(key))
             done, total = standing()
             if 0 < done < total and progress is not False:
                 note = f"Resuming: {out} has {done:,} of {total:,} {experiment.unit}."
@@ -115,21 +116,12 @@ def _shard_range(units: int, shard: tuple[int, int] | None) -> tuple[int, int]:
     return k * units // n, (k + 1) * units // n
 
 
-def _recall(experiment: Experiment, jobs: Sequence[Job], seed: int | None, store: Store) -> None:
-    counts = {(job.setting, job.design, seed): job.count for job in jobs}
-    distribute(experiment, store.rows(), lambda *key: counts.get(key))
-
-
-def _case(experiment: Experiment, job: Job) -> Any:
-    return Parcel(job) if experiment.replay and job.setting.code() else job.case
-
-
 def _planned(
     experiment: Experiment, jobs: Sequence[Job], collect: Callable[..., None]
 ) -> Iterator[Task | None]:
     """Yield the next task of the first job that has one ready, or else None."""
     assert experiment.plan is not None
-    plans = {job: (experiment.plan(job), _case(experiment, job)) for job in jobs}
+    plans = {job: (experiment.plan(job), parcel(experiment, job)) for job in jobs}
     while plans:
         for job, (plan, case) in list(plans.items()):
             if (argument := next(plan, plan)) is plan:  # it has ended
@@ -150,7 +142,7 @@ def _chunks(
     for job in jobs:
         groups[job if job.group is None else job.group].append(job)
     for group in groups.values():
-        cases = {job: _case(experiment, job) for job in group}
+        cases = {job: parcel(experiment, job) for job in group}
         first = stop = group[0].count.start
         while gaps := {j: gap for j in group for gap in j.count.done.gaps(stop, j.count.stop, 1)}:
             start = min(gap[0] for gap in gaps.values())
@@ -167,7 +159,7 @@ def _chunks(
 
 def _perform(
     work: Callable[..., Sequence[Any]],
-    cases: list[Any],
+    parcels: list[Callable[[], Any]],
     design: Any,
     start: int,
     stop: int,
@@ -180,7 +172,7 @@ def _perform(
             raise CancelledError
 
     check()
-    cases = [case.open() if hasattr(case, "open") else case for case in cases]
+    cases = [opened() for opened in parcels]
     began = time.perf_counter()
     results = work(cases, design, start, stop, check)
     return results, max((time.perf_counter() - began) / (stop - start), 1e-9)

@@ -20,7 +20,7 @@ MOST_SETTINGS = 100_000  # of one call
 
 def is_several(given: Any) -> bool:
     """Whether an argument holds values, and is not one itself."""
-    single = isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0
+    single = isinstance(given, str | bytes | Mapping) or getattr(given, "ndim", None) == 0
     return isinstance(given, Iterable) and not single
 
 

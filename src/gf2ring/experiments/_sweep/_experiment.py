@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import hashlib
+import json
 import pickle
 import random
 from collections.abc import Callable, Mapping
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from gf2ring import Poly, Ring
 from gf2ring._util.checks import integer, show
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
@@ -28,6 +31,7 @@ from gf2ring.experiments._engine._settings import arranged, combinations, seeds_
 from gf2ring.experiments._results import _cells as cells
 from gf2ring.experiments._results._rows import Format, Row
 from gf2ring.experiments._sweep._sums import SUMS, Blocks, Sums, checked_sums, digest_of, plus
+from gf2ring.mdpc._base import DecoderBase
 from gf2ring.mdpc._table import generator_key
 
 if TYPE_CHECKING:
@@ -35,6 +39,8 @@ if TYPE_CHECKING:
 
 _OWN_COLUMNS = ("function", "batch", "seed", "digest", "revision")
 _PROBE_TRIALS = 16
+_PROBED_SHARE = 1000  # a longer probe has up to one in so many of a run's trials
+_LONGEST_REPLAY = 64  # calls of one row
 
 
 def sweep(
@@ -59,7 +65,8 @@ def sweep(
 
     Args:
         function: The experiment. Results record its name, and a digest of a few small calls. Bind
-            arguments that are no plain values with `functools.partial`.
+            other arguments than settings with `functools.partial`: the digest covers its numbers,
+            strings, arrays, rings, elements and decoders.
         trials: How many for each setting.
         seed: A non-negative integer. With ``batch``, it fixes the result to the last bit, however
             the work is divided. Every setting gets the same seeds.
@@ -123,7 +130,8 @@ class _Setting(NamedTuple):
     revision: int = 0
 
     def __str__(self) -> str:
-        return ", ".join(f"{k}={v!r}" for k, v in cells.NAMED.read(self.arguments)) or self.function
+        named = cells.NAMED.read(self.arguments) or [("batch", self.batch)]
+        return ", ".join(f"{name}={value!r}" for name, value in named)
 
     def to_row(self) -> dict[str, Any]:
         return self._asdict()
@@ -160,21 +168,47 @@ class _Case(NamedTuple):
         return sums
 
     def setting(self) -> _Setting:
-        digests, states = [], []
-        for number in (0, 1, 0):
-            sums = self._replace(seed=0).call(number, min(self.batch, _PROBE_TRIALS))
-            digests.append(digest_of(sums))
-            states.append((random.getstate(), pickle.dumps(np.random.get_state())))
-        advice = "Take all its random numbers from np.random.default_rng(seed), or the like."
-        if digests[0] != digests[2]:
-            raise not_repeatable(f"The function {self.name!r}", advice)
-        if any(first == again != second for first, second, again in zip(*states, strict=True)):
-            raise ValueError(f"{self.name} seeds a global generator, which threads share. {advice}")
+        first, second, _ = self._probed()
         arguments = cells.NAMED.write(sorted(self.arguments.items()))
-        return _Setting(self.name, arguments, self.batch, digests[0][:8] + digests[1][:8])
+        digest = first[:8] + second[:8] + _bound_digest(self.function)
+        return _Setting(self.name, arguments, self.batch, digest)
 
     def probe(self) -> dict[str, str]:
-        return self.setting().code()
+        return _Setting(self.name, "", self.batch, "".join(self._probed())).code()
+
+    def _probed(self) -> list[str]:
+        """Return the digests of two short calls, and of one that is longer in a long run."""
+        short = min(self.batch, _PROBE_TRIALS)
+        long = min(self.batch, max(short, self.trials // _PROBED_SHARE))
+        digests, states = [], []
+        for number, n in [(2, long), (0, short), (1, short), (2, long)]:
+            digests.append(digest_of(self._replace(seed=0).call(number, n)))
+            states.append((random.getstate(), pickle.dumps(np.random.get_state())))
+        advice = "Take all its random numbers from np.random.default_rng(seed), or the like."
+        if digests[0] != digests[-1]:
+            raise not_repeatable(f"The function {self.name!r}", advice)
+        if any(first == again != other for first, other, _, again in zip(*states, strict=True)):
+            raise ValueError(f"{self.name} seeds a global generator, which threads share. {advice}")
+        return digests[1:]
+
+
+def _bound_digest(function: Callable[..., Any]) -> str:
+    """Digest the data that a partial binds. Small calls miss what only a rare event depends on."""
+    if not isinstance(function, functools.partial):
+        return ""
+
+    def described(value: Any) -> Any:
+        if isinstance(value, np.ndarray | np.generic):
+            return value.tolist()
+        if isinstance(value, Poly):
+            return value.r, value.words
+        if isinstance(value, Ring):
+            return value.r
+        return repr(value) if isinstance(value, DecoderBase) else None
+
+    bound = function.args, sorted(function.keywords.items())
+    text = json.dumps(bound, default=described, skipkeys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 class _Total(Count):
@@ -228,8 +262,11 @@ def _has_no_zero(row: Row) -> bool:
 
 
 def _replay(case: _Case, rows: list[Row], thorough: bool) -> bool:
-    """Repeat the first rows, and some that saw even the rarest of the things that are counted."""
-    for row in {id(row): row for row in [*rows[:3], *[*filter(_has_no_zero, rows)][:3]]}.values():
+    """Repeat the first rows, a long one, and some that saw even the rarest of the events."""
+    sizes = {len(range(*row["calls"])): row for row in rows}
+    long_row = sizes[max((size for size in sizes if size <= _LONGEST_REPLAY), default=min(sizes))]
+    chosen = [*rows[:3], long_row, *[*filter(_has_no_zero, rows)][:3]]
+    for row in {id(row): row for row in chosen}.values():
         start, stop = row["calls"]
         same = case._replace(seed=row["seed"], trials=start * case.batch + row["trials"])
         ((again,),) = _work([same], (), start, stop, lambda: None)
@@ -253,6 +290,9 @@ def _table(pools: Pools) -> pd.DataFrame:
         )
     table = pd.DataFrame([a | b for a, b in zip(settings, results, strict=True)])
     names, values = ({name: None for row in rows for name in row} for rows in (settings, results))
+    for name in names.keys() - values:
+        if None in (column := [row.get(name) for row in settings]):  # which pandas makes floats
+            table[name] = pd.Series(column, dtype=object)
     return arranged(table, "sweep", names, values, implied=["digest", "revision"])
 
 

@@ -16,6 +16,8 @@ from gf2ring.experiments._results._cells import Codec, labelled
 
 Sums = dict[str, NDArray[np.object_]]  # of Python numbers, so that no integer overflows
 
+_PLAIN_TYPES = {"b": np.uint8, "f": np.float64}  # by numpy's kind
+
 
 def checked_sums(function: str, answer: object) -> Sums:
     """Return the values of one call."""
@@ -28,12 +30,14 @@ def checked_sums(function: str, answer: object) -> Sums:
     for name, value in answer.items():
         array = np.asarray(value)
         is_long = array.dtype.hasobject and all(type(x) is int for x in array.flat)
-        if array.dtype.kind not in "biuf" and not is_long:
+        # The labels of a Series, and the mask of a masked array, would be lost.
+        is_plain = not hasattr(value, "keys") and not np.ma.is_masked(value)
+        if not is_plain or (array.dtype.kind not in "biuf" and not is_long):
             raise TypeError(
-                f"{function} must return real numbers or arrays of them, but {name!r} is a "
+                f"{function} must return real numbers or plain arrays of them, but {name!r} is a "
                 f"{type(value).__name__}. For a histogram, return np.bincount(values)."
             )
-        sums[name] = array.astype(np.uint8 if array.dtype == bool else array.dtype).astype(object)
+        sums[name] = array.astype(_PLAIN_TYPES.get(array.dtype.kind, array.dtype)).astype(object)
     return sums
 
 
