@@ -1,0 +1,203 @@
+"""The parts of the search for rare failures: chains, intervals and verdicts."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from gf2ring import Ring, experiments, mdpc
+from gf2ring._core.rare import SCORE_UNIT, Chains
+from gf2ring.experiments._dfr._streams import make_stream
+from gf2ring.experiments._rare import _estimates as estimates
+from gf2ring.experiments._rare._examples import elements
+from gf2ring.experiments._rare._features import FEATURES, Code
+from gf2ring.experiments._rare._findings import Findings
+from gf2ring.experiments._rare._plan import Planner
+from gf2ring.experiments._rare._run import HEAD, Subject, Task
+from gf2ring.experiments._rare._search import Question, Search
+from gf2ring.experiments._rare._tasks import start
+from gf2ring.experiments._rare._tilt import PLAN
+
+
+def subject(r, d, t, keys="fixed", population=32, judge=None, **options):
+    decoder = mdpc.Decoder(r, d, t, **options or {"threshold": "model"})
+    stream = make_stream(r, d, t, 1, keys, "uniform", decoder.blocks)
+    return Subject(judge or decoder._native, decoder.backend, stream, population, lambda: None)
+
+
+def chains_of(examined, feature=0):
+    return Chains(examined.judge, examined.backend, examined.stream, examined.check, feature)
+
+
+def keys_and_errors(rows, r, d, blocks):
+    keys, errors = np.split(rows[:, HEAD:].astype(np.int64), [blocks * d], axis=1)
+    return Ring(r).from_support(keys.reshape(-1, blocks, d)), elements(Ring(r), blocks, errors)
+
+
+def log2_mean(logs):
+    return np.logaddexp2.reduce(logs) - math.log2(len(logs))
+
+
+@pytest.mark.parametrize(("r", "d", "t", "blocks"), [(101, 7, 12, 2), (64, 9, 20, 3)])
+def test_the_score_follows_key_and_error(r, d, t, blocks):
+    """With one round, the mean is the score that the chain started with."""
+    native = chains_of(subject(r, d, t, "fresh", threshold="model", blocks=blocks))
+    _, rows = native.draw(1, t, t, False, 8, 8)
+    costs = [0, *np.random.default_rng(1).integers(-300, 900, d).tolist()]
+    moved, results = native.anneal(2, rows, costs, 50, (1, 1), (r // 3, r), False, 200, 16)
+    assert (results[:, :2] > 0).all()
+    h, error = keys_and_errors(moved, r, d, blocks)
+    assert (h.weight == d).all() and (error.weight.sum(axis=1) == t).all()
+    syndrome = (h * error).sum(-1)
+    every = mdpc.counters(h, syndrome[:, None]).reshape(8, -1)
+    own = every[error.bits().reshape(8, -1) > 0].reshape(8, t)
+    histograms = [np.bincount(counters, minlength=d + 1) for counters in own]
+    assert np.array_equal(native.counters(moved), np.column_stack([histograms, syndrome.weight]))
+    _, again = native.anneal(3, moved, costs, 50, (1, 1), (0, r), False, 1, 16)
+    scores = np.take(costs, own).sum(axis=1) + 50 * syndrome.weight
+    assert again[:, 2] == pytest.approx(SCORE_UNIT * scores)
+
+
+@pytest.mark.parametrize(("keys", "failing"), [("fixed", False), ("fixed", True), ("fresh", True)])
+def test_tilted_chains_have_the_tilted_law(keys, failing):
+    """Uniform states, weighted by the tilt, give the mean score that the chains must have."""
+    native = chains_of(subject(53, 5, 4, keys))
+    costs, window = [0, 0, 0, 200, 700, 1300], (12, 18)
+    _, rows = native.draw(1, 4, 4, failing, 20_000, 10**7)
+    counts = native.counters(rows)
+    scores = SCORE_UNIT * (counts[:, :-1] @ costs)
+    inside = (window[0] <= counts[:, -1]) & (counts[:, -1] <= window[1])
+    expected = np.average(scores, weights=inside * np.exp(-scores))
+    assert abs(expected - scores[inside].mean()) > 0.2
+    _, results = native.anneal(2, rows[inside][:16], costs, 0, (1, 1), window, failing, 8000, 16)
+    assert results[:, 2].mean() == pytest.approx(expected, abs=0.04)
+
+
+def test_features_against_their_definitions():
+    r, d, t = 211, 9, 12
+    native = chains_of(subject(r, d, t, "fresh", threshold="model", blocks=3))
+    _, rows = native.draw(1, t, t, False, 50, 50)
+    h, error = keys_and_errors(rows, r, d, 3)
+    kinds = experiments.Examples(h, error).kinds()
+    sizes = np.abs(np.fft.fft(h.bits()))[..., 1:].max(axis=(1, 2))
+    found = native.extremes(rows)[:, ::2]
+    assert np.array_equal(found[:, :3], kinds[["overlap", "repeats", "key_overlap"]])
+    assert (np.abs(found[:, 3] + 0.5 - sizes) < 0.51).all()
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_ladders_count_each_key_and_error_once(feature):
+    """If all fail, a level's mass is the share of uniform states whose largest level it is."""
+    examined = subject(211, 9, 12, "fresh", 64, lambda rows: np.ones(len(rows), bool))
+    native = chains_of(examined)
+    _, rows = native.draw(1, 12, 12, False, 20_000, 20_000)
+    largest = native.extremes(rows)[:, 2 * FEATURES.index(feature)]
+    runs = [start(examined, Task(feature, 12, 0, 0, k), {"beside": -99}) for k in range(4)]
+    levels = [run.advance()["levels"][0] for run in runs]
+    mass = np.mean([2 ** x["log2"] * sum(x["cells"].values()) for x in levels])
+    assert mass == pytest.approx(np.mean(largest == levels[0]["level"]), rel=0.3)
+
+
+def test_fragile_failures_get_their_full_weight():
+    """Below weight 12, only one new position in about 200 keeps an error failing."""
+
+    def judge(rows):
+        errors = rows[:, HEAD + 30 :].astype(np.int64)
+        return errors.sum(axis=1) % (200 if errors.shape[1] > 12 else 2) == 0
+
+    examined, hints = subject(1009, 15, 12, judge=judge), {"start": 13, "beside": -99}
+    runs = [start(examined, Task("descent", 12, 0, 0, k), hints).advance() for k in range(8)]
+    assert log2_mean([run["levels"][-1]["log2"] for run in runs]) == pytest.approx(-1, abs=0.3)
+
+
+def test_the_tilt_against_a_count():
+    examined, logs = subject(503, 15, 18, population=32), []
+    for part in (-1, 0):
+        scout = start(examined, Task("scout", 18, part), {"beside": -20}).advance()
+        hints = {name: scout[name] for name in PLAN} | {"beside": -20}
+        runs = [start(examined, Task("tilt", 18, part, 0, k), hints).advance() for k in range(6)]
+        logs.append(log2_mean([run["levels"][0]["log2"] for run in runs]))
+    setting = {"threshold": "model", "keys": "fixed", "seed": 1, "max_failures": 200}
+    count = experiments.dfr(503, 15, 18, **setting, trials=10**6).dfr[0]
+    assert np.logaddexp2(*logs) == pytest.approx(math.log2(count), abs=0.7)
+
+
+def lognormal_estimates(spread):
+    logs = np.random.default_rng(1).normal(-40 - spread**2 * math.log(2) / 2, spread, (1000, 8))
+    return [estimates.pooled(values, ("descent", 0, 0)) for values in (2**logs).tolist()]
+
+
+@pytest.mark.parametrize("spread", [0.3, 1.2])
+def test_intervals_hold_the_mean(spread):
+    assert np.mean([x.low <= 2**-40 <= x.high for x in lognormal_estimates(spread)]) > 0.93
+
+
+def test_lucky_replicas_seldom_pass():
+    assert np.mean([x.width <= estimates.PRECISE for x in lognormal_estimates(2)]) < 0.01
+
+
+def made_up(rates, counts, others=(), spread=0.1):
+    """Return the search at t = 18 with these rates by descent, counts, and (key, levels) pairs."""
+    findings = Findings()
+    findings.add(Task("survey", 18), {"start": max(rates), "decodings": 0, "levels": []})
+    for k, noise in enumerate(itertools.islice(itertools.cycle([spread, -spread]), 8)):
+        for key, found in [(("descent", 18, 0), rates), *others]:
+            cell = "{}" if key[0] == "overlap" else "0"
+            levels = [
+                {"level": level, "log2": log2 + noise, "cells": {cell.format(level): 1.0}}
+                | {"samples": 128, "families": 50}
+                for level, log2 in found.items()
+            ]
+            findings.add(Task(*key, 0, k), {"levels": levels, "decodings": 0})
+        for weight, (failures, trials) in ({18: (0, 8)} | counts).items():
+            count = {"failures": failures // 8, "trials": trials // 8, "cells": {}}
+            findings.add(Task("count", weight, 0, 0, k), count)
+    return Search(Question(Code(1019, 15, 18, 2), ("overlap",), False, 128), findings)
+
+
+RATES = {21: -5, 20: -10, 19: -20, 18: -30}
+
+
+@pytest.mark.parametrize(
+    ("count", "doubt"),
+    [
+        ((64, 2**16), ""),
+        ((64, 2**14), estimates.CONTRADICTED),
+        ((64, 2**18), estimates.CONTRADICTED),
+        ((0, 2**14), estimates.CONTRADICTED),
+    ],
+)
+def test_a_contradiction_in_either_direction_is_carried_down(count, doubt):
+    rows = made_up(RATES, {20: count}).rows
+    assert (rows[21].doubt, rows[19].doubt, rows[18].doubt) == ("", doubt, doubt)
+    assert rows[20].is_counted == bool(count[0])
+
+
+def test_a_method_that_finds_more_is_believed_and_the_other_barred():
+    rows = made_up(RATES, {}, [(("tilt", 19, 0), {19: -17})]).rows
+    assert rows[19].estimate.log2_ends()[0] == pytest.approx(-17, abs=0.1)
+    assert not rows[19].doubt and rows[18].doubt
+
+
+def test_causes_add_up():
+    row = made_up(RATES, {}, [(("overlap", 18, 0), {6: -31, 5: -31})]).rows[18]
+    terms = {term.cause: round(term.log2_term) for term in row.sum.terms(0.95)}
+    assert terms == {"waterfall": -30, "near-codewords": -30} and not row.doubt
+    assert row.estimate.log2_ends()[0] == pytest.approx(-29, abs=0.1)
+
+
+def test_what_a_search_left_undone_is_a_doubt():
+    ladder = ("overlap", 18, 0), {9: -36, 8: -33}
+    assert made_up(RATES, {}, [ladder]).rows[18].doubt == estimates.UNSEARCHED
+    short = {21: -5, 20: -10, 19: -15}
+    assert made_up(short, {}, [(("tilt", 18, 0), {18: -30})]).rows[18].doubt == estimates.UNSEARCHED
+    checked = [(("tilt", 18, 0), {18: -30}), (("tilt", 19, 0), {19: -15})]
+    assert made_up(short, {}, checked).rows[18].doubt == ""
+
+
+def test_replicas_that_disagree_get_more_effort():
+    ladder = ("overlap", 18, 0), {6: -61, 5: -61}
+    search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)
+    assert search.rows[18].doubt == estimates.SPREAD
+    assert [wish[:3] for wish in Planner(search).wishes()] == [(("descent", 18, 0), 1, 8)]
