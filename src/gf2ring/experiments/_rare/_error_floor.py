@@ -73,14 +73,33 @@ def error_floor(
     The term of overlap L is the chance that an error fails, and shares L positions with its
     nearest near-codeword. Each is counted. Those that counting cannot reach come from a descent in
     L. **The sum leaves out all lower overlaps, so it is a lower estimate of the failure rate.**
-    The arguments that are not listed here are those of `rare_dfr`.
 
     Args:
+        r: The block size. As in `dfr`, lists of values multiply out.
+        d: The weight of each block of the key.
+        t: The weight of the error.
         trials: The most to count for each overlap, rounded up to equal shares for the replicas
             and, with one key, its blocks. A replica stops at about 256 failures. More ``replicas``
             extend a file only if ``trials`` grows in proportion.
+        seed: A non-negative integer.
         lowest: The last overlap. By default, the least that fewer than one error in 4096 has.
         descend: Whether to run the descent. Without it, terms with no failure are only bounded.
+        keys: ``"fresh"`` or ``"filtered:M"`` for the average over keys; or one key, as
+            ``"fixed"``, ``"fixed:SEED"`` or your own blocks, such as ``(h0, h1)``.
+        replicas: The independent runs. A descent with fewer than 8 is never reliable.
+        population: The chains in a descent.
+        shard: ``(k, n)`` runs part k of n, from 0. Every part runs the first 8 descents.
+        out: A CSV file that saves each run about every ten seconds. The same call resumes.
+        workers: The number of local threads; by default, one for each usable CPU.
+        executor: A Dask ``Client`` or a `concurrent.futures.Executor` to run on.
+        confidence: The level of the two-sided intervals.
+        progress: Whether to show a bar. By default, only in terminals and notebooks.
+        **decoder_options: Those of `mdpc.Decoder`. ``algorithm`` is ``"bgf"`` (the default),
+            ``"bg"``, ``"classic"``, ``"backflip"``, ``"bike_flip"``, ``"bf_max"``,
+            ``"step_by_step"``, ``"pickyfix"``, ``"sum_product"``, ``"min_sum"`` or an
+            `mdpc.Algorithm`. Most need a ``threshold``: ``"level1"``, ``"level3"``, ``"level5"``,
+            ``"model"``, an integer or an `mdpc.Threshold`. Others are ``blocks``, ``iterations``
+            and the algorithm's own.
 
     Returns:
         A row for each ``overlap``, falling. ``log2_density`` is the mean number of near-codewords
@@ -89,9 +108,10 @@ def error_floor(
         is ``"counted"`` (see ``trials`` and ``failures``), ``"descent"``, or ``"bounded"`` where
         nothing was seen and the term is NaN. ``log2_sum`` adds up the terms so far, and
         ``log2_sum_low`` and ``log2_sum_high`` their ends, bounds included. ``reliable``,
-        ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and speak of the term; its
-        limit of 2^-30 for an average over keys applies to ``log2_rate``. Runs that differ in
-        ``most_trials``, which is a replica's share, in ``lowest`` or in ``descend`` are not pooled.
+        ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and speak of the term. Weak
+        keys are not searched for, so an average over keys is in doubt where ``log2_rate`` is below
+        -30. Runs that differ in ``most_trials``, which is a replica's share, in ``lowest`` or in
+        ``descend`` are not pooled.
 
     Examples:
         >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, population=8, seed=1)

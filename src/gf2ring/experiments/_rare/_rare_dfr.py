@@ -69,8 +69,9 @@ def rare_dfr(
         d: The weight of each block of the key.
         t: The last weight, and the one that the decoder assumes at every weight.
         seed: A non-negative integer.
-        keys: ``"fresh"`` or ``"filtered:M"`` for the average over keys; or one key, as
-            ``"fixed"``, ``"fixed:SEED"`` or your own.
+        keys: ``"fresh"`` for the average over all keys, or ``"filtered:M"`` for those without
+            types II and III from M up; or one key, as ``"fixed"``, ``"fixed:SEED"`` or your own
+            blocks, such as ``(h0, h1)``.
         replicas: The independent runs of each method, which give the intervals. The first 8 decide
             what is run, and fewer are never reliable.
         population: The chains in a run. The limits on trials and on effort grow with it.
@@ -78,11 +79,16 @@ def rare_dfr(
             the parts.
         out: A CSV file that saves each run about every ten seconds. The same call resumes, and
             more ``replicas`` extend it.
-        workers: As for `dfr`.
-        executor: As for `dfr`.
+        workers: The number of local threads; by default, one for each usable CPU.
+        executor: A Dask ``Client`` or a `concurrent.futures.Executor` to run on.
         confidence: The level of the two-sided interval.
         progress: Whether to show a bar. By default, only in terminals and notebooks.
-        **decoder_options: Those of `mdpc.Decoder`, such as ``blocks`` and ``threshold``.
+        **decoder_options: Those of `mdpc.Decoder`. ``algorithm`` is ``"bgf"`` (the default),
+            ``"bg"``, ``"classic"``, ``"backflip"``, ``"bike_flip"``, ``"bf_max"``,
+            ``"step_by_step"``, ``"pickyfix"``, ``"sum_product"``, ``"min_sum"`` or an
+            `mdpc.Algorithm`. Most need a ``threshold``: ``"level1"``, ``"level3"``, ``"level5"``,
+            ``"model"``, an integer or an `mdpc.Threshold`. Others are ``blocks``, ``iterations``
+            and the algorithm's own.
 
     Returns:
         A row for each weight ``t``, falling, with the argument t as ``decoder_t``. It has
