@@ -50,8 +50,8 @@ def test_saved_another_way(tmp_path, format, way):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"0\n1\n4\n4\n", "h0.txt: .*line 4, column 1: position 4 is repeated"),
-        ("0\n14".encode("utf-16")[:-1], "line 2, column 2"),
+        (b"2\n1\n4\n4\n", "h0.txt: .*line 4, column 1: position 4 is repeated"),
+        ("2\n14".encode("utf-16")[:-1], "line 2, column 2"),
         (A.to_bytes(), "binary file"),
         (b"PK\x03\x04 and no more", "damaged"),
     ],

@@ -139,7 +139,7 @@ def test_hint_offers_the_right_reading(r, text, offer):
     ("text", "place"),
     [
         ("3,checked\n20,checked", "line 1, column 3"),
-        ('3;\n20;"see note 2"\n58;', "line 2, column 5"),
+        ('3\n20;"see note 2"\n58', "line 2, column 5"),
         ("3\t(first)\n20\t(second)", "line 1, column 3"),
         ("3 first\n20 second", "line 1, column 3"),
     ],

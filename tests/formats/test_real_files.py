@@ -65,6 +65,9 @@ BATCHES = [
     ("shifts", "0, 41\t7, 58\n13, 90\t22, 64", [[[0, 41], [7, 58]], [[13, 90], [22, 64]]]),
     ("shifts", r"1,9 & 4 & -1 \\ 6 & 2,11 & 3", [[[1, 9], [4], []], [[6], [2, 11], [3]]]),
     ("shifts", "8\t-1\t31&17\n-1\t44\t5", [[[8], [], [17, 31]], [[], [44], [5]]]),
+    ("shifts", "3 & -- & 27 \\\\\n-- & 12 & 0", BASE),
+    ("shifts", "1 2\n2 4", [[[1], [2]], [[2], [4]]]),
+    ("shifts", "3 -- 27\n-- 12 0", BASE),
     ("shifts", ",s0,s1,s2\n0,3,-1,27\n1,-1,12,0", BASE),
     ("shifts", "int B[2][3] = {3, -1,\n 27, -1,\n 12, 0};", BASE),
     ("shifts", saved([[3, -1, 27], [-1, 12, 0]]), BASE),
@@ -99,6 +102,12 @@ REFUSED = [
     ("support", "p0,p1\n5,21,140\n9,88,203", "has 2 columns"),
     ("support", 'p0,p1\n5,"1,377"\n9,88', "line 2, column 4: .*thousands"),
     ("support", "id,p0,p1\nAlice,,\nBob,3,4", "more words"),
+    ("support", "5,21,\n9,88,203", "line 1, column 6: this cell is empty"),
+    ("support", '"5","21","140"\n"9","88",""', "line 2, .*this cell is empty"),
+    ("support", "p0,p1,notes\n5,,late\n9,88,", "line 2, column 3: this cell is empty"),
+    ("bits", "1\t0\t1\n1\t1\t", "line 2, column 5: this cell is empty"),
+    ("shifts", "0 1 2\n3 4 5", "may only number the columns"),
+    ("shifts", "0\n4\n5", "may only number the column"),
     ("bits_hex", "1İ", "line 1, column 2"),
     ("shifts", "0 0 17\n0 12 & 14", "line 1, column 3"),
     ("hex", "c8g0\n1302", "line 1"),
@@ -118,6 +127,35 @@ REFUSED = [
 def test_refused(format, text, message):
     with pytest.raises(ValueError, match=message):
         Ring(613).parse_many(text, format)
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "message"),
+    [
+        (None, "0\n5\n21", "line 1, column 1: this 0 may only number the column"),
+        (None, "The key\n\n0\n5\n21", "line 3, column 1: this 0 may only number the column"),
+        (None, 'position\n""\n5\n21', "line 2, column 1: this cell is empty"),
+        (None, '"5"\n""\n"21"', "line 2, column 1: this cell is empty"),
+        ("bits", "1\n\n0\n1", "a column needs all 613 coefficients"),
+    ],
+)
+def test_column_with_a_cell_more_or_less(format, text, message):
+    with pytest.raises(ValueError, match=message):
+        Ring(613).parse(text, format)
+
+
+@pytest.mark.parametrize("table", [[[0, 1, 2], [3, 4, 5]], [[0, 5], [1, 3]], [[0], [4]]])
+def test_shifts_that_look_numbered(table):
+    R, expected = Ring(7), [[[k] for k in row] for row in table]
+    assert supports(R.parse(R.from_shifts(table).format("shifts"), "shifts")) == expected
+    bare = saved(table, fmt="%d")  # as release 0.2.0 saved them
+    assert supports(R.parse(f"[{bare}]", "shifts")) == expected
+
+
+def test_typed_rows_are_no_wrapped_list():
+    rows = [list(range(start, 600, 36)) for start in (2, 7)]
+    text = "[" + "\n ".join(" ".join(map(str, row)) for row in rows) + "]"
+    assert supports(Ring(613).parse_many(text, "support")) == rows
 
 
 def test_several_shifts_are_written():

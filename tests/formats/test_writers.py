@@ -46,7 +46,7 @@ WRITERS = {
         )
         for stem, header in ((None, True), ("p", True), ("h", True), (None, False))
         for index in (True, False)
-        for sep in ",\t"
+        for sep in ",\t "
     },
     "pandas floats": lambda table: by_pandas(table * 1.0, sep=";"),
     "pandas decimal comma": lambda table: by_pandas(table * 1.0, sep="\t", decimal=","),
@@ -83,9 +83,9 @@ def supports(poly):
     return [supports(part) for part in poly] if poly.shape else poly.support().tolist()
 
 
-def read(r, text, format):
+def read(r, text, format, many=True):
     try:
-        return supports(Ring(r).parse_many(text, format))
+        return supports((Ring(r).parse_many if many else Ring(r).parse)(text, format))
     except ValueError:
         return None
 
@@ -124,6 +124,19 @@ def test_other_writers(writer, format):
                 text, digits_of_data(text, writer, table), rng, 8
             ):
                 assert read(r, changed, format) != expected, (at, changed)
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_other_writers_of_one_column(writer):
+    rng = np.random.default_rng(list(writer.encode()))
+    positions, bits = np.sort(rng.choice(101, 5, replace=False)), rng.integers(0, 2, 9)
+    for r, format, column, expected in [
+        (101, "support", positions, positions.tolist()),
+        (9, "bits", bits, np.flatnonzero(bits).tolist()),
+        (12, "bits", bits, np.flatnonzero(bits).tolist()),
+        (101, "shifts", positions, [[[k]] for k in positions.tolist()]),
+    ]:
+        assert read(r, WRITERS[writer](column[:, None]), format, many=False) in (expected, None)
 
 
 @pytest.mark.parametrize("format", FORMATS)

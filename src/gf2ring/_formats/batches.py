@@ -8,15 +8,9 @@ from gf2ring._formats.readers import numbers, tables
 from gf2ring._formats.readers.expressions import Group, Node, leaves
 from gf2ring._formats.readers.source import Source, only
 from gf2ring._formats.readers.tables import Row
-from gf2ring._formats.registry import FORMATS, Element
+from gf2ring._formats.registry import ELEMENTS, Element
 
 _NO_SEPARATORS = str.maketrans("", "", " \t,;:_-")
-
-
-def _format(name: str) -> Element:
-    format = FORMATS[name]
-    assert isinstance(format, Element)
-    return format
 
 
 def _is_whole(text: str, format: Element, r: int) -> bool:
@@ -28,9 +22,9 @@ def _is_whole(text: str, format: Element, r: int) -> bool:
     return format.kind == "formula" or (format.kind == "number" and text[1:2].isalpha())
 
 
-def lines(node: Node, name: str, request: Request) -> Node:
+def lines(node: Node, format: Element, request: Request) -> Node:
     """Settle whether lines without brackets are an element each, or one that goes on."""
-    format, r = _format(name), request.r
+    r = request.r
     if isinstance(node, Row) and node.is_column and not node.bracket:
         if format.kind == "positions" and not request.many:
             return node
@@ -69,7 +63,7 @@ def read(source: Source, node: Node, name: str, is_named: bool, request: Request
         if isinstance(node, Row):
             if is_named and node.format not in (None, name):
                 raise node.error(0, f"the text says that its format is {node.format!r}")
-            format = _format(node.format or name)
+            format = ELEMENTS[node.format or name]
             if not _holds_elements(node, format, r):
                 if values and request.many is False:
                     raise node.error(0, elements.SAY_MANY)

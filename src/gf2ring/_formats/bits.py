@@ -24,6 +24,9 @@ def _coefficients(row: Row, r: int) -> str:
         digits = (values + ord("0")).astype(np.uint8).tobytes().decode()
     if len(digits) > r:
         raise row.error(0, f"there are {len(digits)} coefficients, more than the {r} of an element")
+    if row.is_column and not row.bracket and len(digits) == len(row.cells) < r:
+        cause = f"a column needs all {r} coefficients, as a header or an empty cell would move them"
+        raise row.error(0, f"{cause}; put brackets around it if only high zeros are left out")
     return digits or "0"
 
 

@@ -19,6 +19,7 @@ Positions = NDArray[np.int64]
 MAX_DENSE_R = MAX_R  # for the formats that spell out every coefficient
 MAX_ONES = 2**22  # of one element, in a text that is written
 MAX_ADDRESS = 2**32 - 1
+_CHEAP = 2**14  # bits that Python's ints shift in less time than numpy takes to start
 SAY_MANY = "one element is needed, but here is another; call parse_many or load_many"
 
 
@@ -70,8 +71,8 @@ def within_ring(source: Source, offset: int, value: int, r: int) -> int:
 
 def sum_of_powers(exponents: Positions | list[int]) -> int:
     """Return the sum of x^i, in which equal exponents cancel."""
-    if isinstance(exponents, list) and len(exponents) < 8:
-        return functools.reduce(operator.xor, (1 << i for i in exponents), 0)
+    if isinstance(exponents, list) and len(exponents) * max(exponents, default=0) < _CHEAP:
+        return functools.reduce(operator.xor, [1 << i for i in exponents], 0)
     exponents = np.asarray(exponents, np.int64)
     data = np.zeros(int(exponents.max(initial=0)) // 8 + 1, np.uint8)
     np.bitwise_xor.at(data, exponents >> 3, (1 << (exponents & 7)).astype(np.uint8))

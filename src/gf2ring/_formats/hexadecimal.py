@@ -1,9 +1,11 @@
 """An element as its bytes, with x^0 in the lowest or the highest bit of the first."""
 
 import re
+import string
+from functools import partial
 
 from gf2ring._formats.elements import Request, within_ring
-from gf2ring._formats.readers.source import BYTES
+from gf2ring._formats.readers.source import BYTES, only
 from gf2ring._formats.readers.tables import Row
 
 WORD = r"[a-fxz_\d]+|\D*\d\D*\d\w*"  # a word that could be digits, perhaps damaged or unknown
@@ -18,6 +20,8 @@ def digit_count(r: int) -> int:
 
 
 def _bytes(row: Row, r: int) -> bytes:
+    if not row.bracket and len(row.line) == digit_count(r) and only(row.line, string.hexdigits):
+        return bytes.fromhex(row.line)  # for speed alone
     if row.bracket and not re.search(r"(?i)[a-fx]|\b0\d|\d{4}", row.line):
         raise row.error(0, "these bytes may be decimal; write them as 0x13, or call from_bytes")
     digits: list[str] = []
@@ -44,19 +48,14 @@ def _bytes(row: Row, r: int) -> bytes:
     return bytes.fromhex("".join(digits))
 
 
-def read(row: Row, request: Request) -> int:
-    value = int.from_bytes(_bytes(row, request.r), "little")
+def read(row: Row, request: Request, order: bytes | None = None) -> int:
+    """`order` translates each byte, to put its first coefficient in the lowest bit."""
+    value = int.from_bytes(_bytes(row, request.r).translate(order), "little")
     return within_ring(row.source, row.offset, value, request.r)
 
 
-def read_msb(row: Row, request: Request) -> int:
-    value = int.from_bytes(_bytes(row, request.r).translate(_REVERSED), "little")
-    return within_ring(row.source, row.offset, value, request.r)
+def write(value: int, r: int, order: bytes | None = None) -> str:
+    return value.to_bytes((r + 7) // 8, "little").translate(order).hex()
 
 
-def write(value: int, r: int) -> str:
-    return value.to_bytes((r + 7) // 8, "little").hex()
-
-
-def write_msb(value: int, r: int) -> str:
-    return value.to_bytes((r + 7) // 8, "little").translate(_REVERSED).hex()
+read_msb, write_msb = partial(read, order=_REVERSED), partial(write, order=_REVERSED)

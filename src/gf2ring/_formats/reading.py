@@ -4,12 +4,22 @@ import io
 import re
 from typing import IO
 
-from gf2ring._formats import algebraic, batches, elements, hexadecimal, mtx, npz, registry, support
+from gf2ring._formats import (
+    algebraic,
+    batches,
+    elements,
+    hexadecimal,
+    memory,
+    mtx,
+    npz,
+    registry,
+    support,
+)
 from gf2ring._formats.elements import Request, Words
 from gf2ring._formats.readers import expressions, headings
 from gf2ring._formats.readers.headings import Headings
 from gf2ring._formats.readers.source import SAY_TITLE, Source, TextError
-from gf2ring._formats.registry import FORMATS, Element, Matrix, Memory
+from gf2ring._formats.registry import ELEMENTS, FORMATS, Matrix, Memory
 from gf2ring._util.files import check_size, decode, read_limited
 
 _CONSTANTS = [[text] for text in ("0", "1", "Z(2)^0", "0*Z(2)", "Mod(0, 2)", "Mod(1, 2)")]
@@ -50,7 +60,8 @@ def _read(source: Source, above: Headings, request: Request, name: str | None) -
     if isinstance(format, Matrix):
         return format.read(source, above, request)
     if isinstance(format, Memory):
-        values = format.read(expressions.all_cells(source, above, request.r), request)
+        read = memory.read_positions if format.is_sparse else memory.read_words
+        values = read(format.code, expressions.all_cells(source, above, request.r), request)
         words = elements.to_words(values, request.r)
         return words if request.many or len(values) > 1 else words.reshape(-1)
     if name or algebraic.is_shown(source.text[above.end :]):
@@ -64,10 +75,9 @@ def _read(source: Source, above: Headings, request: Request, name: str | None) -
 def _elements(
     source: Source, above: Headings, request: Request, name: str, is_named: bool
 ) -> Words:
-    format, r = FORMATS[name], request.r
-    assert isinstance(format, Element)
+    format, r = ELEMENTS[name], request.r
     reader = expressions.Reader(source, above, format.kind, r, is_single=request.many is False)
-    node = batches.lines(reader.read(), name, request)
+    node = batches.lines(reader.read(), format, request)
     rows = [row for row in expressions.leaves(node) if not row.format]
     if name == "algebraic":
         source.check_no_division()
@@ -76,7 +86,7 @@ def _elements(
     elif not is_named and not support.is_shown(rows, r):
         raise rows[0].error(0, "the text does not show which format it is in; name one")
     words = batches.read(source, node, name, is_named, request)
-    for offset, line in above.lines if request.variable else ():
+    for offset, line in above.lines:
         if request.variable and request.variable.lower() in re.findall(r"\w\w+", line.lower()):
             raise source.error(offset, f"this line has the variable; {SAY_TITLE}")
     return words

@@ -1,10 +1,9 @@
 """The formats. A new one is a module with its reader and writer, and a row here."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
-from gf2ring._formats import algebraic, alist, bits, integers, memory, mtx, shifts, support
+from gf2ring._formats import algebraic, alist, bits, integers, mtx, shifts, support
 from gf2ring._formats import hexadecimal as hexa
 from gf2ring._formats.elements import MAX_DENSE_R, Request, Words
 from gf2ring._formats.readers.headings import Headings, Kind
@@ -32,14 +31,6 @@ class Memory(NamedTuple):
     is_sparse: bool = False
     word: str = hexa.WORD
 
-    @property
-    def read(self) -> Callable[[Row, Request], list[int]]:
-        return partial(memory.read_positions if self.is_sparse else memory.read_words, self.code)
-
-    @property
-    def write(self) -> Callable[[list[int], int, int, bool], list[str]]:
-        return partial(memory.write_positions if self.is_sparse else memory.write_words, self.code)
-
 
 class Matrix(NamedTuple):
     """Always a batch with two axes."""
@@ -51,7 +42,7 @@ class Matrix(NamedTuple):
     word: str = ""
 
 
-FORMATS: dict[str, Element | Memory | Matrix] = {
+ELEMENTS = {
     "algebraic": Element(
         "a formula", "formula", algebraic.read, algebraic.write, algebraic.WORD, is_sparse=True
     ),
@@ -74,6 +65,9 @@ FORMATS: dict[str, Element | Memory | Matrix] = {
     "ntl_hex": Element(
         "lowest nibble first", "number", integers.read_ntl_hex, integers.write_ntl_hex, hexa.WORD
     ),
+}
+FORMATS: dict[str, Element | Memory | Matrix] = {
+    **ELEMENTS,
     "readmemh": Memory("Verilog's words, lowest first", "x"),
     "readmemb": Memory("such words in binary", "b"),
     "readmemh_support": Memory("positions in hexadecimal", "x", is_sparse=True),

@@ -4,7 +4,7 @@ import re
 
 from gf2ring._formats import elements
 from gf2ring._formats.elements import Request, Words
-from gf2ring._formats.readers import expressions, numbers
+from gf2ring._formats.readers import expressions, headings, numbers
 from gf2ring._formats.readers.headings import Headings
 from gf2ring._formats.readers.source import Source
 from gf2ring._formats.readers.tables import Row
@@ -54,7 +54,7 @@ def _block(row: Row, index: int, r: int) -> int:
         if len(set(shifts)) < len(shifts):
             raise row.error(index, "a shift is repeated in this cell")
     else:
-        shifts = [-1 if cell == "-" else row.number(index, r)]  # IEEE 802.11 has a bare dash
+        shifts = [-1 if cell in ("-", "--") else row.number(index, r)]  # as IEEE 802.11, LaTeX
     if shifts != [-1] and not all(0 <= shift < r for shift in shifts):
         cause = f"a shift must be from 0 to {r - 1}, or -1 for a zero block"
         raise row.error(index, cause + "; R.from_shifts reduces larger ones modulo r")
@@ -94,6 +94,7 @@ def write(words: Words, r: int) -> str:
     cells = ["+".join(map(str, shifts)) or "-1" for shifts in blocks]
     height, width = words.shape[:2]
     rows = [cells[start : start + width] for start in range(0, len(cells), width)]
-    if _header(rows)[1]:  # a true header keeps the first row from being taken for one
+    is_numbered = headings.counts(rows[0], 0) or headings.counts((row[0] for row in rows), 0)
+    if _header(rows)[1] or (is_numbered and height > 1):  # a true header shows that all is data
         rows.insert(0, [str(width), str(height), str(r)])
     return "\n".join(map(" ".join, rows))

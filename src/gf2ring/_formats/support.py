@@ -17,9 +17,9 @@ def read(row: Row, request: Request) -> int:
 
 def from_positions(row: Row, positions: Positions, r: int) -> int:
     """Return the element with the positions that the row's cells stand for."""
-    if (outside := np.flatnonzero((positions < 0) | (positions >= r))).size:
-        raise row.error(int(outside[0]), f"this position is not from 0 to {r - 1}")
-    value = elements.sum_of_powers(positions)
+    if np.count_nonzero(is_outside := positions.view(np.uint64) >= r):  # negative ones too
+        raise row.error(int(is_outside.argmax()), f"this position is not from 0 to {r - 1}")
+    value = elements.sum_of_powers(positions.tolist() if len(positions) < 50 else positions)
     if value.bit_count() < len(positions):
         firsts = np.unique(positions, return_index=True)[1]
         index = int(np.setdiff1d(np.arange(len(positions)), firsts)[0])

@@ -2,7 +2,7 @@
 
 import os
 
-from gf2ring._formats import elements, npz, registry
+from gf2ring._formats import elements, memory, npz, registry
 from gf2ring._formats.elements import Words
 from gf2ring._formats.registry import FORMATS, NAMES, Element, Matrix
 from gf2ring._util.checks import choice, integer
@@ -26,7 +26,8 @@ def to_text(words: Words, r: int, name: str, word_bits: int | None, address: int
         return format.write(words.reshape((1, 1, *words.shape)[-3:]), r)  # a vector is one row
     if word_bits is None:
         raise ValueError(f"format {name!r} needs word_bits, the width of the memory, such as 32")
-    lines = format.write(list(elements.to_ints(words)), r, word_bits, words.ndim > 1)
+    write = memory.write_positions if format.is_sparse else memory.write_words
+    lines = write(format.code, list(elements.to_ints(words)), r, word_bits, words.ndim > 1)
     if address is not None:
         lines.insert(0, f"@{integer('address', address, 0, elements.MAX_ADDRESS):x}")
     return "\n".join(lines)

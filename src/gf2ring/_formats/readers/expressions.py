@@ -18,7 +18,7 @@ from gf2ring._formats.readers.source import FILLER, Source, only, quote
 from gf2ring._formats.readers.tables import Row
 
 _MAX_DEPTH = 8
-_NUMPY_LINE = range(55, 76)  # the lengths of the lines that numpy wraps
+_NUMPY_LINE = 74  # the most characters in a line that numpy wraps
 _NAME = re.compile(
     r"""(?:^|[,;]|\band\b)[ \t]*
         (?P<type> (?:(?!and\b)[^\W\d]\w*[ ]){0,4} )
@@ -30,7 +30,8 @@ _PARAMETERS = {"r", "n", "k", "d", "w", "t", "p", "weight", "level", "seed", "co
 _LINE_BREAK = re.compile(r"(?<!\s)[ \t]*\n\s*")
 _MATLAB_CONTINUATION = re.compile(r"\.\.\.[ \t]*\n")
 _COLUMN_GAP = re.compile(r"(?<=[\w)}])[ \t](?=[ \t]*(?:[\w($]|-\w))")  # as Sage and MATLAB have it
-_QUOTED_LINE = re.compile(r"""[ \t]*(?:(["'])(?P<inside>[^"']*)\1[ \t]*)?""")
+_PLAIN_LIST = re.compile(r"[0-9]+,[0-9, ]*[0-9]")
+_QUOTED_LINE = re.compile(r"""[ \t]*(?:(["'])(?P<inside>[^"']+)\1[ \t]*)?""")
 
 # The format that each call implies for a list, if it does.
 _CALLS: dict[str, str | None] = {
@@ -88,8 +89,9 @@ class Reader:
     def read(self) -> Node:
         source, start = self._source, self._above.end
         source.match_brackets(start)
-        text = source.outline(start, len(source.text)).rstrip()
-        text = text if text.endswith("..") else text.removesuffix(".")
+        text = source.outline(start, len(source.text)).rstrip(" \n")
+        if (filled := text.rstrip()).endswith(".") and not filled.endswith(".."):
+            text = filled[:-1]  # the end of a sentence
         last = max(text.rfind("="), text.rfind(":"))
         found = _NAME.finditer(source.text, start, start + last + 2) if last > 0 else ()
         names = [name for name in found if text[name.start() - start] != FILLER]
@@ -148,7 +150,8 @@ class Reader:
             lines = [_QUOTED_LINE.fullmatch(line) for line in text.split("\n")]
             if all(line and not numbers.GROUPED.fullmatch(line["inside"] or "") for line in lines):
                 text = text.replace('"', " ").replace("'", " ")
-        rows = headings.data_rows(self._rows(start, text, self._kind, ""), above, self._kind)
+        rows = self._rows(start, text, self._kind, "")
+        rows = headings.data_rows(rows, above, self._kind, self._r)
         depth = int(self._kind == "matrix" and len(rows) > 1)  # then each list is a row of it
         nodes = [self._row(row, self._kind, depth) for row in rows]
         if len(nodes) == 1:
@@ -207,13 +210,19 @@ class Reader:
         source, bracket = self._source, self._source.text[opener]
         if bracket == "[" and kind != "formula" and self._may_be_matlab:
             text = _MATLAB_CONTINUATION.sub(lambda dots: " " * len(dots[0]), text)
+        if kind != "formula" and _PLAIN_LIST.fullmatch(text):  # for speed alone
+            row = Row(source, opener + 1, text, ",")
+            row.bracket = bracket
+            return row
         rows = self._rows(opener + 1, text, kind, bracket) or [Row(source, opener, "", ",")]
         nodes = [self._row(row, kind, depth + 1, len(rows) == 1) for row in rows]
         if len(rows) > 1 and nodes == rows and kind != "formula":
             widths = {len(row.cells) for row in rows}
             is_spaced = rows[0].separator == " " and ";" not in text
-            is_narrow = max(len(row.line) for row in rows) not in _NUMPY_LINE
-            are_rows = kind == "matrix" or (len(widths) == 1 and is_narrow)
+            length = rows[0].offset + len(rows[0].line) - opener
+            pitch, uneven = divmod(length, len(rows[0].cells))
+            is_wrapped = not uneven and length <= _NUMPY_LINE < length + pitch
+            are_rows = kind == "matrix" or (len(widths) == 1 and not is_wrapped)
             if widths == {1} or (is_spaced and (depth or not are_rows)):
                 nodes = [tables.join(rows)]
             elif len(widths) > 1 and ";" not in text and rows[0].separator == ",":

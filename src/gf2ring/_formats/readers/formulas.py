@@ -34,6 +34,8 @@ _TOKEN = re.compile(
         | (?P<open> [(\[{{] ) | (?P<mark> . | \Z ) )""",
     re.ASCII | re.VERBOSE,
 )
+_PLAIN_POWERS = re.compile(r"(?=(\w+))(?:\1(?:\^|\*\*)[0-9]{1,9} ?\+ ?(?=\w)){1,999}")
+_EXPONENT = re.compile(r"[\^*]([0-9]+)")
 _HAS_POWER = re.compile(rf"[\^{SUPERSCRIPTS}]|\*\*")
 _LOWERED = re.compile(rf"({_LETTER})([2-9]|[1-9]\d+)?", re.ASCII)  # x9, from a PDF file or Singular
 _NO_COEFFICIENT = re.compile(r"0[xX][\da-fA-F]|\d[\d.]*[eE][-+]?\d")
@@ -47,6 +49,8 @@ _CONTEXT = re.compile(
 
 def _residue(digits: str, r: int) -> int:
     """Reduce a decimal integer of any length modulo r, in linear time."""
+    if len(digits) < _DIGITS_AT_ONCE:
+        return int(digits) % r
     magnitude, value = digits.lstrip("-"), 0
     for i in range(0, len(magnitude), _DIGITS_AT_ONCE):
         chunk = magnitude[i : i + _DIGITS_AT_ONCE]
@@ -85,8 +89,8 @@ class Formula:
             self._check_context(self._source.text[self._at : self._end])
         elif self._token:
             raise self._unexpected_after_term()
-        is_numbers = self._large_constant is not None or re.search(r"\d-\d", self._text)
-        if is_numbers and not self._has_variable:
+        has_large = self._large_constant is not None
+        if not self._has_variable and (has_large or re.search(r"\d-\d", self._text)):
             cause = "a formula without a variable must be 0 or 1; for numbers, name a format"
             raise self._source.error(self._large_constant or self._start, cause)
         return elements.sum_of_powers(exponents)
@@ -101,7 +105,7 @@ class Formula:
         while True:
             if self._token == "-":
                 self._take()
-            if self._token == self._request.variable and self._end - self._at > 100:
+            if self._token == self._request.variable and self._end - self._at > 8:
                 exponents.extend(self._plain_powers())
             exponents += self._product(depth)
             if len(exponents) > 2 * self._r:
@@ -113,13 +117,12 @@ class Formula:
 
     def _plain_powers(self) -> list[int]:
         """Take a run of terms such as `x^9 + x^4 +` at once, for speed alone."""
-        pattern = re.compile(rf"(?:{re.escape(self._token)}(?:\^|\*\*)[0-9]{{1,9}} ?\+ ?){{2,999}}")
-        run = pattern.match(self._source.text, self._at, self._end)
-        if not run:
+        run = _PLAIN_POWERS.match(self._source.text, self._at, self._end)
+        if not run or run[1] != self._token:
             return []
-        *terms, last = re.finditer(r"[\^*]([0-9]+)", run[0])  # the last is left to the grammar
-        self._move_to(self._at + last.start(1) - len(run[0][: last.start(1)].rpartition("+")[2]))
-        return [int(term[1]) % self._r for term in terms]
+        self._has_variable, r = True, self._r
+        self._move_to(run.end())
+        return [int(digits) % r for digits in _EXPONENT.findall(run[0])]
 
     def _product(self, depth: int) -> list[int]:
         """Powers of x are added up apart from the sums, so that each costs no pass over those."""

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from gf2ring._formats.readers import tables
@@ -14,6 +15,7 @@ Kind = Literal["formula", "number", "positions", "bits", "bytes", "matrix"]
 
 _MOST_LINES = 30
 _EMPTY_ROWS = re.compile(r'[\s,;"]*\n')
+_EMPTY_CELL = re.compile(r'(?m)^""$')  # CSV's row of one cell: data, unless a heading follows
 _DECLARATION = re.compile(r"(?i)sep=.|r *[=:] *(?P<r>[0-9]{1,10})")
 _RULE = re.compile(r"[-=_*~]{3,}|\|?(?: *:?-+:? *\|)+(?: *:?-+:?)?")
 _PROSE = re.compile(r"""[\s,;|&"']*[^\W\d][\w \t,;:.|&"'()/!?-]*""")
@@ -43,8 +45,8 @@ def find(source: Source, r: int, data_word: str) -> Headings:
     found, last = Headings([], 0), len(text.rstrip())
     for _ in range(_MOST_LINES):
         if empty := _EMPTY_ROWS.match(text, at):
-            at = empty.end()
-            found = Headings(lines[:], at)
+            at, cell = empty.end(), _EMPTY_CELL.search(text, at, empty.end())
+            found = Headings(lines[:], cell.start() if cell else at)
         if (end := text.find("\n", at, last)) < 0:
             break
         line, has_number = text[at:end].strip(), False
@@ -89,13 +91,13 @@ def _series(names: list[str]) -> tuple[str, list[int]] | None:
     return parts[0][1].lower(), [int(part[2]) for part in parts]
 
 
-def _counts(cells: list[str], first: int) -> bool:
+def counts(cells: Iterable[str], first: int) -> bool:
     return all(cell == str(i) for i, cell in enumerate(cells, first))
 
 
-def data_rows(rows: list[Row], headings: Headings, kind: Kind) -> list[Row]:
+def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[Row]:
     """Return the rows without their header and labels, or refuse what could be either."""
-    if not rows or (len(rows) == 1 and not headings.lines):
+    if not rows or (len(rows) == 1 and not headings.lines and not rows[0].is_column):
         return rows
     first, source, separator = rows[0], rows[0].source, rows[0].separator
     width = 1 if first.is_column else max(len(row.cells) for row in rows)
@@ -109,23 +111,27 @@ def data_rows(rows: list[Row], headings: Headings, kind: Kind) -> list[Row]:
         raise headers[0].error(0, f"more words stand under this header; {SAY_TITLE}")
     if headers:
         return _under(headers[0], rows, kind)
-    if len(rows) == 1:
-        return rows
     # pandas and R number the columns and the rows, unless they are told not to.
-    labels = [row.cells[0] if row.cells else "" for row in rows]
-    is_above_labels = all(len(row.cells) == len(first.cells) + 1 for row in rows[1:])
-    if not labels[0] and _counts(first.cells[1:], 0):
-        return _under(first, rows[1:], kind)
-    if _counts(first.cells, 0) and is_above_labels and _counts(labels[1:], 0):
-        return _under(first, rows[1:], kind)
-    is_as_we_write = kind == "matrix" and separator == " " and "  " not in first.line
-    if kind == "bits" or is_as_we_write or width == 1:
+    advice = "remove it if it does, or else put brackets around"
+    is_zero = first.line.startswith("0\n") or (first.line == "0" and len(rows) > 1)
+    has_name = any(offset + len(line) + 1 == headings.end for offset, line in headings.lines)
+    if is_zero and width == 1 and kind in ("positions", "matrix") and not has_name:
+        raise first.error(0, f"this 0 may only number the column; {advice} the column")
+    if width == 1 or len(rows) == 1:
         return rows
-    advice = "remove it if it does, or else put brackets around each row"
-    if _counts(first.cells, 0) and len(first.cells) >= max(2, width - 1):
-        raise first.error(0, f"this row may only number the columns; {advice}")
-    if _counts(labels, 0) or (_counts(labels, 1) and len(rows) > 2):
-        raise first.error(0, f"the first column may only number the rows; {advice}")
+    labels = [row.cells[0] if row.cells else "" for row in rows]
+    is_short = all(len(row.cells) == len(first.cells) + 1 for row in rows[1:])
+    if not labels[0] and counts(first.cells[1:], 0):
+        return _under(first, rows[1:], kind)
+    if counts(first.cells, 0) and is_short and counts(labels[1:], 0):
+        return _under(first, rows[1:], kind)
+    if kind == "bits" and r in (width, sum(len(row.cells) for row in rows)):
+        return rows  # no cell is spare
+    if counts(first.cells, 0) and len(first.cells) >= max(2, width - 1):
+        raise first.error(0, f"this row may only number the columns; {advice} each row")
+    is_bare = kind == "matrix" and separator == " " and '"' not in first.line  # R quotes labels
+    if counts(labels, 0) or (counts(labels, 1) and not is_bare):
+        raise first.error(0, f"the first column may only number the rows; {advice} each row")
     return rows
 
 
@@ -142,7 +148,7 @@ def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
     names = [name.lower() for name in header.cells]
     labels = [row.cells[0] if row.cells else "" for row in rows]
     is_short = all(len(row.cells) == len(names) + 1 for row in rows)
-    if is_short and (_counts(labels, 0) or _counts(labels, 1)):
+    if is_short and (counts(labels, 0) or counts(labels, 1)):
         names.insert(0, "")
     columns = [i for i, name in enumerate(names) if name not in _REMARKS]
     if not names[0] or (names[0] in _LABELS and len(columns) > 2):

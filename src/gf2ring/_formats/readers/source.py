@@ -15,7 +15,7 @@ _COMMENT = re.compile(
       | \#(?<!\w\#)(?!N/A|[A-Z/0]+[!?]).*  # but not VHDL's 16#213#, or a spreadsheet's #REF!
       | //.* | /\*(?s:.*?)(?:\*/|(?P<unclosed>\Z))
       | %(?<=[ \t;]%)(?=[ ]*[A-Za-z]{{2}}).*
-      | \n[ \t]*(?:%(?!\d).*|--[ ].*|"\#[ ].*|```[a-z]*[ \t]*$)""",
+      | \n[ \t]*(?:%(?!\d).*|--[ ]+[^\W\d].*|"\#[ ].*|```[a-z]*[ \t]*$)""",
     re.MULTILINE | re.VERBOSE,
 )
 _DIVISION = re.compile(

@@ -21,6 +21,7 @@ _SEPARATORS = {
     ";": re.compile(r";[ \t]*[^\s,;]"),
     ",": re.compile(r",[ \t]*[^\s,;]"),
 }
+_EMPTY = "this cell is empty; fill it, or remove it with its separator"
 _QUOTED = re.compile(r'"[^"\n]*"')
 _MARKDOWN_RULE = re.compile(r"(?=[ :|-]*$).*(?:---|:-|-:)")
 
@@ -48,12 +49,9 @@ class Row:
             [line], delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
         )
         try:
-            cells = [cell.strip() for cell in next(reader)]
+            return [cell.strip() for cell in next(reader)]
         except csv.Error as error:
             raise self.source.error(self.offset, f"this row is badly quoted: {error}") from None
-        while cells and not cells[-1]:
-            cells.pop()
-        return cells
 
     @cached_property
     def offsets(self) -> list[int]:
@@ -81,17 +79,14 @@ class Row:
         return row
 
     def pick(self, columns: Iterable[int]) -> "Row":
-        """Return the cells in these columns, less the empty ones that pad a short row."""
         kept = [i for i in columns if i < len(self.cells)]
-        while kept and not self.cells[kept[-1]]:
-            kept.pop()
         return self.with_cells([self.cells[i] for i in kept], [self.offsets[i] for i in kept])
 
     def each(self) -> Iterator["Row"]:
         """Yield each cell as a row of its own."""
         for cell, offset in zip(self.cells, self.offsets, strict=True):
             if not cell:
-                raise self.source.error(offset, "this cell is empty")
+                raise self.source.error(offset, _EMPTY)
             yield self.with_cells([cell], [offset])
 
     def error(self, index: int, cause: str) -> TextError:
@@ -103,7 +98,7 @@ class Row:
     def number(self, index: int, limit: int) -> int:
         """Return a cell as `numbers.whole_number` reads it."""
         if not (cell := self.cells[index]):
-            raise self.error(index, "this cell is empty")
+            raise self.error(index, _EMPTY)
         try:
             value = numbers.whole_number(cell, limit)
         except ValueError as error:
@@ -151,17 +146,31 @@ def separator_of(source: Source, text: str, default: str, is_list: bool) -> str:
 
 
 def split(source: Source, offset: int, text: str, separator: str) -> list[Row]:
-    """Return the rows of an outline, without empty rows and without separators at their ends."""
-    rows = []
+    """Return the rows of an outline, less its empty rows and the empty columns at its sides.
+
+    Where all rows have as many cells, the other empty ones stay. Elsewhere a separator may end a
+    line, as in a list that goes on.
+    """
+    rows, padding = [], []
     for line in text.split("\n"):
         cells = line.lstrip(" " if separator == "\t" else " \t")
         cells = cells.removeprefix("|") if separator == "|" else cells
         start, offset = offset + len(line) - len(cells), offset + len(line) + 1
-        if cells.strip(f' \t,;"{separator}'):
-            rows.append(Row(source, start, cells.rstrip(f" \t,;{separator}"), separator))
+        if cells.strip(f' \t,;"{separator}') or cells == '""':  # CSV's row of one empty cell
+            unquoted = cells.replace(separator + '""', separator + "  ")
+            filled = cells[: len(unquoted.rstrip(f" \t,;{separator}"))]
+            rows.append(Row(source, start, filled, separator))
+            padding.append(cells.count(separator, len(filled)) * (separator != " "))
     if separator == "|" and len(rows) > 1 and _MARKDOWN_RULE.match(rows[1].line):
-        del rows[1]
+        del rows[1], padding[1]
     indent = min((len(row.line) - len(row.line.lstrip("\t")) for row in rows), default=0)
-    for row in rows:
+    for row in rows if indent else ():
         row.offset, row.line = row.offset + indent, row.line[indent:]
+    widths = (len(row.cells) + spare for row, spare in zip(rows, padding, strict=True))
+    if len(set(padding)) > 1 and len(set(widths)) == 1:
+        least = min(padding)
+        return [
+            Row(source, row.offset, row.line + separator * (spare - least), separator)
+            for row, spare in zip(rows, padding, strict=True)
+        ]
     return rows
