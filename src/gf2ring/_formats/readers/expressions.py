@@ -156,8 +156,13 @@ class Reader:
         nodes = [self._row(row, self._kind, depth) for row in rows]
         if len(nodes) == 1:
             return nodes[0]
-        if self._kind != "formula" and nodes == rows and {len(row.cells) for row in rows} == {1}:
-            return tables.join(rows)
+        bare = [row for row, node in zip(rows, nodes, strict=True) if node is row]
+        if self._kind != "formula" and bare:
+            if len(bare) < len(rows):
+                cause = "only some rows have brackets; put # before a heading or a parameter, "
+                raise bare[0].error(0, cause + "and brackets around an element")
+            if all(len(row.cells) == 1 for row in rows):
+                return tables.join(rows)
         return Group(start, nodes, is_lines=nodes == rows)
 
     def _rows(self, start: int, text: str, kind: Kind, bracket: str) -> list[Row]:

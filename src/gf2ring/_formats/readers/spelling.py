@@ -38,7 +38,7 @@ _SYMBOLS |= {"begin": "[", "end": "]"} | {name: name for name in GREEK}
 
 def plain_characters(text: str) -> str:
     """Return the text with one kind of line end, and with ASCII for what only looks different."""
-    for line_end in ("\r\n", "\r", "\v", "\f"):
+    for line_end in ("\r\n", *"\r\v\f\x1c\x1d\x1e\x1f"):  # the rest of ASCII's white space
         text = text.replace(line_end, "\n")
     if not text.isascii():
         text = _THOUSANDS_SPACE.sub("'", text)
