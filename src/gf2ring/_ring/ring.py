@@ -312,7 +312,13 @@ class Ring:
         word_bits: int | None = None,
         addresses: range | None = None,
     ) -> Poly:
-        """Return the element in a text file, as `parse` reads it, or the batch in an npz file."""
+        """Return the element in a text file, as `parse` reads it, or the batch in an npz file.
+
+        `format` is "npz", which is detected, or one of "algebraic", "support", "bits",
+        "bits_descending", "int", "octal", "bits_hex", "hex", "hex_msb", "ntl_hex", "readmemh",
+        "readmemb", "readmemh_support", "readmemb_support", "shifts", "alist" and "mtx".
+        For these and the other arguments, see `parse`.
+        """
         from gf2ring._ring.text import load
 
         words = load(self._native, self._r, path, format, word_bits, addresses, many=False)
