@@ -143,13 +143,15 @@ def test_a_row_can_be_commented_out(out):
     assert experiments.load(out).empty
 
 
-def test_a_file_torn_at_any_byte_resumes(out):
+def test_a_file_torn_at_any_byte_resumes(out, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)  # it would take most of the time
     expected = [counts(toy(trials=trials, out=out)) for trials in (4, 8)][-1]
     whole = out.read_bytes()
     for size in range(len(whole)):
         out.write_bytes(whole[:size])
         assert len(experiments.failed_trials(**{**TOY, "trials": 8}, out=out)) == expected[0][1]
-        assert pd.read_csv(out).trials.sum() == 8
+        with out.open() as file:
+            assert sum(int(row["trials"]) for row in csv.DictReader(file)) == 8
 
 
 def test_zeros_after_a_power_cut(out):

@@ -89,6 +89,9 @@ def test_an_edit_that_only_the_replay_sees(out, seed):
     assert_frame_equal(run(decode, out=out, seed=seed, executor=NoWork()), after)
     assert_frame_equal(run(first, out=out, executor=NoWork()), before)
     assert sorted(experiments.load(out).revision) == [0, 1]
+    run(decode, out=(other := out.with_name("other.csv")), seed=3)  # as its revision 0
+    with pytest.warns(UserWarning, match="may pool different code"):
+        experiments.load(out, other)
 
 
 def test_the_replay_sees_one_more_step_in_a_late_trial(out):

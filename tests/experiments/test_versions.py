@@ -51,7 +51,8 @@ def test_version_1_gains_columns_when_it_is_extended(out, delimiter):
     assert pd.read_csv(out, sep=delimiter, skiprows=1, encoding="latin-1").trials.sum() == 950
 
 
-def test_such_a_file_torn_anywhere_in_its_last_row_resumes(out):
+def test_such_a_file_torn_anywhere_in_its_last_row_resumes(out, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)  # it would take most of the time
     run = {**TOY, "trials": 8, "blocks": 3, "out": out}
     expected = experiments.failed_trials(**run).tolist()
     whole = out.read_bytes()

@@ -13,6 +13,7 @@ from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring.experiments._dfr._experiment import DFR, DFR_WITH_STEPS
 from gf2ring.experiments._engine._merging import merged
+from gf2ring.experiments._engine._messages import warn
 from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._error_floor import FLOOR
 from gf2ring.experiments._rare._rare_dfr import RARE
@@ -40,8 +41,8 @@ def load(
         histogram: Add the column ``histogram`` to failure rates, as `dfr` does.
 
     Warns:
-        UserWarning: If trials or replicas are missing, as when one shard's file is left out, or if
-            an estimate is not reliable.
+        UserWarning: If trials or replicas are missing, as when one shard's file is left out; if an
+            estimate is not reliable; or if the files may mean different code by one ``revision``.
 
     Raises:
         FileNotFoundError: If a path or pattern matches no file.
@@ -51,7 +52,7 @@ def load(
     check_confidence(confidence)
     kinds = {experiment.formats[-1].kind: experiment for experiment in _EXPERIMENTS}
     kinds["dfr"] = DFR_WITH_STEPS if histogram else DFR
-    files = iter(expand(paths))
+    files = iter(found := expand(paths))
     for path in files:  # the first that is not empty decides the kind
         rows = iter(reader := Reader(path, [f for kind in _EXPERIMENTS for f in kind.formats]))
         first = list(islice(rows, 1))
@@ -59,7 +60,13 @@ def load(
             break
     experiment = kinds[reader.kind or "dfr"]
     others = chain.from_iterable(Reader(path, experiment.formats) for path in files)
-    return merged(experiment, chain(first, rows, others), confidence)
+    table = merged(experiment, chain(first, rows, others), confidence)
+    if len(found) > 1 and "revision" in table and table["revision"].any():
+        warn(
+            "These files hold several revisions of one function, which each file numbers for "
+            "itself. So a row may pool different code. Run today's code again under a new name."
+        )
+    return table
 
 
 def expand(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
