@@ -3,8 +3,10 @@
 
 #include <structmember.h>
 
+#include "base/ct.h"
 #include "bindings/elementwise.h"
 #include "ring/encodings.h"
+#include "ring/random_element.h"
 
 namespace gf2ring::bindings {
 namespace {
@@ -151,6 +153,25 @@ PyObject* from_words(PyObject* type, PyObject* const* args, Py_ssize_t count) {
   });
 }
 
+// One uniform element. The arguments are (ring, the bytes of the seed).
+PyObject* draw_one(PyObject* type, PyObject* const* args, Py_ssize_t count) {
+  return guarded([=] {
+    if (count != 2 || !PyBytes_Check(args[1])) throw py::type_error("expected a ring and bytes");
+    const py::object native = attribute(args[0], native_name);
+    const Ring& plan = plan_of(native);
+    const Bytes seed{reinterpret_cast<const uint8_t*>(PyBytes_AS_STRING(args[1])),
+                     static_cast<size_t>(PyBytes_GET_SIZE(args[1]))};
+    const py::object words = result_words(plan);
+    {
+      const NativeWork work(10.0 * plan.words());
+      draw_elements(plan, data_of(words.ptr()), 0, 1, {{}, false, seed});
+    }
+    py::object result = allocate(reinterpret_cast<PyTypeObject*>(type));
+    assign(as_element(result.ptr()), args[0], native.ptr(), &plan, words.ptr());
+    return result;
+  });
+}
+
 // An element of the type and the ring of `model`.
 py::object like(PyObject* model, py::handle words) {
   const Element& a = as_element(model);
@@ -209,6 +230,20 @@ PyObject* conjugate_of(PyObject* self, PyObject*) {
   return transform(
       self, [](const Ring& ring, Word* out, const Word* a) { batch::conjugate(ring, out, a, 1); },
       elementwise::conjugate);
+}
+
+// None unless the element is plain and a unit. Callers are told whether it is one.
+PyObject* inverse_of(PyObject* self, PyObject*) {
+  return guarded([=]() -> py::object {
+    const Element& a = as_element(self);
+    if (!is_plain(a)) return py::none();
+    const py::object words = result_words(*a.plan);
+    const Word is_unit = [&] {
+      const NativeWork work(rough_inverse_cost(*a.plan));
+      return a.plan->invert(data_of(words.ptr()), data_of(a.words));
+    }();
+    return ct::declassified(is_unit) ? like(self, words) : py::none();
+  });
 }
 
 // An int for one element, and an array for a batch.
@@ -311,12 +346,14 @@ void define_element(py::module_& module) {
   static PyMethodDef methods[] = {
       {"_wrap", as_method(wrap), METH_FASTCALL | METH_CLASS, nullptr},
       {"_from_words", as_method(from_words), METH_FASTCALL | METH_CLASS, nullptr},
+      {"_random", as_method(draw_one), METH_FASTCALL | METH_CLASS, nullptr},
       {"_restore", as_method(restore), METH_FASTCALL, nullptr},
       {"_like", as_method(wrap_like), METH_O, nullptr},
       {"_square", as_method(square_of), METH_NOARGS, nullptr},
       {"_shift", as_method(move_terms<batch::shift>), METH_O, nullptr},
       {"_substitute", as_method(move_terms<batch::substitute>), METH_O, nullptr},
       {"_conjugate", as_method(conjugate_of), METH_NOARGS, nullptr},
+      {"_inverse", as_method(inverse_of), METH_NOARGS, nullptr},
       {"_weight", as_method(measure_of<batch::weight>), METH_NOARGS, nullptr},
       {"_degree", as_method(measure_of<batch::degree>), METH_NOARGS, nullptr},
       {"_equals", as_method(equals), METH_O, nullptr},

@@ -25,7 +25,6 @@ namespace {
 constexpr size_t kProductGroup = 128;    // products that share the work on a common operand
 constexpr size_t kInversionGroup = 256;  // elements that share one inversion, if there are threads
 
-double rough_inverse_cost(const Ring& ring) { return 20 * ring.mul_cost(); }
 double short_product_cost(const Ring& ring) { return 0.5 * ring.words() * ring.words(); }
 size_t divisor_grain(const Ring& ring) { return ring.words() > kMaxVecWords ? 1 : 32; }
 

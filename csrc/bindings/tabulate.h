@@ -1,6 +1,7 @@
 // Filling an array with a result for each element of a batch.
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <vector>
 
@@ -15,10 +16,10 @@ using Extents = std::span<const py::ssize_t>;
 
 constexpr size_t kScalar = 0;
 
-// A borrowed reference. It is first asked for with the GIL held, and is never freed.
+// A borrowed reference, which is never freed. Call it with the GIL held, if there is one.
 template <class T>
 PyObject* dtype_of() {
-  static PyObject* dtype = nullptr;
+  static std::atomic<PyObject*> dtype = nullptr;
   if (!dtype) dtype = py::dtype::of<T>().release().ptr();
   return dtype;
 }
@@ -78,5 +79,7 @@ Array<T> tabulate(const Shape& shape, size_t width, double item_ns, size_t threa
 inline double linear_cost(const Ring& ring) {
   return (ring.words() > kMaxVecWords ? 20 : 0) + 0.5 * ring.words();
 }
+
+inline double rough_inverse_cost(const Ring& ring) { return 20 * ring.mul_cost(); }
 
 }  // namespace gf2ring::bindings

@@ -47,6 +47,7 @@ SHAPES = "Python spends about 10 microseconds on shapes, and a short batch takes
 DIVSTEPS = "a constant-time gcd takes 80 products or more, unless 2 is primitive"
 SINGLE_BITS = "up to r = 512 it moves one bit of eight elements at a time"
 ROTATIONS = "a secret rotation takes log r passes, and a short one 100 ns to set up"
+EQUALITY = "it adds and then weighs, so as not to stop at the first difference"
 TEXT = "Python reads or writes each element, or each term"
 
 
@@ -80,9 +81,9 @@ OPERATIONS = [
     Operation("a + one", interfaces=BATCH),
     Operation("a + 1"),
     Operation("a & b"),
-    Operation("a == b"),
-    Operation("a == 0"),
-    Operation("a != b"),
+    Operation("a == b", reason=EQUALITY),
+    Operation("a == 0", reason=EQUALITY),
+    Operation("a != b", reason=EQUALITY),
     Operation("bool(a)", interfaces=ONE),
     Operation("hash(a)", {"hash(flat.tobytes())": 1}, ONE),
     Operation("a.weight"),
@@ -124,7 +125,11 @@ OPERATIONS = [
     Operation("a.is_unit()", {PRODUCT: chain}, reason=DIVSTEPS),
     Operation(GCD, {PRODUCT: chain}, reason=DIVSTEPS),
     Operation("a.gcd(b)", {GCD: 2}),
-    Operation("a.xgcd(b)", {PRODUCT: lambda r: 2 * chain(r)}, reason=DIVSTEPS),
+    Operation(
+        "a.xgcd(b)",
+        {PRODUCT: lambda r: 2 * chain(r)},
+        reason="it is two gcds that also keep their factors, in lanes only up to r = 128",
+    ),
     Operation("a.cofactor()", {GCD: 1, PRODUCT: 3}),
     Operation(
         "divmod(a, half)",
@@ -160,6 +165,17 @@ OPERATIONS = [
     ),
     Operation("np.linalg.det(square)", {"np.linalg.matrix_rank(square)": 1}, BATCH),
     Operation("np.linalg.inv(triangle)", {PRODUCT: side, GCD: lambda r: 1 / side(r)}, BATCH),
+    Operation("np.linalg.solve(triangle, row)", {"np.linalg.matrix_rank(triangle)": 1}, BATCH),
+    Operation("np.linalg.matrix_power(square, 5)", {"square @ square": 3}, BATCH),
+    Operation("np.trace(square)", interfaces=BATCH, reason=SHAPES),
+    Operation(
+        "square[:2, :2].block_circulant()",
+        {"np.ones((2 * r, 2 * r), np.uint8)": 1},
+        BATCH,
+        2000,
+        "numpy copies each row of each block on its own",
+    ),
+    Operation("R.idempotents()", {"[unit.inverse() for _ in R.factors()]": 1}, ONE, 20_002),
     Operation("square.null_space()", {PRODUCT: side, GCD: lambda r: 1 / side(r)}, BATCH),
     Operation("R.eye(len(row))", interfaces=BATCH),
     Operation("a[1]", interfaces=BATCH),
@@ -168,12 +184,20 @@ OPERATIONS = [
     Operation("square.T", {EACH_ELEMENT: 1}, BATCH),
     Operation("a.reshape(2, -1)", interfaces=BATCH),
     Operation("list(a)", {"list(a.words)": 1}, BATCH),
-    Operation("gf2ring.stack(elements)", {"np.array(rows)": 1}, BATCH),
+    Operation(
+        "gf2ring.stack(elements)", {"np.array(rows)": 1}, BATCH, reason="Python checks each element"
+    ),
     Operation("np.concatenate([a, b])", {PASS: 1}, BATCH),
-    Operation("np.where(mask, a, b)", {PASS: 1, EACH_ELEMENT: 1}, BATCH),
+    Operation(
+        "np.where(mask, a, b)",
+        {PASS: 1, EACH_ELEMENT: 1},
+        BATCH,
+        reason="numpy starts a loop for each element",
+    ),
     Operation(
         "np.unique(a)", {"np.unique(flat)": 1}, BATCH, reason="numpy sorts rows by calling memcmp"
     ),
+    Operation("np.isin(a, b)", {"np.isin(flat, flat)": 1}, BATCH),
     Operation("a.words"),
     Operation("R.from_words(words)"),
     Operation("a.to_bytes()"),
@@ -190,7 +214,12 @@ OPERATIONS = [
         {EACH_TERM: 1},
         reason="the search for ones mispredicts a branch for each term",
     ),
-    Operation("sparse.supports()", {"list(support)": 1, "sparse.support()": 1}, BATCH),
+    Operation(
+        "sparse.supports()",
+        {"list(support)": 1, "sparse.support()": 1},
+        BATCH,
+        reason="Python makes a slice for each element",
+    ),
     Operation("R.from_support(support)", {EACH_TERM: 1}),
     Operation(
         "R.from_support(listed)",
@@ -212,6 +241,9 @@ OPERATIONS = [
         "R.random(shape, unit=True, seed=1)",
         {"R.random(shape, seed=1).is_unit()": 1},
         reason="this seed drops some draws",
+    ),
+    Operation(
+        "mdpc.random_error(R, w, shape=shape, seed=1)", {"R.random(shape, weight=w, seed=1)": 2}
     ),
     Operation("pickle.loads(pickle.dumps(a))", {"pickle.loads(pickle.dumps(words))": 1}),
     Operation("a.format('hex')", {"data.hex()": 1, "list(map(str, numbers))": 1}, reason=TEXT),

@@ -25,24 +25,26 @@ void reorder(Word* x, size_t words) {
 }
 
 // Sorts distinct keys: counts the smaller ones for each, then gives each place the key of its rank.
-// The buffers reach to a whole number of vectors.
+// Two vectors at a time hide the latency, and the buffers reach to a whole number of such pairs.
 void sort(uint32_t* sorted, uint32_t* ranks, const uint32_t* keys, size_t count) {
   constexpr size_t kKeys = 2 * kVecWords;
-  for (size_t i = 0; i < count; i += kKeys) {
-    const Vec these = load(keys + i);
-    Vec rank = zero();
-    for (size_t j = 0; j < count; ++j) rank = count_if_below(rank, all_keys(keys[j]), these);
-    store(ranks + i, rank);
-  }
-  for (uint32_t i = 0; i < count; ++i) sorted[i] = i;
-  for (size_t i = 0; i < count; i += kKeys) {
-    const Vec places = load(sorted + i);
-    Vec found = zero();
-    for (size_t j = 0; j < count; ++j) {
-      found ^= keep_if_equal(all_keys(keys[j]), all_keys(ranks[j]), places);
+  const auto fold = [=](uint32_t* out, const uint32_t* in, auto step) GF2RING_INLINE_LAMBDA {
+    for (size_t i = 0; i < count; i += 2 * kKeys) {
+      const Vec first = load(in + i), second = load(in + i + kKeys);
+      Vec of_first = zero(), of_second = zero();
+      for (size_t j = 0; j < count; ++j) {
+        of_first = step(of_first, first, j), of_second = step(of_second, second, j);
+      }
+      store(out + i, of_first), store(out + i + kKeys, of_second);
     }
-    store(sorted + i, found);
-  }
+  };
+  fold(ranks, keys, [=](Vec rank, Vec these, size_t j) GF2RING_INLINE_LAMBDA {
+    return count_if_below(rank, all_keys(keys[j]), these);
+  });
+  for (uint32_t i = 0; i < count; ++i) sorted[i] = i;
+  fold(sorted, sorted, [=](Vec found, Vec places, size_t j) GF2RING_INLINE_LAMBDA {
+    return found ^ keep_if_equal(all_keys(keys[j]), all_keys(ranks[j]), places);
+  });
 }
 
 void route(const Shape& shape, Move* down, Move* up, const uint32_t* positions) {
@@ -50,7 +52,8 @@ void route(const Shape& shape, Move* down, Move* up, const uint32_t* positions) 
   GF2RING_REQUIRE_OF_SECRET(all_below(positions, shape.weight, shape.r));
   Scratch scratch;
   const size_t count = shape.weight + shape.stops;
-  const auto buffer = [&] { return reinterpret_cast<uint32_t*>(scratch.zeroed_words(count)); };
+  const size_t words = round_up(count, 4 * kVecWords) / 2;
+  const auto buffer = [&] { return reinterpret_cast<uint32_t*>(scratch.zeroed_words(words)); };
   uint32_t *const keys = buffer(), *const sorted = buffer(), *const ranks = buffer();
 
   // A key is twice a place in the ring, plus one if it is a position. So no stop equals a position.

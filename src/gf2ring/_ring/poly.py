@@ -457,6 +457,9 @@ class Poly(Element):
             >>> Poly(9, support=[0, 1, 3]).inverse()
             Poly(9, support=[0, 3, 4, 5, 7])
         """
+        by_default = chain is None and type(method) is str and method == "auto"
+        if by_default and (found := self._inverse()) is not None:
+            return found
         small_ring("an inverse", self._ring._r)
         if chain is None:
             row = method_index("inverse", method, self._ring._r) - 1

@@ -10,7 +10,7 @@ from gf2ring._ring.words import Words, batch_shape, check_fits, word_count, zero
 from gf2ring._util.checks import integer, small_ring
 
 
-def _seed_bytes(seed: Any) -> bytes:
+def seed_bytes(seed: Any) -> bytes:
     if seed is None:
         return os.urandom(32)
     if type(seed) is not int or seed < 0:
@@ -37,7 +37,7 @@ def random_words(
         if 0 in shape:
             return zeros(r, shape)
     words = native.random(
-        shape, -1 if weight is None else weight, bool(unit), _seed_bytes(seed), threads
+        shape, -1 if weight is None else weight, bool(unit), seed_bytes(seed), threads
     )
     if words is None:
         raise ValueError(f"found no unit of weight {weight} at r={r} in 10000 draws")

@@ -15,7 +15,7 @@ from gf2ring._ring.linalg import identity
 from gf2ring._ring.methods import method_index, product_levels
 from gf2ring._ring.poly import Poly
 from gf2ring._ring.positions import from_shifts, from_support, from_supports
-from gf2ring._ring.random import random_words
+from gf2ring._ring.random import random_words, seed_bytes
 from gf2ring._ring.words import (
     batch_shape,
     from_bits,
@@ -256,6 +256,8 @@ class Ring:
             >>> h0.weight
             71
         """
+        if weight is None and unit is False and type(shape) is tuple and not shape:
+            return Poly._random(self, seed_bytes(seed))
         words = random_words(self._native, self._r, shape, weight, unit, seed, self._threads)
         return Poly._wrap(self, words)
 

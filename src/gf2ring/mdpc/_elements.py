@@ -120,14 +120,16 @@ def counters(h: Poly, syndrome: Poly) -> NDArray[np.unsignedinteger[Any]]:
         array([1, 3, 1, 1, 1, 1, 1], dtype=uint8)
     """
     small_ring("counters", element("h", h).r, "(h & syndrome.shift(-j)).weight is counter j")
-    if 0 < element("syndrome", syndrome).ndim < h.ndim:
+    keys, syndromes = h._words, h._argument(element("syndrome", syndrome))
+    if 1 < syndromes.ndim < keys.ndim:
         raise ValueError(
             f"'syndrome' has shape {syndrome.shape}, with fewer axes than h's {h.shape}. If the "
             "last axis of h holds the blocks of a key, pass syndrome[..., None]; to line up the "
             "last axes, pass syndrome[None]"
         )
-    keys, syndromes = broadcast(h._words, h._argument(syndrome))
-    check_fits(max(keys.shape, syndromes.shape, key=len)[:-1], h.r)
+    if keys.ndim > 1 or syndromes.ndim > 1:
+        keys, syndromes = broadcast(keys, syndromes)
+        check_fits(max(keys.shape, syndromes.shape, key=len)[:-1], h.r)
     return counting.counters(h._native, keys, syndromes, h._ring._threads)
 
 
