@@ -55,9 +55,7 @@ subtrees:
       - file: docs/architecture
       - file: docs/methods
       - file: docs/product
-      - file: docs/fafft
-      - file: docs/subfield
-      - file: docs/divsteps
+      - file: docs/inverse
       - file: docs/rotations
       - file: docs/rare-method
   - caption: Contributing
