@@ -101,7 +101,7 @@ def _lifetime_margins(pair: tuple[float, float]) -> tuple[int, ...]:
 
 
 def generator_key(label: str) -> tuple[int, ...]:
-    """Return the four words that a label stands for, as docs/result-files.md defines them."""
+    """Return the four words that a label stands for. Stored seeds rely on this never changing."""
     return struct.unpack("<4Q", hashlib.shake_256(label.encode()).digest(32))
 
 
