@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 
 import gf2ring
 
-# What bad input and bad luck raise. Anything else is a bug, and keeps its traceback.
+# Errors from bad input or from the system. Anything else is a bug, and keeps its traceback.
 _EXPECTED = (ValueError, TypeError, ArithmeticError, OSError, ImportError, MemoryError)
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 

@@ -1,5 +1,7 @@
 """The interface of a key encapsulation mechanism, which BIKE and HQC share."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Generic, TypeGuard
@@ -107,7 +109,7 @@ class BaseKEM(Variant, Lengths, Generic[Key]):
         return self._native.decaps(sk, ct)
 
     def load_secret_key(self, sk: BytesLike | Batch | Key | Sequence[Key]) -> Key:
-        """Check a secret key, open it up, and prepare it so that `decaps` runs faster.
+        """Check a secret key, expose its parts, and prepare it so that `decaps` runs faster.
 
         A list of keys, or an array with a row for each, gives a batch. Its elements are batches of
         `Poly`, it can be indexed, and `decaps_many` takes it.

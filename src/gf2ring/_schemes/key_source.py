@@ -34,7 +34,10 @@ class KeySource:
         )
 
     def make(self, seed: int | None) -> list[Poly]:
-        """Return a batch for each draw and, given a divisor, the first one's others over it."""
+        """Return a batch for each draw.
+
+        With a divisor, one more batch has the first draw's other blocks divided by that one.
+        """
         tail = os.urandom(32) if seed is None else b"%x" % integer("seed", seed, 0)
         ring = self.ring
         batches = _native.make(ring._native, self._requests, tail, seed is not None, self._divisor)

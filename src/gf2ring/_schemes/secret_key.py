@@ -33,7 +33,7 @@ class BaseSecretKey:
 
     @functools.cached_property
     def _parts(self) -> Rows:
-        """What the native KEM opens the key into. A batch has a row for each key."""
+        """The parts of the key, from the native KEM. A batch has a row for each key."""
         row: Rows = self._kem._native.open_many(1, np.frombuffer(bytes(self), np.uint8), 1)[0]
         return row
 

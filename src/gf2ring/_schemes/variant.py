@@ -1,4 +1,4 @@
-"""What every object has that stands for one parameter set and version of a scheme."""
+"""The base class of KEMs and codes: one parameter set and version of a scheme."""
 
 from collections.abc import Collection
 from typing import Any, ClassVar

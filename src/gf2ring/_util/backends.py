@@ -11,6 +11,8 @@ _USABLE = tuple(name for name, status in _native.status().items() if status == "
 def backends() -> tuple[str, ...]:
     """Return the backends that are usable on this CPU, best first.
 
+    They are among "avx512", "avx2", "neon", "portable" and "m4_ref", the Cortex-M4's code.
+
     Examples:
         >>> "portable" in backends()
         True

@@ -14,16 +14,19 @@ from gf2ring.mdpc._elements import check_weight, common_shape, element, join
 
 
 class Decoded(NamedTuple):
-    """What `Decoder.decode` found."""
+    """What `Decoder.decode` found.
+
+    Attributes:
+        e0: The first block of the estimated error, after the last step.
+        e1: The second block.
+        success: Whether ``e0 * h0 + e1 * h1`` is the syndrome: a bool, or an array for a batch.
+        trace: A record for each step, along the last axis. None unless ``trace`` was given.
+    """
 
     e0: Poly
-    """The first block of the estimated error, after the last step."""
     e1: Poly
-    """The second block."""
     success: bool | NDArray[np.bool_]
-    """Whether ``e0 * h0 + e1 * h1`` is the syndrome."""
     trace: np.recarray[Any, Any] | None
-    """A record for each step, along the last axis, if that was asked for."""
 
     def __repr__(self) -> str:
         return describe(self.e0.r, self.success)
@@ -35,9 +38,17 @@ Decoded.__module__ = "gf2ring.bike"
 class Decoder(DecoderBase):
     """`mdpc.Decoder` for two blocks: it looks for sparse (e0, e1) with e0 h0 + e1 h1 = syndrome.
 
-    It has the same attributes and keywords (``algorithm``, ``threshold``, ``iterations``,
-    ``backend`` and the options), but takes no ``blocks``. Its `decode` takes and returns the
-    blocks apart.
+    It has the same attributes and keywords, except ``blocks``. Its `decode` takes and returns the
+    two blocks as separate values.
+
+    Args:
+        r: The block size.
+        d: The weight of h0 and of h1.
+        t: The weight of the error.
+        **options: ``algorithm`` is "bgf" (the default), "bg", "classic", "backflip", "bike_flip",
+            "bf_max", "step_by_step", "pickyfix", "sum_product", "min_sum" or an `mdpc.Algorithm`.
+            ``threshold`` is "level1", "level3", "level5", "model", an integer or a `Threshold`.
+            `mdpc.Decoder` describes the others.
 
     Examples:
         >>> from gf2ring import Ring
@@ -64,7 +75,8 @@ class Decoder(DecoderBase):
             h0: The first block of the key, of weight d.
             h1: The second block.
             syndrome: ``e0 * h0 + e1 * h1``. For a BIKE ciphertext that is ``c0 * h0``.
-            trace: As for `mdpc.Decoder.decode`.
+            trace: True records each step, and ``"full"`` adds its counters, syndrome and estimate.
+                `mdpc.Decoder.decode` lists the fields.
 
         Returns:
             ``e0``, ``e1``, ``success`` (the residual syndrome is zero) and ``trace``.

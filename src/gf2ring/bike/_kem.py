@@ -23,12 +23,15 @@ _SEED_BYTES = 32
 
 
 class Ciphertext(NamedTuple):
-    """A ciphertext, opened up."""
+    """The parts of a ciphertext, from `KEM.load_ciphertext`.
+
+    Attributes:
+        c0: The element ``e0 + e1 * h``.
+        c1: The message, masked by a hash of the error.
+    """
 
     c0: Poly
-    """``e0 + e1 * h``."""
     c1: bytes
-    """The message, masked by a hash of the error."""
 
 
 Ciphertext.__module__ = "gf2ring.bike"
@@ -164,7 +167,7 @@ class KEM(BaseKEM[SecretKey]):
 
     @functools.cached_property
     def ring(self) -> Ring:
-        """The ring in which keys and ciphertexts open up."""
+        """The ring of the elements in keys and ciphertexts."""
         return Ring(self.r, backend=self._requested_backend)
 
     def load_public_key(self, pk: BytesLike) -> Poly:

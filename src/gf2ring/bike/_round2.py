@@ -18,14 +18,17 @@ _SIGMAS = {"BIKE-1": 2, "BIKE-2": 2, "BIKE-3": 3}
 
 
 class Round2Keys(NamedTuple):
-    """The result of `round2_keygen`: batches of elements."""
+    """The result of `round2_keygen`: batches of elements.
+
+    Attributes:
+        public: (g h1, g h0) for BIKE-1, (h1 / h0,) for BIKE-2, and (h1 + g h0, g) for BIKE-3.
+        secret: (h0, h1).
+        sigma: The further secrets of the CCA form: two uniform elements, or three for BIKE-3.
+    """
 
     public: Poly
-    """(g h1, g h0) for BIKE-1, (h1 / h0,) for BIKE-2, and (h1 + g h0, g) for BIKE-3."""
     secret: Poly
-    """(h0, h1)."""
     sigma: Poly | None
-    """The further secrets of the CCA form: two uniform elements, or three for BIKE-3."""
 
     def __repr__(self) -> str:
         return f"<Round2Keys: r={self.public.r}, {'CPA' if self.sigma is None else 'CCA'} form>"
@@ -84,7 +87,16 @@ def _plan(backend: str | None, variant: str, r: int, d: int, cca: bool) -> KeySo
 
 @dataclass(frozen=True)
 class Round2Preset:
-    """A published parameter set. The error weight t plays no part in key generation."""
+    """A published parameter set.
+
+    Attributes:
+        variant: "BIKE-1", "BIKE-2" or "BIKE-3".
+        cca: Whether it is the form that aims at security against chosen ciphertexts.
+        level: 1, 3 or 5.
+        r: The block size.
+        d: The weight of h0 and of h1.
+        t: The weight of the error, which plays no part in key generation.
+    """
 
     __module__ = "gf2ring.bike"
 
@@ -96,7 +108,7 @@ class Round2Preset:
     t: int
 
     def keygen(self, seed: int | None = None, *, backend: str | None = None) -> Round2Keys:
-        """Call `round2_keygen` with these parameters."""
+        """Call `round2_keygen` with these parameters. `backend` is as for `Ring`."""
         return round2_keygen(self.variant, self.r, self.d, cca=self.cca, seed=seed, backend=backend)
 
 

@@ -1,5 +1,7 @@
 """HQC's error-correcting code."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -95,7 +97,7 @@ class Code(Variant):
     def decode(self, word: BytesLike | Batch | Poly) -> Any:
         """Return the message of a noisy codeword, as bytes; or of a batch, as an array.
 
-        Each block becomes its nearest symbol; of several, that with the least low seven bits.
+        Each block becomes its nearest symbol. A tie goes to the smallest low seven bits.
         **With more than `delta` wrong symbols the result is some other message, and nothing
         raises**: decapsulation must not reveal a failure. To detect one, encode the result and
         compare.

@@ -1,5 +1,7 @@
 """HQC's key encapsulation mechanism."""
 
+from __future__ import annotations
+
 import functools
 from typing import Any, NamedTuple
 
@@ -24,7 +26,13 @@ _OLDER_KEYS = {
 
 
 class PublicKey(NamedTuple):
-    """A public key, opened up: ``s = x + h * y``, with `h` expanded from `seed`."""
+    """The parts of a public key, from `KEM.load_public_key`.
+
+    Attributes:
+        h: The uniform element that is expanded from the seed.
+        s: The element ``x + h * y``.
+        seed: The seed of h.
+    """
 
     h: Poly
     s: Poly
@@ -32,7 +40,13 @@ class PublicKey(NamedTuple):
 
 
 class Ciphertext(NamedTuple):
-    """A ciphertext, opened up. `v` is truncated: its coefficients from n1 * n2 up are zero."""
+    """The parts of a ciphertext, from `KEM.load_ciphertext`.
+
+    Attributes:
+        u: The element ``r1 + h * r2``.
+        v: The codeword plus ``s * r2 + e``. Its coefficients from n1 * n2 up are zero.
+        salt: The 16 bytes of salt.
+    """
 
     u: Poly
     v: Poly
@@ -46,7 +60,7 @@ class SecretKey(BaseSecretKey):
     batch, elements are batches of `Poly`, and byte strings are uint8 arrays with a row each.
     """
 
-    _kem: "KEM"
+    _kem: KEM
 
     @property
     def public_key(self) -> Any:

@@ -14,7 +14,13 @@ _MAX_N1, _MAX_N2 = 255, 4096
 
 
 class Lengths(NamedTuple):
-    """The ring's degree `n`, and a code of `n1` blocks of `n2` bits that fits in it."""
+    """The result of `least_n`: a ring, and a code that fits in it.
+
+    Attributes:
+        n: The ring's degree.
+        n1: The number of blocks, which is the length of the Reed-Solomon code.
+        n2: The bits in a block.
+    """
 
     n: int
     n1: int
@@ -55,7 +61,7 @@ def least_n(*, w: int, wr: int, k: int, dfr: float, we: int | None = None) -> Le
         """Return the lowest log2 rate at n, with its n1 and n2."""
         p, codes = bit_chance(n, w, wr, we), []
         for n2 in range(128, min(n // k, _MAX_N2) + 1, 128):
-            # An odd number of check symbols corrects no more than one fewer.
+            # An odd number of check symbols corrects no more errors than the even number below it.
             n1 = k + (min(n // n2, _MAX_N1) - k) // 2 * 2
             codes.append((log2_rate(log_symbol_bound(p, n2), n1, k), n1, n2))
         return min(codes)

@@ -1,5 +1,7 @@
 """Simulating HQC's inner code under the errors of real decryptions."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import NDArray
 

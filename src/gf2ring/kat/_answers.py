@@ -1,5 +1,7 @@
 """Computing known answers, and comparing them with a file's."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -1,5 +1,7 @@
 """The deterministic generators behind known answers. They are for tests, never for real keys."""
 
+from __future__ import annotations
+
 from gf2ring._util.byte_rows import BytesLike, one_string
 from gf2ring._util.checks import integer
 from gf2ring._util.extras import require

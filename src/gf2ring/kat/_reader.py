@@ -1,5 +1,7 @@
 """Reading known-answer files as they are really saved. No message shows a value."""
 
+from __future__ import annotations
+
 import io
 import os
 import re

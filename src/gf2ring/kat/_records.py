@@ -1,5 +1,7 @@
 """Records, and their text."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections.abc import Iterable
@@ -15,10 +17,17 @@ _SAVED_COMMENT = re.compile(r"gf2ring[ \t]+parameters:([-+=,.:/ \t\w]+)", re.ASC
 
 @dataclass(frozen=True, repr=False)
 class Record:
-    """One known answer: its number, the seed of its randomness, and what the KEM makes of that.
+    """One known answer. In a request file (`.req`), `pk`, `sk`, `ct` and `ss` are empty.
 
-    In a request file (`.req`) `pk`, `sk`, `ct` and `ss` are empty. `parameters` is the text that
-    describes a KEM of your own, and None for a published one. It plays no part in comparisons.
+    Attributes:
+        count: The record's number, from 0.
+        seed: The seed from which its randomness is drawn.
+        pk: The public key.
+        sk: The secret key.
+        ct: The ciphertext.
+        ss: The shared secret.
+        parameters: The text that describes a KEM of your own, or None for a published one.
+            Comparisons ignore it.
     """
 
     count: int

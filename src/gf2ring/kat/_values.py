@@ -1,5 +1,7 @@
 """Named values as a folder of files, for a test bench."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator, Mapping

@@ -1,5 +1,7 @@
 """BIKE, from the third round to version 5.2."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Callable
 from typing import Any, NamedTuple

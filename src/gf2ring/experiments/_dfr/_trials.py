@@ -21,7 +21,14 @@ def syndrome_of(h: Poly, e: Poly) -> Poly:
 
 
 class Trial(NamedTuple):
-    """The key and the error of a simulated trial with two blocks, or of a batch of them."""
+    """The key and the error of a simulated trial with two blocks, or of a batch of them.
+
+    Attributes:
+        h0: The first block of the key.
+        h1: Its second block.
+        e0: The first block of the error.
+        e1: Its second block.
+    """
 
     h0: Poly
     h1: Poly
@@ -45,7 +52,12 @@ class Trial(NamedTuple):
 
 
 class BlockTrial(NamedTuple):
-    """A trial with more blocks, or a batch. They lie along the last axis of ``h`` and ``e``."""
+    """A simulated trial with more than two blocks, or a batch of them.
+
+    Attributes:
+        h: The key, with its blocks along the last axis.
+        e: The error, in the same shape.
+    """
 
     h: Poly
     e: Poly
@@ -95,8 +107,14 @@ def replay(
 
     The result has the key ``h`` and the error ``e``, with the blocks along their last axis, and
     the ``syndrome``. With two blocks it is the tuple ``(h0, h1, e0, e1)``, and else ``(h, e)``.
-    `failed_trials` gives the indices of the failures; an array of indices gives batches. The
-    other arguments are those of the run.
+    The sizes and the seed must be those of the run.
+
+    Args:
+        index: The trial's index, such as one from `failed_trials`. An array gives batches.
+        keys: As in the run: ``"fresh"``, ``"fixed"``, ``"fixed:SEED"``, ``"filtered:M"``,
+            ``"type1:F"``, ``"type2:M"``, ``"type3:M"``, ``"gathering:M:EPS"``, or your own.
+        errors: As in the run: ``"uniform"``, ``"N:L"``, ``"2N:L"``, ``"C:L"``,
+            ``"gathering:M:EPS"``, ``"pair:D"``, ``"pair:D:K"``, or an `mdpc.Sampler`.
 
     Examples:
         >>> trial = replay(587, 15, 18, seed=1, index=10**9)

@@ -84,9 +84,10 @@ def timing(
             and a KEM with one, has ``"decode"``. Each is timed with those that it has.
         out: A CSV file that gets the rows as they finish. Cases that it already holds, for this
             CPU and version, are not measured again.
-        backends: One or several; by default, that of the KEM or decoder, or of a new ring.
-        methods: Names from `gf2ring.methods`. Each operation is timed with those that are its
-            own, and with ``"auto"`` if there is none.
+        backends: One or several, as for `Ring`. By default, that of the KEM or decoder, or the
+            fastest.
+        methods: Names from `gf2ring.methods`. Each operation is timed with those that apply to
+            it, or with ``"auto"`` if none does.
         rounds: How many slices each case gets.
         progress: Whether to show a bar. By default, only in terminals and notebooks.
 

@@ -1,5 +1,7 @@
 """What a decoder sees before it flips anything: the syndrome's weight, and the counters."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import NDArray
 
