@@ -34,6 +34,7 @@ myst_heading_anchors = 4
 myst_enable_extensions = ["dollarmath"]
 default_role = "py:obj"  # a link where the name is ours, and otherwise code
 highlight_language = "none"
+smartquotes = False  # a "choice" in a docstring can be copied into code
 
 autodoc_default_options = {"members": True}
 autodoc_typehints = "none"

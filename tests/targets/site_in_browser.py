@@ -45,7 +45,7 @@ def test_pages_have_different_titles():
 def test_the_api_pages_link_and_explain():
     for page in (SITE / "docs/api").glob("*.html"):
         assert not re.findall(r"Alias for field|\w+\.md\b", page.read_text("utf-8")), page.name
-    assert 'href="ring.html#gf2ring.Poly' in (SITE / "docs/api/kat.html").read_text("utf-8")
+    assert 'href="ring.html#gf2ring.Ring' in (SITE / "docs/api/mdpc.html").read_text("utf-8")
 
 
 def test_notebooks_have_their_plots():
