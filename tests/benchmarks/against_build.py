@@ -68,7 +68,8 @@ def kem_operation(scheme, version, operation, level):
     return call(functools.partial(getattr(kem, operation), *arguments)), pk + sk
 
 
-def bf_max_trial(r, d, t, count=500):
+def bf_max_trial(r, d, t, count=3000):
+    """So many trials hide the milliseconds that a call of `dfr` takes to start."""
     from gf2ring.experiments import dfr
 
     run = functools.partial(dfr, r, d, t, algorithm="bf_max", trials=count, seed=1, workers=1)
@@ -101,7 +102,7 @@ JOBS = {
     **_kem_jobs("bike", "5.1", "keygen", "encaps", "decaps"),
     **_kem_jobs("hqc", "5.0", "keygen", "encaps", "decaps"),
     "BF-Max trial, level 1": functools.partial(bf_max_trial, 12323, 71, 134),
-    "BF-Max trial, r = 2003": functools.partial(bf_max_trial, 2003, 17, 50, 3000),
+    "BF-Max trial, r = 2003": functools.partial(bf_max_trial, 2003, 17, 50, 15000),
 }
 
 

@@ -90,7 +90,7 @@ def test_command_line(bench, tmp_path, command, r):
         ("a.is_unit()", 12288, "a * b", 2),
         ("a.is_unit()", 65535, "a * b", 10),
         ("R.from_bits(bits)", 12323, "a.bits()", 2),
-        *(("a.correlate(b)", r, "a * b", 120) for r in (65535, 82000, 300_007, 700_001, 10**6)),
+        *(("a.correlate(b)", r, "a * b", 120) for r in (49156, 82000, 229_377, 328_000, 10**6)),
     ],
 )
 def test_one_call(bench, statement, r, unit, most):

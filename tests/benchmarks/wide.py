@@ -138,7 +138,11 @@ OPERATIONS = [
     ),
     Operation("a.mul_sparse(sparse)", {PASS: weight}, reason=ROTATIONS),
     Operation("a.correlate(b)", {PRODUCT: 30, COUNTS: 1}),
-    Operation("mdpc.counters(sparse, a)", {PASS: weight, BYTES: 1}, reason=ROTATIONS),
+    Operation(
+        "mdpc.counters(sparse, a)",
+        {PASS: weight, BYTES: 1},
+        reason=ROTATIONS + "; up to r = 512 a batch tries all r rotations",
+    ),
     Operation(
         "sparse.distance_spectrum()",
         {COUNTS: 0.5, EACH_TERM: lambda r: weight(r) / 2},

@@ -221,7 +221,7 @@ def test_division(backend, r):
         divmod(a, batch(R, [*ys[:-1], 0]))
 
 
-@pytest.mark.parametrize("r", [2, 7, 64, 65, 128, 200, 255, 256, 257])
+@pytest.mark.parametrize("r", [2, 7, 64, 65, 128, 200, 255, 256, 257, 450, 512, 513])
 def test_correlations(backend, r):
     R = Ring(r, backend=backend)
     a, b = batch(R, sample(r, 11)), batch(R, sample(r, 11)).flip(1)
@@ -230,6 +230,9 @@ def test_correlations(backend, r):
     assert np.array_equal(a.correlate(b), expected)
     assert np.array_equal(mdpc.counters(a, b), expected)
     assert np.array_equal(mdpc.counters(a[3:], b[3:]), expected[3:])
+    assert np.array_equal(
+        mdpc.counters(a[3:5] & a[5], b[3:7, None])[0, 0], (a[3] & a[5]).correlate(b[3])
+    )
     assert (a[2].correlate(np.resize(a[2:3], 5)) == r).all()
 
 

@@ -141,12 +141,15 @@ GF2RING_NOINLINE void evaluate(Grid grid, size_t m, const Word* a, size_t words)
 
 // A product of digits has four bytes, of which the upper two go to the next column. From the values
 // of a column and of the one before, gives its two bytes as the sum of a vector's halves.
+// Past the last column, there are only those of the one before.
+template <bool past_last = false>
 GF2RING_INLINE Vec digit_halves(Vec values, Vec before) {
   const auto part = [](Vec of, size_t k) GF2RING_INLINE_LAMBDA {
     return Vec{times_matrices(of.v, Vec(kResidues.to_byte[k]).v)};
   };
-  const __m512i crossing = (part(values, 1) ^ part(before, 3)).v;
-  return xor3(part(values, 0), part(before, 2), {_mm512_shuffle_i64x2(crossing, crossing, 0xb1)});
+  const __m512i crossing = (past_last ? part(before, 3) : part(values, 1) ^ part(before, 3)).v;
+  const Vec crossed{_mm512_shuffle_i64x2(crossing, crossing, 0xb1)};
+  return past_last ? part(before, 2) ^ crossed : xor3(part(values, 0), part(before, 2), crossed);
 }
 
 // From the 16 products, of 2 m vectors each, to the first `words` of the whole one modulo
@@ -167,7 +170,7 @@ GF2RING_NOINLINE void interpolate(Word* out, size_t words, Grid grid, size_t m) 
       grid[q][m + j].v = f[q].v;
     }
   }
-  for (size_t q = 0; q < 16; ++q) grid[q][m] = digit_halves(zero(), grid[q][2 * m - 1]);
+  for (size_t q = 0; q < 16; ++q) grid[q][m] = digit_halves<true>(zero(), grid[q][2 * m - 1]);
 
   for (size_t pair = 0; pair <= m / 2; ++pair) {
     Vec f[16];

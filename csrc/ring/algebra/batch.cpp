@@ -139,7 +139,7 @@ void equal(const Ring& ring, bool* out, const Word* a, const Word* b, size_t cou
 }
 
 bool share_correlations(const Ring& ring, size_t count) {
-  return count >= 4 && ring.words() <= 4 && share_vectors(ring, count);
+  return count >= 4 && share_vectors(ring, count);
 }
 
 void correlate(const Ring& ring, int64_t* out, const Word* a, const Word* b, size_t count) {

@@ -20,7 +20,7 @@ class KeySampler {
         w_(w),
         block_reads_(block_reads),
         ahead_(scratch.array<uint8_t>(2 * 3 * w)),
-        drawn_(scratch.array<uint8_t>(round_up(3 * w, 8))),
+        drawn_(scratch.array<uint8_t>(round_up(3 * w, 8) + 1)),
         marks_(scratch.array<uint32_t>(w)),
         support_(scratch.array<uint32_t>(2 * w)) {}
 
@@ -91,13 +91,11 @@ class KeySampler {
     const auto shift = static_cast<unsigned>(24 + bit_length(n - 1));
     const auto reciprocal = static_cast<uint32_t>((uint64_t{1} << shift) / n + 1);
     const uint8_t* const drawn = drawn_;
-    const size_t low = block_reads_ ? 2 : 0, high = 2 - low;
-    for (size_t i = 0; i < triples; ++i) {
-      const uint8_t* const b = drawn + 3 * i;
-      positions[i] = uint32_t{b[low]} | uint32_t{b[1]} << 8 | uint32_t{b[high]} << 16;
-    }
+    for (size_t i = 0; i < triples; ++i) positions[i] = load_le<uint32_t>(drawn + 3 * i);
+    const unsigned low = block_reads_ ? 16 : 0, high = 16 - low;
     for (size_t i = 0; i < triples; ++i) {  // on its own, it is vectorised
-      const uint32_t z = positions[i];
+      const uint32_t bytes = positions[i];  // the triple, and one byte more
+      const uint32_t z = (bytes >> low & 0xff) | (bytes & 0xff00) | (bytes >> high & 0xff) << 16;
       const uint32_t quotient = static_cast<uint32_t>(uint64_t{z} * reciprocal >> shift);
       positions[i] = (z - quotient * n) | ((limit - 1 - z) & kTooLarge);
     }
