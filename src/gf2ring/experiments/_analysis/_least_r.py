@@ -127,8 +127,9 @@ def least_r(
 
     def first_below(rate: float, start: int, growth: float) -> int | None:
         def is_below(r: int) -> bool:
-            how = where | options(r) | {"max_failures": 16, "progress": False}
-            return bool(count(r, d, t, trials=round(16 / rate), **how).failures[0] < 16)
+            how = where | options(r)
+            row = count(r, d, t, trials=round(16 / rate), max_failures=16, progress=False, **how)
+            return bool(row.failures[0] < 16)
 
         return least_where(is_below, start, limit, growth)
 

@@ -104,8 +104,10 @@ def tune_threshold(
 
     def failures(rules: list[mdpc.Threshold], weight: int, number: int) -> list[int]:
         """Count on the trials of one round. The judge's seed, with the number 0, is no round's."""
-        how = options | {"seed": seed * (_ROUNDS + 1) + number, "progress": False}
-        table = dfr(r, d, weight, threshold=rules, trials=trials, **how)
+        own = seed * (_ROUNDS + 1) + number
+        table = dfr(
+            r, d, weight, threshold=rules, trials=trials, seed=own, progress=False, **options
+        )
         by_name = dict(zip(table["threshold"], table["failures"], strict=True))
         return [by_name[rule.name] for rule in rules]
 
@@ -138,7 +140,7 @@ def tune_threshold(
     evidence = pd.DataFrame(list(rates.values())).drop(columns="causes")
     evidence.insert(0, "rule", list(rules))
     evidence["chosen"] = evidence["rule"] == chosen
-    evidence["threshold"] = pd.Series(rules.values())
+    evidence["threshold"] = np.array(list(rules.values()), dtype=object)
     return Tuned(rules[chosen], evidence)
 
 
