@@ -96,7 +96,8 @@ class Run:
         ends = np.cumsum(weights)
         marks = (self._random.random() + np.arange(size)) * (ends[-1] / size)
         parents = np.minimum(np.searchsorted(ends, marks, "right"), np.flatnonzero(weights)[-1])
-        return rows.take(parents, axis=0)
+        drawn: Rows = rows[parents]
+        return drawn
 
     def cells(self, rows: Rows, weight: int) -> dict[str, float]:
         """Return how many of these lie in each cell. A usual level counts as 0.
