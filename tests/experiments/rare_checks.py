@@ -43,7 +43,7 @@ CODES = {
     "d = 13, all keys": {"d": 13, "t": 14, "keys": "fresh", "blocks": 2},
     "d = 11, 3 blocks": {"d": 11, "t": 12, "keys": "fixed:3", "blocks": 3},
 }
-_REFERENCE = 2**21, 2**18, 100  # the most trials at t and above it, and the failures to stop at
+_REFERENCE = 2**21, 2**19, 100  # the most trials at t and above it, and the failures to stop at
 
 LEVEL1 = {"d": 71, "t": 134, "threshold": "level1", "iterations": 3, "keys": "fixed"}
 PUBLISHED = [  # the setting, and others' failures and trials
@@ -86,11 +86,11 @@ def count(setting, weight, most, wanted):
 
 
 def settings():
-    """Yield 30 settings. Each has the first r of a grid at which 2^11 trials show no failure."""
+    """Yield 30 settings. Each has the first r of a grid at which 2^9 trials show no failure."""
     for (code, sizes), (name, decoder) in itertools.product(CODES.items(), DECODERS.items()):
         for size in np.geomspace(250, 4000, 70).astype(int).tolist():
             r = next(x for x in itertools.count(size) if all(x % k for k in range(2, x)))
-            if count(setting := sizes | decoder | {"r": r}, sizes["t"], 2**11, 1)[0] == 0:
+            if count(setting := sizes | decoder | {"r": r}, sizes["t"], 2**9, 1)[0] == 0:
                 break
         yield f"{name}, {code}, r = {r}", setting
 

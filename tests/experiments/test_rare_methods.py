@@ -123,6 +123,12 @@ def test_the_tilt_against_a_count():
     assert np.logaddexp2(*logs) == pytest.approx(math.log2(count), abs=0.7)
 
 
+def test_common_failures_need_no_long_schedule():
+    """The score stays zero, and so does its deviation."""
+    scout = start(subject(419, 15, 18, population=8), Task("scout", 18), {"beside": -20}).advance()
+    assert not any(scout["score"]) and len(scout["schedule"]) < 12
+
+
 def lognormal_estimates(spread):
     logs = np.random.default_rng(1).normal(-40 - spread**2 * math.log(2) / 2, spread, (1000, 8))
     return [estimates.pooled(values, ("descent", 0, 0)) for values in (2**logs).tolist()]

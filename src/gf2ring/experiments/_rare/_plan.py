@@ -21,10 +21,9 @@ from gf2ring.experiments._rare._search import COUNTED, Row, Search
 from gf2ring.experiments._rare._tilt import PLAN
 
 _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
-# For each replica and each of the population: at first, for a promising rate, and in place of
-# other runs that would take longer.
+# For each replica and each of the population: at first, once a failure was seen, and in place
+# of other runs that would take longer.
 _TRIALS = 2**9, 2**13, 2**17
-_PROMISING = 3  # the failures of the first count that justify the long one
 _LARGE = 2**16  # r d, from which on the rows above t get the least effort
 _STRATUM_MATTERS, _RISING_MATTERS, _CAUSE_MATTERS = 2**-5, 2**-12, 2**-10  # as shares of the rate
 
@@ -50,7 +49,7 @@ class Planner:
             and self.search.is_settled(last.count or Estimate())
         ):
             return
-        if self.findings.count(t)[0] >= _PROMISING:
+        if self.findings.count(t)[0]:
             yield self._counting(t, 1)
         if last.is_counted and not everything:
             return

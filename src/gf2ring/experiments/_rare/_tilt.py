@@ -6,6 +6,7 @@ It covers one stratum: the errors of one weight whose syndromes get the same fir
 from __future__ import annotations
 
 import math
+from statistics import median_low
 
 import numpy as np
 
@@ -23,6 +24,10 @@ _UNDECODED = 8  # the factor on those moves while they need no decoding
 _ROUNDS_PER_MOVE = 256  # the most
 _MOST_TRIES = 256  # in one round
 _STRIDE = 0.75  # of a step of the schedule, in deviations of the score
+# The factors on the chains and on their moves, for each effort. A chain stays near the failure that
+# it starts from, so more chains lower the variance sooner than longer ones do.
+_EFFORTS = (1, 1), (4, 1), (8, 2)
+_LONGEST_STEP = 3  # of a schedule, over the median. A chain that stuck once asks for a hundred.
 _SELECTED = 32  # the failures that a run expects under the full tilt, at effort 0
 
 _LESSON_WORK, _LESSON_STATES = 2**20, (256, 2048)  # in checks visited; the least and the most
@@ -54,19 +59,26 @@ def strata(code: Code, thresholds: list[int]) -> tuple[list[tuple[int, int]], in
     return [(first, end - 1) for first, end in zip(firsts, ends, strict=True)], usual - 1
 
 
+def _evened(steps: list[tuple[float, int]]) -> list[tuple[float, int]]:
+    most = _LONGEST_STEP * median_low(rounds for _, rounds in steps)
+    return [(beta, min(rounds, most)) for beta, rounds in steps]
+
+
 class Tilted(Run):
     """One estimate, by the ``window``, ``score``, ``looks`` and ``schedule`` of a scout.
 
     They are fixed beforehand, so the estimate is unbiased however the chains mix.
     """
 
-    def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
+    def __init__(
+        self, subject: Subject, task: Task, hints: Json, effort: int | None = None
+    ) -> None:
         super().__init__(subject, task, hints)
-        # Long errors have slow modes, which a few long chains follow better than many short ones.
-        self._size = max(4, subject.population // min(32, max(8, self._positions // 3)))
+        self._crowd, self._factor = _EFFORTS[task.effort if effort is None else effort]
+        share = min(32, max(8, self._positions // 3))  # long errors have few chains, and long ones
+        self._size = self._crowd * max(4, subject.population // share)
         self._moves = max(6, self._positions // _POSITIONS_PER_MOVE)
         self._tries = min(_MOST_TRIES, 8 + self._code.blocks * self._code.r // 64)
-        self._factor: int = 4**task.effort
         self.window = hints.get("window", [0, 0])
         # In nats: the cost of a wrong position with each counter, and of an unsatisfied check.
         self.score: list[float] = hints.get("score", [0.0] * (self._code.d + 2))
@@ -78,7 +90,7 @@ class Tilted(Run):
         self.failures: list[list[int]] = []
 
     def begin(self) -> str:
-        weight, size = self._task.weight, _ENTRANTS * self._subject.population * self._factor
+        weight, size = self._task.weight, _ENTRANTS * self._subject.population * self._crowd
         _, self.chains = self._native.draw(self.index(), weight, weight, False, size, size)
         self.log2 = 0.0
         return "enter"
@@ -169,8 +181,7 @@ class Scout(Tilted):
     """
 
     def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
-        super().__init__(subject, task, hints)
-        self._factor = 1
+        super().__init__(subject, task, hints, effort=0)
         self.moments: list[list[float]] = []  # of the features and the rank, with earlier lessons
         self.means: list[float] = []
         self.steps = [0.0] * (self._code.d + 2)  # the score, as the coefficients of the features
@@ -189,13 +200,15 @@ class Scout(Tilted):
         if not self.looks:
             return self._lesson()
         self._anneal(self.beta, self._rounds_for(self._moves / 2))
-        change = _STRIDE / max(self.deviation, 3.0) if self.deviation else 1e-3
+        change = _STRIDE / max(self.deviation, 3.0) if self.schedule else 1e-3
         beta = max(0.0, self.beta - change) if self.failing else min(1.0, self.beta + change)
         rounds = self._rounds_for(_STRIDE * self._moves * (1 if self.failing else _UNDECODED))
         self.schedule.append((beta, rounds))
         return super().tilt()
 
     def end(self) -> str:
+        top = 1 + [beta for beta, _ in self.schedule].index(1.0)
+        self.schedule = _evened(self.schedule[:top]) + _evened(self.schedule[top:])
         self.finding |= {name: getattr(self, name) for name in PLAN}
         return super().end()
 
