@@ -44,9 +44,8 @@ endif()
 find_package(Threads REQUIRED)
 add_library(gf2ring_native STATIC
   ${CSRC}/kernels/keccak/m4_ref.cpp ${CSRC}/kernels/product/m4_ref.cpp)
-# Each folder compiles as one file, which takes half the time. No two of its files may use the same
-# private name.
-set_target_properties(gf2ring_native PROPERTIES UNITY_BUILD "$ENV{GF2RING_UNITY}" UNITY_BUILD_MODE GROUP)
+# Each folder compiles as one file, to save time. No two of its files may use the same private name.
+set_target_properties(gf2ring_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(folder base m4_ref ring mdpc simulation schemes)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CSRC}/${folder}/*.cpp)
   target_sources(gf2ring_native PRIVATE ${sources})

@@ -7,7 +7,7 @@ check-release: windows clang-cl macos free-threaded workflow
 CROSS_PYTHON := 3.12
 UV_INSTALL = $(BIN)/uv pip install --quiet --constraint $(CONSTRAINTS)
 
-$(VENV)/.cross-tools: $(CONSTRAINTS) | $(TEST_ENV)
+$(VENV)/.cross-tools: $(CONSTRAINTS) | $(VENV)/.editable
 	$(PIP_INSTALL) uv ziglang
 	@touch $@
 
@@ -22,14 +22,16 @@ endef
 WINDOWS_ROOT := $(abspath build/windows-python)
 WINDOWS_PYTHON := $(subst .,,$(CROSS_PYTHON))
 
-# Wine 8 aborts in _wmi, which Python can do without.
-$(WINDOWS_ROOT)/.installed: pyproject.toml $(VENV)/.cross-tools
+# Wine 8 aborts in _wmi, which Python can do without. tests/targets/wine fills its other gaps.
+$(WINDOWS_ROOT)/.installed: pyproject.toml $(wildcard tests/targets/wine/*.*) $(VENV)/.cross-tools
 	tools/conda.sh $(@D) --platform win-64 python=$(CROSS_PYTHON)
 	rm -f $(@D)/DLLs/_wmi.pyd
 	$(UV_INSTALL) --python $(PY) --python-platform windows --python-version $(CROSS_PYTHON) \
 	  --target $(@D)/Lib/site-packages --requirement pyproject.toml --extra test
 	$(PY) -m ziglang c++ -target x86_64-windows-gnu -shared -O3 -g0 \
-	  tests/targets/bcryptprimitives.cpp -ladvapi32 -o $(@D)/bcryptprimitives.dll
+	  tests/targets/wine/bcryptprimitives.cpp -ladvapi32 -o $(@D)/bcryptprimitives.dll
+	cp tests/targets/wine/coarse_clocks.py $(@D)/Lib/site-packages
+	echo 'import coarse_clocks' > $(@D)/Lib/site-packages/coarse_clocks.pth
 	@touch $@
 
 windows-module: $(WINDOWS_ROOT)/.installed
@@ -81,7 +83,11 @@ macos-arm64 macos-x86_64: $(VENV)/.cross-tools
 FREE_THREADED_VERSION := 3.14
 FREE_THREADED := $(abspath build/python$(FREE_THREADED_VERSION)t)/bin/python
 
-# pytest fails if anything turns the GIL back on.
+# The tests that start threads, and those of the bindings. Several of the test extra's packages have
+# no wheel for this Python.
+FREE_THREADED_TESTS ?= tests/test_free_threading.py tests/test_exit.py tests/test_kem.py \
+  tests/ring/test_threads.py tests/ring/test_values.py tests/experiments/test_dfr.py
+
 free-threaded: $(VENV)/.cross-tools rebuild-tools
 	tools/conda.sh build/python$(FREE_THREADED_VERSION)t python-freethreading=$(FREE_THREADED_VERSION)
 	$(UV_INSTALL) --python $(FREE_THREADED) --requirement pyproject.toml --extra explore --extra kat \
