@@ -133,6 +133,8 @@ def test_positions_of_single_elements_are_one_memory(run, tmp_path):
 
 def test_output_that_is_a_loop_of_links(run, tmp_path):
     (tmp_path / "loop").symlink_to("loop")
+    if not (tmp_path / "loop").is_symlink():
+        pytest.skip("Wine 8 makes no symbolic links, and reports success")
     status, _, error = run("convert -r 11 -o loop", b"x")
     assert status == 1 and "symbolic links: 'loop'" in error
     assert (tmp_path / "loop").is_symlink()
