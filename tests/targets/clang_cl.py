@@ -1,6 +1,6 @@
 """The kernels, as clang-cl compiles them through our CMake. `make clang-cl` runs this.
 
-Microsoft's headers are not to be had on Linux. The kernels need two, which are written out here.
+Microsoft's headers are not to be had on Linux. The few that the kernels need are written here.
 """
 
 import re
@@ -29,7 +29,13 @@ HEADERS = {
     """,
     # What the intrinsics' header includes, for allocators that no kernel calls.
     "mm_malloc.h": "",
-    "stdint.h": "#undef __STDC_HOSTED__\n#define __STDC_HOSTED__ 0\n#include_next <stdint.h>",
+    # Clang's own, which a hosted build would pass over for Microsoft's.
+    "stdint.h": """
+        #pragma clang system_header
+        #undef __STDC_HOSTED__
+        #define __STDC_HOSTED__ 0
+        #include_next <stdint.h>
+    """,
 }
 EXTENSIONS = {
     "avx2": ["vpclmulqdq.*xmm", "vpshufb.*ymm"],
@@ -43,8 +49,7 @@ def folder():
     folder = ROOT / "build/clang-cl"
     (folder / "include").mkdir(parents=True, exist_ok=True)
     for name, text in HEADERS.items():
-        if not (folder / "include" / name).exists():
-            (folder / "include" / name).write_text(text + "\n")
+        (folder / "include" / name).write_text(text + "\n")
     options = {
         "CMAKE_SYSTEM_NAME": "Windows",
         "CMAKE_SYSTEM_PROCESSOR": "AMD64",
