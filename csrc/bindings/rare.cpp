@@ -8,6 +8,7 @@
 #include "bindings/common.h"
 #include "bindings/mdpc_settings.h"
 #include "simulation/rare/examiner_vartime.h"
+#include "simulation/rare/journal.h"
 #include "simulation/rare/tilt_vartime.h"
 
 namespace gf2ring::bindings {
@@ -106,8 +107,10 @@ class BoundChains {
 
   Array<uint64_t> severities(const SpecimenRows& rows) {
     return tabulated<uint64_t>(rows, 3, [&](const mdpc::Specimen& one, uint64_t* out) {
-      const auto [area, steps, failed] = examiner_.value().severity(one);
-      copy_all(std::array<uint64_t, 3>{area, steps, failed}, out);
+      journal_.answer(std::span(out, 3), [&] {
+        const auto [area, steps, failed] = examiner_.value().severity(one);
+        copy_all(std::array<uint64_t, 3>{area, steps, failed}, out);
+      });
       ++examined_;
     });
   }
@@ -131,8 +134,15 @@ class BoundChains {
 
   uint64_t decodings() const { return ladder_.decodings() + tilt_.decodings() + examined_; }
 
+  void begin_stage(const py::bytes& journal, double seconds) { journal_ = {journal, seconds}; }
+  py::bytes journal() const { return journal_.entries(); }
+
  private:
   void ask(std::span<const mdpc::Specimen> specimens, uint8_t* failed) {
+    journal_.answer(std::span(failed, specimens.size()), [&] { decode(specimens, failed); });
+  }
+
+  void decode(std::span<const mdpc::Specimen> specimens, uint8_t* failed) {
     if (examiner_) {
       for (const mdpc::Specimen& one : specimens) *failed++ = examiner_->severity(one).failed;
       return;
@@ -206,11 +216,13 @@ class BoundChains {
   std::optional<mdpc::Examiner> examiner_;
   mdpc::Ladder ladder_;
   mdpc::Tilt tilt_;
+  mdpc::Journal journal_;
   uint64_t examined_ = 0;
 };
 
 const Submodule rare_module("rare", [](py::module_& m) {
   m.attr("SCORE_UNIT") = mdpc::kScoreUnit;
+  py::register_local_exception<mdpc::Paused>(m, "Paused");
   py::class_<BoundChains>(m, "Chains")
       .def(py::init<py::object, std::string_view, const py::object&, py::object, int>())
       .def("draw", &BoundChains::draw)
@@ -223,6 +235,8 @@ const Submodule rare_module("rare", [](py::module_& m) {
       .def("severities", &BoundChains::severities)
       .def("extremes", &BoundChains::extremes)
       .def("first_thresholds", &BoundChains::first_thresholds)
+      .def("begin_stage", &BoundChains::begin_stage)
+      .def("journal", &BoundChains::journal)
       .def("decodings", &BoundChains::decodings);
 });
 

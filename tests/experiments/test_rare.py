@@ -20,6 +20,7 @@ from experiments import planted, published
 from experiments.helpers import SAMPLES, NoWork, rows_in, wait_until
 from gf2ring import Ring, experiments, explore, mdpc
 from gf2ring._cli import main
+from gf2ring.experiments._engine._messages import progress_bar
 from gf2ring.experiments._rare import _plan, _tasks
 from gf2ring.experiments._rare._rare_dfr import rate_by_cause
 
@@ -192,6 +193,17 @@ def test_runs_continue_from_any_stored_stage(quick, tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out), quick)
     pd.testing.assert_frame_equal(experiments.rare_dfr(**QUICK, out=out, executor=NoWork()), quick)
     pd.testing.assert_frame_equal(experiments.load(out), quick)
+
+
+def test_progress_shows_before_a_run_ends(monkeypatch):
+    from tqdm.auto import tqdm
+
+    with progress_bar(10, 0, "runs", True) as bar:
+        bar.mininterval = 0
+        bar.update(5)
+        monkeypatch.setattr(tqdm, "display", shown := mock.Mock())
+        bar.update(0)
+        assert shown.call_count == 1
 
 
 def test_resumes_after_a_kill(quick, tmp_path):

@@ -1,6 +1,7 @@
 """The parts of the search for rare failures: chains, intervals and verdicts."""
 
 import itertools
+import json
 import math
 
 import numpy as np
@@ -10,6 +11,7 @@ from gf2ring import Ring, experiments, mdpc
 from gf2ring._core.rare import SCORE_UNIT, Chains
 from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _estimates as estimates
+from gf2ring.experiments._rare import _run
 from gf2ring.experiments._rare._examples import elements
 from gf2ring.experiments._rare._features import FEATURES, Code
 from gf2ring.experiments._rare._findings import Findings
@@ -127,6 +129,42 @@ def test_common_failures_need_no_long_schedule():
     """The score stays zero, and so does its deviation."""
     scout = start(subject(419, 15, 18, population=8), Task("scout", 18), {"beside": -20}).advance()
     assert not any(scout["score"]) and len(scout["schedule"]) < 12
+
+
+@pytest.mark.parametrize("route", ["survey", "count", "descent", "overlap", "repeats", "scout"])
+def test_a_slow_stage_is_stored_half_way(route, monkeypatch):
+    """With no patience, each call decodes one batch. The rest of the run goes undisturbed."""
+    monkeypatch.setattr(_run, "LEAST_PATIENCE", 0)
+    examined, task = subject(467, 15, 18, "fresh", 4), Task(route, 18)
+    hints = {"beside": -20, "start": 20, "wanted": 9, "most": 2000}
+    state, pauses = start(examined, task, hints).state(), 0
+    while pauses < 4 and state["stage"]:
+        (run := start(examined, task, hints)).restore(state)
+        run.advance(0)
+        assert run.stages > state["stages"] or len(run.journal) > len(state["journal"])
+        state, pauses = json.loads(json.dumps(run.state())), pauses + bool(run.journal)
+    (run := start(examined, task, hints)).restore(state)
+    whole = start(examined, task, hints).advance()
+    assert pauses and json.dumps(run.advance()) == json.dumps(whole)
+
+
+def test_frozen_keys_and_a_frozen_quarter_hold_the_mixing_back():
+    accepted = np.full((16, 2), 50)
+    accepted[:5, 1] = 0
+    assert (_run.slowest(accepted, False), _run.slowest(accepted, True)) == (50, 0)
+    assert _run.slowest(accepted[:, ::-1], False) == 0
+
+
+@pytest.mark.parametrize(("one_in", "least", "most"), [(1, 4, 8), (8, 32, 72)])
+def test_the_moves_rise_until_the_chains_have_mixed(one_in, least, most):
+    def judge(rows):
+        return rows[:, HEAD + 30 :].astype(np.int64).sum(axis=1) % one_in == 0
+
+    run = start(
+        subject(1009, 15, 12, judge=judge), Task("descent", 12), {"start": 13, "beside": -99}
+    )
+    run.advance()
+    assert least <= run.rounds <= most and run.finding["levels"][-1]["families"] >= 8
 
 
 def lognormal_estimates(spread):

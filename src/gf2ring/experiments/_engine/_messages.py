@@ -19,6 +19,7 @@ def progress_bar(total: int, done: int, unit: str, progress: bool | None) -> Any
         unit=f" {unit}",
         unit_scale=total >= 1000,
         smoothing=0.05,
+        miniters=0,  # a result that finishes no unit is shown too
         delay=0 if progress else _DELAY_SECONDS,
         disable=None if progress is None else not progress,
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import pickle
 import random
 import time
 from collections import defaultdict
@@ -22,6 +23,7 @@ Json = dict[str, Any]
 
 HEAD = 4  # the numbers of a row before the key
 STAGE_DECODINGS = 2**15  # about the most in a stage that can be divided
+LEAST_PATIENCE = 1.0  # in seconds of decoding, before a stage is left half-way
 _LONGEST_EXAMPLE = 4000  # positions
 
 
@@ -49,7 +51,8 @@ class Run:
     """Each subclass has stages, as methods. `stage` names the next, and is empty at the end.
 
     A stage depends on the attributes alone, so it does not matter where a run was interrupted.
-    Those that have no underscore are stored.
+    Those that have no underscore are stored. A stage whose decodings take too long is undone, and
+    their outcomes are kept in `journal` until it is run again.
     """
 
     def __init__(self, subject: Subject, task: Task, hints: Json, feature: str = "") -> None:
@@ -61,30 +64,37 @@ class Run:
         number = FEATURES.index(feature) + 1 if feature else 0
         self._native = native.Chains(subject.judge, subject.backend, stream, subject.check, number)
         self._random, self._counted = random.Random(), 0
-        self.stage, self.stages = "begin", 0
+        self.stage, self.stages, self.journal = "begin", 0, ""
         self.chains: Rows = np.zeros((0, 0), np.uint32)
         self.log2 = 0.0  # of the mass that the chains stand for
         self.finding: Json = {"decodings": 0, "levels": []}
 
     def advance(self, seconds: float = math.inf) -> Json | None:
-        """Run stages for about this long. Returns the finding, if the run has ended."""
+        """Run for this long, or up to about twice that. Returns the finding, if there is one."""
         end = time.monotonic() + seconds
         while self.stage:
             self._random.seed(f"{self._subject.stream.key} {tuple(self._task)} {self.stages}")
-            self.stage = getattr(self, self.stage)()
-            self.stages += 1
+            self._native.begin_stage(bytes.fromhex(self.journal), max(seconds, LEAST_PATIENCE))
+            self._counted, before = self._native.decodings(), pickle.dumps(self._attributes())
+            try:
+                self.stage = getattr(self, self.stage)()
+            except native.Paused:
+                vars(self).update(pickle.loads(before), journal=self._native.journal().hex())
+                return None
+            self.stages, self.journal = self.stages + 1, ""
             self.finding["decodings"] += self._native.decodings() - self._counted
-            self._counted = self._native.decodings()
             if self.stage and time.monotonic() >= end:
                 return None
         return self.finding
 
+    def _attributes(self) -> Json:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     def state(self) -> Json:
-        state = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return state | {"chains": self.chains.tolist()}
+        return self._attributes() | {"chains": self.chains.tolist()}
 
     def restore(self, state: Json) -> None:
-        vars(self).update({name: state[name] for name in vars(self) if not name.startswith("_")})
+        vars(self).update({name: state.get(name, x) for name, x in self._attributes().items()})
         self.chains = np.array(self.chains, np.uint32)
 
     def index(self) -> int:
