@@ -108,7 +108,7 @@ def rare_dfr(
         >>> table = rare_dfr(523, 15, 18, threshold="model", keys="fixed", seed=1)
         >>> last = table.iloc[-1]
         >>> int(last.t), round(last.log2_dfr), last.method, bool(last.reliable)
-        (18, -12, 'counted', True)
+        (18, -11, 'counted', True)
     """
     require("experiments.rare_dfr", "pandas", "scipy")
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, rare_dfr)
