@@ -64,10 +64,11 @@ clang-cl: $(TEST_ENV)
 macos: macos-arm64 macos-x86_64
 
 macos-arm64: TARGET := aarch64-macos.11.0
-macos-arm64: BACKEND := neon
+macos-arm64: INSTRUCTIONS := pmull2 eor3 rax1
 macos-x86_64: TARGET := x86_64-macos.11.0
-macos-x86_64: BACKEND := avx512
+macos-x86_64: INSTRUCTIONS := vpclmulqdq.*ymm vpclmulqdq.*zmm vgf2p8affineqb
 
+# The instructions show that no backend was left out.
 # A module links whatever it lacks, so the last line asks that only Python's names are left open.
 # Python's headers are the same for both processors.
 macos-arm64 macos-x86_64: $(VENV)/.cross-tools
@@ -75,7 +76,8 @@ macos-arm64 macos-x86_64: $(VENV)/.cross-tools
 	tools/conda.sh build/macos-python --platform osx-arm64 python=$(CROSS_PYTHON)
 	$(call ZIG_BUILD,$(TARGET),.cpython-$(subst .,,$(CROSS_PYTHON))-darwin.so, \
 	  -DPython_INCLUDE_DIR=$(abspath build/macos-python/include/python$(CROSS_PYTHON)))
-	llvm-nm-19 build/$@/libgf2ring_native.a | grep -q 'S .*$(BACKEND).*product_kernels'
+	llvm-objdump-19 -d --no-show-raw-insn build/$@/_core.*.so > build/$@/listing
+	$(foreach pattern,$(INSTRUCTIONS),grep -q '$(pattern)' build/$@/listing &&) true
 	llvm-nm-19 -m build/$@/_core.*.so > build/$@/symbols
 	grep -q 'external _PyInit__core' build/$@/symbols
 	! grep 'dynamically looked up' build/$@/symbols | grep -v ' __\?Py'

@@ -12,15 +12,25 @@ case $target in
   *-macos*) system=Darwin ;;
 esac
 tool() {
-  name=$1
-  shift
-  printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$zig" "$*" >"$directory/$name"
-  chmod +x "$directory/$name"
+  { echo '#!/bin/sh' && cat; } >"$directory/$1"
+  chmod +x "$directory/$1"
 }
-# Zig's default is to keep debugging information, which doubles the time.
-tool c++ c++ -target "$target" -g0
-tool ar ar
-tool ranlib ranlib
+# Zig takes -march for the name of a CPU, and its default for an Arm Mac is the M1. Its linker makes
+# no bundles, and Python loads a library as well. Debugging information would double the time.
+tool c++ <<END
+for word; do
+  shift
+  case \$word in
+    -march=armv8*) ;;
+    -bundle) set -- "\$@" -shared ;;
+    *) set -- "\$@" "\$word" ;;
+  esac
+done
+exec "$zig" c++ -target $target -g0 "\$@"
+END
+for name in ar ranlib; do
+  echo "exec \"$zig\" $name \"\$@\"" | tool $name
+done
 cat >"$directory/toolchain.cmake" <<END
 set(CMAKE_SYSTEM_NAME $system)
 set(CMAKE_SYSTEM_PROCESSOR ${target%%-*})
