@@ -58,6 +58,11 @@ BATCHES = [
     (None, '"","V1","V2","V3"\n"1",14,60,171\n"2",9,33,205', [[14, 60, 171], [9, 33, 205]]),
     (None, '"V1" "V2"\n"1" 14 60\n"2" 9 33', [[14, 60], [9, 33]]),
     (None, "id,p0,p1,Remarks\nAlice,14,60,ok\nBob,9,33,", [[14, 60], [9, 33]]),
+    (None, "uint16_t h[W] = {3u, 20u, 58u};", [[3, 20, 58]]),
+    (None, "int h[2][W] = {{3, 20}, {5, 58}};", [[3, 20], [5, 58]]),
+    (None, "name,poly\nAlice,x + 1\nBob,x^2", [[0, 1], [2]]),
+    (None, 'id,support\n7,"[3, 20]"\n8,"[4, 9]"', [[3, 20], [4, 9]]),
+    (None, "Our keys, first run\n\n3,20,58\n4,9,60", [[3, 20, 58], [4, 9, 60]]),
     (None, "[x^4   0   1]\n[  x x^9   0]", [[[4], [], [0]], [[1], [9], []]]),
     (None, "[x + 1   x]\n[    1 x^2 + x]", [[[0, 1], [1]], [[0], [1, 2]]]),
     (None, "(x + 1)*(x + 1)\n(x + 1)", [[0, 2], [0, 1]]),
@@ -66,6 +71,9 @@ BATCHES = [
     ("shifts", r"1,9 & 4 & -1 \\ 6 & 2,11 & 3", [[[1, 9], [4], []], [[6], [2, 11], [3]]]),
     ("shifts", "8\t-1\t31&17\n-1\t44\t5", [[[8], [], [17, 31]], [[], [44], [5]]]),
     ("shifts", "3 & -- & 27 \\\\\n-- & 12 & 0", BASE),
+    ("shifts", r"\left[\begin{matrix}3 & -1 & 27\\-1 & 12 & 0\end{matrix}\right]", BASE),
+    ("shifts", "| | | |\n|-|-|-|\n| 3 | - | 27 |\n| - | 12 | 0 |", BASE),
+    ("shifts", "| c0 | c1 |\n|---|---|\n| - | - |\n| 3 | 4 |", [[[], []], [[3], [4]]]),
     ("shifts", "1 2\n2 4", [[[1], [2]], [[2], [4]]]),
     ("shifts", "[\x1f\n3 -1 27\n-1 12 0]", BASE),
     ("shifts", "3 -- 27\n-- 12 0", BASE),
@@ -98,6 +106,16 @@ REFUSED = [
     (None, "A = 1 + x + x^4\nB = 1 + y^2", "line 2, column 9: .*one variable"),
     (None, "h0,h1\n4,19\n37,85\n120,166", "line 1, column 1: .*transpose"),
     ("support", "0,1,2\n5,21,140", "may only number the columns"),
+    ("support", "1,2,3\n5,21,140", "may only number the columns"),
+    ("shifts", "| 1 | 2 |\n|---|---|\n| 3 | 5 |", "may only number the columns"),
+    ("shifts", "| 3 | 1 |\n|-|-|\n| 2 | 5 |", "line 2, .*a rule or zero blocks"),
+    (None, "id,positions\n7,15,20,58\n8,14,19,60", "has 2 columns"),
+    (None, "id positions\n7 15 20 58\n8 14 19 60", "has 2 columns"),
+    (None, "weight,positions\n\n3,15,20,58\n\n3,14,19,60", "line 1, column 1: this header"),
+    (None, "5,21,1 004\n9,88,203", "line 1, column 6: .*thousands"),
+    ("hex", "{0x13, 10}", "may be decimal"),
+    ("readmemh_support", "radix=16;\nvector=0a,1f;", "line 2, column 8: .*another list or name"),
+    ("readmemh_support", "[0a, 1f]\n[03, 04]", "line 2, .*another list or name"),
     ("support", "0,5,21\n1,9,88", "may only number the rows"),
     ("support", '3\n20\n"1,200"', "line"),
     ("support", "p0,p1\n5,21,140\n9,88,203", "has 2 columns"),
@@ -153,6 +171,21 @@ def test_shifts_that_look_numbered(table):
     assert supports(R.parse(R.from_shifts(table).format("shifts"), "shifts")) == expected
     bare = saved(table, fmt="%d")  # as release 0.2.0 saved them
     assert supports(R.parse(f"[{bare}]", "shifts")) == expected
+
+
+@pytest.mark.parametrize(
+    ("format", "saved", "written"),
+    [("algebraic", "0\nx + 1\n", "0*x\nx + 1"), ("int", "0\n3\n", "00\n3")],
+)
+def test_batch_that_starts_with_zero(format, saved, written):
+    batch = Ring(7).parse_many(f"[{saved}]", format)  # as release 0.2.0 saved it
+    assert supports(batch) == [[], [0, 1]]
+    assert batch.format(format) == written
+
+
+def test_quoted_cell_longer_than_the_limit_of_csv():
+    formula = " + ".join(f"x^{i}" for i in range(20_000))
+    assert Ring(20_000).parse(f'"id","poly"\n"7","{formula}"').weight == 20_000
 
 
 def test_typed_rows_are_no_wrapped_list():

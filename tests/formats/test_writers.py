@@ -15,6 +15,8 @@ import pytest
 from gf2ring import Ring
 from gf2ring._formats.registry import FORMATS, Matrix, Memory
 
+from .names import ELEMENT_FORMATS
+
 
 def by_csv(table, **options):
     file = io.StringIO()
@@ -126,6 +128,20 @@ def test_other_writers(writer, format):
                 assert read(r, changed, format) != expected, (at, changed)
 
 
+@pytest.mark.parametrize("writer", [name for name in WRITERS if not DOUBTFUL.search(name)])
+def test_keys_of_level_1_are_detected(writer):
+    rng = np.random.default_rng(list(writer.encode()))
+    table = np.sort([rng.choice(12323, 71, replace=False) for _ in range(2)])
+    assert read(12323, WRITERS[writer](table), None) == table.tolist()
+
+
+@pytest.mark.parametrize("writer", [repr, lambda data: f"pk = {bytearray(data)}  # a key"])
+def test_every_byte_as_python_prints_it(writer):
+    R = Ring(8 * 256)
+    for data in (bytes(range(256)), *(bytes(255) + bytes([last]) for last in range(256))):
+        assert R.parse(writer(data), "hex").to_bytes() == data
+
+
 @pytest.mark.parametrize("writer", WRITERS)
 def test_other_writers_of_one_column(writer):
     rng = np.random.default_rng(list(writer.encode()))
@@ -137,6 +153,17 @@ def test_other_writers_of_one_column(writer):
         (101, "shifts", positions, [[[k]] for k in positions.tolist()]),
     ]:
         assert read(r, WRITERS[writer](column[:, None]), format, many=False) in (expected, None)
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("name", [None, "value"])
+@pytest.mark.parametrize("format", ELEMENT_FORMATS)
+def test_column_of_elements_from_pandas(format, name, index):
+    R = Ring(23)
+    elements = [R.zero, R.from_support([3, 20]), R.from_support([0, 1, 22])]
+    column = pd.Series([a.format(format) for a in elements], name=name)
+    found = read(23, column.to_csv(index=index), format)
+    assert found == [[], [3, 20], [0, 1, 22]] or (found is None and not name)
 
 
 @pytest.mark.parametrize("format", FORMATS)

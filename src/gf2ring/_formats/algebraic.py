@@ -4,6 +4,7 @@ import re
 
 from gf2ring._formats import elements
 from gf2ring._formats.elements import Request
+from gf2ring._formats.readers.expressions import NAME
 from gf2ring._formats.readers.formulas import VARIABLE, Formula
 from gf2ring._formats.readers.source import only
 from gf2ring._formats.readers.spelling import SUPERSCRIPTS
@@ -12,7 +13,7 @@ from gf2ring._formats.readers.tables import DIGITS, Row
 WORD = rf"{VARIABLE}|[xyzt]\d+"  # a word that could be a formula by itself
 # An operator that is no part of a number or a name, or a variable that ends a term.
 _SIGN = re.compile(
-    rf"""\+(?<![\d.][eE]\+) | \*(?!Z\(2\)) | \^(?<!Z\(2\)\^)(?!-1\ ?=) | [{SUPERSCRIPTS}]
+    rf"""\+(?<![\d.][eE]\+) | \*(?!Z\(2\)) | \^(?<!Z\(2\)\^) | [{SUPERSCRIPTS}]
       | (?<![\w.'"\\:@-])
         (?: [a-f]\ -\  | (?![a-fA-F]\b) ['"-]? {VARIABLE} ['"]?\ ?(?:[-\]}}),;]|\.?$))""",
     re.MULTILINE | re.VERBOSE,
@@ -21,7 +22,9 @@ _SIGN = re.compile(
 
 def is_shown(text: str) -> bool:
     """Whether a text holds a formula, and so is in none of the formats made of numbers."""
-    return not only(text, f"{DIGITS} \t\n,;()[]{{}}") and _SIGN.search(text) is not None
+    if only(text, f"{DIGITS} \t\n,;()[]{{}}"):
+        return False
+    return _SIGN.search(NAME.sub(",", text) if "=" in text or ":" in text else text) is not None
 
 
 def read(cell: Row, request: Request) -> int:

@@ -5,7 +5,8 @@ import string
 from functools import partial
 
 from gf2ring._formats.elements import Request, within_ring
-from gf2ring._formats.readers.source import BYTES, only
+from gf2ring._formats.readers.source import only
+from gf2ring._formats.readers.spelling import BYTES
 from gf2ring._formats.readers.tables import Row
 
 WORD = r"[a-fxz_\d]+|\D*\d\D*\d\w*"  # a word that could be digits, perhaps damaged or unknown
@@ -22,7 +23,8 @@ def digit_count(r: int) -> int:
 def _bytes(row: Row, r: int) -> bytes:
     if not row.bracket and len(row.line) == digit_count(r) and only(row.line, string.hexdigits):
         return bytes.fromhex(row.line)  # for speed alone
-    if row.bracket and not re.search(r"(?i)[a-fx]|\b0\d|\d{4}", row.line):
+    is_mixed = len({cell.lower().startswith("0x") for cell in row.cells}) > 1
+    if row.bracket and (is_mixed or not re.search(r"(?i)[a-fx]|\b0\d|\d{4}", row.line)):
         raise row.error(0, "these bytes may be decimal; write them as 0x13, or call from_bytes")
     digits: list[str] = []
     count = 0

@@ -38,10 +38,9 @@ def is_sorted(row: Row, r: int) -> bool:
 
 def is_shown(rows: list[Row], r: int) -> bool:
     """Whether these rows can only be positions, and not bits, bytes, words or shifts."""
-    if any(_PADDED.search(row.line) for row in rows):
-        return False
+    are_sorted = [is_sorted(row, r) for row in rows]  # first, as it names a cell that is no number
     is_table = len(rows) > 1 and len({len(row.cells) for row in rows}) == 1
-    if is_table and not all(is_sorted(row, r) for row in rows):
+    if (is_table and not all(are_sorted)) or any(_PADDED.search(row.line) for row in rows):
         return False
     return any(_is_plain(row, r) for row in rows)
 

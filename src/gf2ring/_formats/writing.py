@@ -16,7 +16,10 @@ def to_text(words: Words, r: int, name: str, word_bits: int | None, address: int
     registry.check(name, r, word_bits=word_bits, address=address)
     format = FORMATS[name]
     if isinstance(format, Element):
-        return "\n".join(format.write(value, r) for value in elements.to_ints(words))
+        lines = [format.write(value, r) for value in elements.to_ints(words)]
+        if len(lines) > 1 and lines[0] == "0":  # which is also how pandas heads a column
+            lines[0] = "0*x" if format.kind == "formula" else "00"
+        return "\n".join(lines)
     if isinstance(format, Matrix):
         if words.ndim > 3 or not words.size:
             raise ValueError(

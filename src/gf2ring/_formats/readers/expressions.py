@@ -19,7 +19,7 @@ from gf2ring._formats.readers.tables import Row
 
 _MAX_DEPTH = 8
 _NUMPY_LINE = 74  # the most characters in a line that numpy wraps
-_NAME = re.compile(
+NAME = re.compile(
     r"""(?:^|[,;]|\band\b)[ \t]*
         (?P<type> (?:(?!and\b)[^\W\d]\w*[ ]){0,4} )
         (?P<name> %\d+ | [^\W\d]\w* (?:\{\w+\}|[ ]\d+)? ) (?:\^-1|\^\{-1\})? (?:[ ]?\([^\W\d]+\))?
@@ -93,7 +93,7 @@ class Reader:
         if (filled := text.rstrip()).endswith(".") and not filled.endswith(".."):
             text = filled[:-1]  # the end of a sentence
         last = max(text.rfind("="), text.rfind(":"))
-        found = _NAME.finditer(source.text, start, start + last + 2) if last > 0 else ()
+        found = NAME.finditer(source.text, start, start + last + 2) if last > 0 else ()
         names = [name for name in found if text[name.start() - start] != FILLER]
         if not names:
             return self._table(start, text, self._above)
@@ -267,5 +267,8 @@ def all_cells(source: Source, above: Headings, r: int) -> Row:
     text = source.text[above.end :].rstrip()
     if not above.lines and only(text, f"{tables.DIGITS}abcdefxzABCDEFXZ@_ \t\n"):
         return Row(source, above.end, text, " ")
-    rows = list(leaves(Reader(source, above, "bits", r, is_single=False).read()))
-    return tables.join(rows or [Row(source, above.end, "", " ")])
+    node = Reader(source, above, "bits", r, is_single=False).read()
+    if isinstance(node, Group) and not node.is_lines:
+        cause = "this format holds one run of numbers, but here is another list or name"
+        raise source.error(node.items[-1].offset, cause)
+    return tables.join(list(leaves(node)) or [Row(source, above.end, "", " ")])

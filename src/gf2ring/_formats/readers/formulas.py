@@ -12,12 +12,12 @@ import re
 
 from gf2ring._formats import elements
 from gf2ring._formats.elements import Request
+from gf2ring._formats.readers.numbers import INT_DIGITS, residue
 from gf2ring._formats.readers.source import TextError, quote
 from gf2ring._formats.readers.spelling import FROM_SUPERSCRIPT, GREEK, SUPERSCRIPTS
 from gf2ring._formats.readers.tables import Row
 
 _MAX_DEPTH = 100
-_DIGITS_AT_ONCE = 600  # below the least limit that Python may put on int()
 
 _LETTER = "[A-Za-zΑ-Ωα-ωА-я]"
 VARIABLE = rf"(?:{_LETTER}(?:bar|_\d|_\{{\d\}}|[₀-₉])?|[$A-Z]\.\d|{'|'.join(GREEK)})"
@@ -45,17 +45,6 @@ _CONTEXT = re.compile(
     rf"|(?:∈|in|over)(?:R|(?:GF|F|Z)_?[2₂](?:\[[^\W\d]+\](?:/{_CYCLIC})?)?))",
     re.IGNORECASE,
 )
-
-
-def _residue(digits: str, r: int) -> int:
-    """Reduce a decimal integer of any length modulo r, in linear time."""
-    if len(digits) < _DIGITS_AT_ONCE:
-        return int(digits) % r
-    magnitude, value = digits.lstrip("-"), 0
-    for i in range(0, len(magnitude), _DIGITS_AT_ONCE):
-        chunk = magnitude[i : i + _DIGITS_AT_ONCE]
-        value = (value * pow(10, len(chunk), r) + int(chunk)) % r
-    return -value % r if digits[0] == "-" else value
 
 
 class Formula:
@@ -161,12 +150,12 @@ class Formula:
         if not (magnitude := power.lstrip("-0")):
             return [0]
         if len(value) == 1:
-            return [value[0] * _residue(power, self._r) % self._r]
+            return [value[0] * residue(power, self._r) % self._r]
         if power[0] == "-":
             raise self._source.error(start, "only x may have a negative power; call inverse()")
         if magnitude == "1" or not value:
             return value
-        self._spend(start, 4 * len(magnitude) if len(magnitude) < _DIGITS_AT_ONCE else 2**40)
+        self._spend(start, 4 * len(magnitude) if len(magnitude) < INT_DIGITS else 2**40)
         result = self._request.power(elements.sum_of_powers(value), int(magnitude))
         return elements.positions(result)
 
@@ -183,7 +172,7 @@ class Formula:
         self._take()
         if lowered and lowered[2] and self._kind == "power":
             raise self._unexpected_after_term()
-        return _residue(lowered[2] if lowered and lowered[2] else "1", self._r)
+        return residue(lowered[2] if lowered and lowered[2] else "1", self._r)
 
     def _first_variable(self, name: str) -> str:
         """With no power in sight, a word is a variable only if it could be nothing else."""

@@ -14,10 +14,10 @@ from gf2ring._formats.readers.tables import Row
 Kind = Literal["formula", "number", "positions", "bits", "bytes", "matrix"]
 
 _MOST_LINES = 30
-_EMPTY_ROWS = re.compile(r'[\s,;"]*\n')
+_EMPTY_ROWS = re.compile(r'[\s,;|"]*\n')
 _EMPTY_CELL = re.compile(r'(?m)^""$')  # CSV's row of one cell: data, unless a heading follows
 _DECLARATION = re.compile(r"(?i)sep=.|r *[=:] *(?P<r>[0-9]{1,10})")
-_RULE = re.compile(r"[-=_*~]{3,}|\|?(?: *:?-+:? *\|)+(?: *:?-+:?)?")
+_RULE = re.compile(r"[-=_*~]{3,}")
 _PROSE = re.compile(r"""[\s,;|&"']*[^\W\d][\w \t,;:.|&"'()/!?-]*""")
 _NO_PROSE = re.compile(rf"[{SUPERSCRIPTS}]|\w\(")
 _WORD = re.compile(r"[^\W\d]\w*(?:[-'/]\w+)*|\d[\w:./-]*")
@@ -26,7 +26,8 @@ _VALUES = {"true", "false", "nan", "inf", "none", "null", "na", "n/a", "o", "l"}
 _NUMBERED = re.compile(r"(\D*?)[ _.]?([0-9]{1,9})")
 _ENTRIES = {"", "v", "x", "var", "col", "column", "p", "pos", "position", "i", "idx", "index"}
 _ENTRIES |= {"bit", "coef", "coeff", "coefficient"}
-_LABELS = {"id", "no", "index", "key", "label", "name", "row", "unnamed: 0"}
+_LABELS = {"", "id", "no", "label", "name", "unnamed: 0"}
+_DOUBTFUL_LABELS = {"index", "key", "row"}  # beside one other column, these could be data
 _REMARKS = {"comment", "comments", "note", "notes", "remark", "remarks"}
 
 
@@ -53,7 +54,9 @@ def find(source: Source, r: int, data_word: str) -> Headings:
         if declared := _DECLARATION.fullmatch(line) or _DECLARATION.fullmatch(line.rstrip(",;")):
             if int(declared["r"] or r) != r:
                 raise source.error(at, f"the text is for r={declared['r']}, but the ring has r={r}")
-        elif not (_RULE.fullmatch(line) and (lines or "|" not in line)):
+        elif tables.MARKDOWN_RULE.fullmatch(line) and "|" in text[:at]:
+            return Headings(lines, end + 1)
+        elif not _RULE.fullmatch(line):
             are_data = _data_among_words(line, data_word)
             if are_data is None or (line.endswith(":") and text.find(":\n", end) > 0):
                 break
@@ -76,7 +79,9 @@ def _data_among_words(line: str, data_word: str) -> list[bool] | None:
         or re.fullmatch(data_word, word.split("-")[0]) is not None
         for word in words
     ]
-    if not any(are_data):
+    stems = [re.sub("[0-9]+", "0", word) for word in words]  # p10 is a name if p0 is
+    names = {stem for stem, is_data in zip(stems, are_data, strict=True) if not is_data}
+    if not any(are_data := [stem not in names for stem in stems]):
         return are_data
     are_bare = [is_data and word.isalnum() for word, is_data in zip(words, are_data, strict=True)]
     is_list = any(map(all, itertools.pairwise(are_bare))) or ": " in line
@@ -91,8 +96,12 @@ def _series(names: list[str]) -> tuple[str, list[int]] | None:
     return parts[0][1].lower(), [int(part[2]) for part in parts]
 
 
-def counts(cells: Iterable[str], first: int) -> bool:
+def counts(cells: Iterable[str], first: int = 0) -> bool:
     return all(cell == str(i) for i, cell in enumerate(cells, first))
+
+
+def is_numbering(cells: list[str]) -> bool:
+    return counts(cells) or counts(cells, 1)
 
 
 def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[Row]:
@@ -105,7 +114,7 @@ def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[R
         row
         for offset, line in headings.lines
         for row in tables.split(source, offset, line + "\n." * (separator == "\t"), separator)[:1]
-        if _is_header(row, width)
+        if _is_header(row, width, is_apart=offset + len(line) + 1 < headings.end)
     ]
     if headers and headers[0].offset < headings.lines[-1][0]:
         raise headers[0].error(0, f"more words stand under this header; {SAY_TITLE}")
@@ -115,32 +124,39 @@ def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[R
     advice = "remove it if it does, or else put brackets around"
     is_zero = first.line.startswith("0\n") or (first.line == "0" and len(rows) > 1)
     has_name = any(offset + len(line) + 1 == headings.end for offset, line in headings.lines)
-    if is_zero and width == 1 and kind in ("positions", "matrix") and not has_name:
+    are_digits = (len(cell) == 1 for row in rows for cell in row.cells)  # bits.py counts these
+    if is_zero and width == 1 and not has_name and not (kind == "bits" and all(are_digits)):
         raise first.error(0, f"this 0 may only number the column; {advice} the column")
     if width == 1 or len(rows) == 1:
         return rows
     labels = [row.cells[0] if row.cells else "" for row in rows]
     is_short = all(len(row.cells) == len(first.cells) + 1 for row in rows[1:])
-    if not labels[0] and counts(first.cells[1:], 0):
+    if not labels[0] and counts(first.cells[1:]):
         return _under(first, rows[1:], kind)
-    if counts(first.cells, 0) and is_short and counts(labels[1:], 0):
+    if counts(first.cells) and is_short and counts(labels[1:]):
         return _under(first, rows[1:], kind)
     if kind == "bits" and r in (width, sum(len(row.cells) for row in rows)):
         return rows  # no cell is spare
-    if counts(first.cells, 0) and len(first.cells) >= max(2, width - 1):
+    # Where only spaces part shifts, 1, 2, 3 are data: pandas counts from 0, and R quotes labels.
+    is_bare = kind == "matrix" and separator == " " and '"' not in first.line
+    may_number = counts if is_bare else is_numbering
+    if may_number(first.cells) and len(first.cells) >= max(2, width - 1):
         raise first.error(0, f"this row may only number the columns; {advice} each row")
-    is_bare = kind == "matrix" and separator == " " and '"' not in first.line  # R quotes labels
-    if counts(labels, 0) or (counts(labels, 1) and not is_bare):
+    if may_number(labels):
         raise first.error(0, f"the first column may only number the rows; {advice} each row")
     return rows
 
 
-def _is_header(row: Row, width: int) -> bool:
-    """A line of words is a header if it has a name for each column, or numbers its names."""
+def _is_header(row: Row, width: int, is_apart: bool) -> bool:
+    """Whether a line of words names columns, all or only some, and so is no title."""
     names = row.cells
-    fits = len(names) == width or (len(names) > width > 1 and row.separator != " ")
-    is_title = any(map(str.isdigit, names))
-    return len(names) > 1 and not is_title and (fits or _series(names[-2:]) is not None)
+    if len(names) < 2 or any(map(str.isdigit, names)):
+        return False
+    if len(names) == width or _series(names[-2:]):
+        return True
+    is_sentence = is_apart and len(names) < width and any(" " in name for name in names)
+    has_columns = row.separator != " " or names[0].lower() in _LABELS
+    return width > 1 and has_columns and not is_sentence
 
 
 def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
@@ -148,10 +164,11 @@ def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
     names = [name.lower() for name in header.cells]
     labels = [row.cells[0] if row.cells else "" for row in rows]
     is_short = all(len(row.cells) == len(names) + 1 for row in rows)
-    if is_short and (counts(labels, 0) or counts(labels, 1)):
+    if is_short and is_numbering(labels):
         names.insert(0, "")
     columns = [i for i, name in enumerate(names) if name not in _REMARKS]
-    if not names[0] or (names[0] in _LABELS and len(columns) > 2):
+    is_label = names[0] in _DOUBTFUL_LABELS and (len(columns) > 2 or is_numbering(labels))
+    if is_label or names[0] in _LABELS:
         del columns[0]
     data = [row.pick(columns) for row in rows]
     if len(columns) != 1:
@@ -160,8 +177,8 @@ def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
         if stem is None or (has_entries and stem not in _ENTRIES):
             raise header.error(
                 0,
-                "this header does not say that each row is data; remove it if each is, and "
-                f"transpose the table if each column is an element; {SAY_TITLE}",
+                "this header does not say that each row is data; keep only the columns of data, "
+                f"without it, and transpose them if each is an element; {SAY_TITLE}",
             )
         if kind != "positions" and order != sorted(order):
             raise header.error(0, "this header has its columns out of order; sort them")

@@ -23,6 +23,7 @@ GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,. '_]\d{3}){1,9}|-?\d+,0+(?:[eE][-+]?\d+
 # Halving with the decimal module's fast products has neither fault.
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX)
 _SMALL_BITS = 2048
+INT_DIGITS = 600  # below the least limit that Python may put on int()
 
 
 def whole_number(text: str, limit: int) -> int | None:
@@ -56,6 +57,11 @@ def whole_number(text: str, limit: int) -> int | None:
     return value
 
 
+def residue(digits: str, r: int) -> int:
+    """Reduce a decimal integer of any length modulo r, in linear time."""
+    return int(_EXACT.remainder(decimal.Decimal(digits), r)) % r
+
+
 def to_decimal(value: int) -> str:
     power = functools.cache(lambda bits: _EXACT.power(2, bits))
 
@@ -70,7 +76,7 @@ def to_decimal(value: int) -> str:
 
 
 def _from_decimal(digits: str) -> int:
-    if len(digits) < 600:  # below the least limit that Python may put on int()
+    if len(digits) < INT_DIGITS:
         return int(digits)
     power = functools.cache(lambda bits: _EXACT.power(2, bits))
 

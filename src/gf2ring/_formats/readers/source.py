@@ -4,10 +4,9 @@ import bisect
 import itertools
 import re
 
-from gf2ring._formats.readers import spelling
+from gf2ring._formats.readers.spelling import BYTES, plain_characters, plain_latex
 
 FILLER = "·"  # stands for the inside of brackets. A plain text has none, as it is spelt *
-BYTES = r"""b(?<![\w'"]b)(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")"""
 SAY_TITLE = "if the line is a title, put # before it"
 
 _COMMENT = re.compile(
@@ -50,7 +49,7 @@ class Source:
     """`raw` is the plain text. `text` is the same with spaces for comments and LaTeX's layout."""
 
     def __init__(self, text: str, has_comments: bool = True) -> None:
-        self.raw = self.text = spelling.plain_characters(text)
+        self.raw = self.text = plain_characters(text)
         self._joins: list[int] = []  # where a backslash and its line break were taken out
         self.closers: dict[int, int] = {}  # the offset of each bracket, and that of its partner
         self._openers: list[int] = []
@@ -60,8 +59,7 @@ class Source:
         if "\\" in self.text:
             self._join_continued_lines()
         self.has_latex = "\\" in self.text
-        if not re.search(BYTES, self.text[:300]):
-            self.text = spelling.plain_latex(self.text)
+        self.text = plain_latex(self.text)
 
     def _blank(self, comment: re.Match[str]) -> str:
         if comment["unclosed"] is not None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+BYTES = r"""b(?<![\w'"]b)(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")"""  # Python's literal
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "0123456789-")
 
@@ -21,10 +22,11 @@ _PLAIN = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3}\b)")
 
 _LATEX = re.compile(
-    r"""(?P<space> \$(?!\.\d) | \\[][(),;:! ] | \\(?=[{}]) | &(?=\ ?(?:=|\+|\\quad))
+    BYTES  # which stay as they are
+    + r"""| (?P<space> \$(?!\.\d) | \\[][(),;:! ] | \\(?=[{}]) | &(?=\ ?(?:=|\+|\\quad))
           | \\(?:left|right|[bB]igg?[lr]?|q?quad|[a-z]+style|nonumber|notag|hline|[a-z]+rule)\b
           | \\(?:begin|end)\{(?:align|equation|split|multline|gather)[a-z]*\*?\}
-          | \\(?:begin|end)\{(?:array|tabular)\}(?:\{[lcr|\ ]*\})? )
+          | \\(?:begin|end)\{(?:array|tabular|matrix|smallmatrix)\}(?:\{[lcr|\ ]*\})? )
       | \\(?P<matrix>begin|end)\{[a-zA-Z]{0,5}matrix\}
       | \\(?:math[a-z]+|text[a-z]*|bar|overline|Bold)\{(?P<styled>[\w-]+)\}
       | \\(?P<symbol>\\|[a-zA-Z]+)""",

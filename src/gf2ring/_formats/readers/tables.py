@@ -23,7 +23,7 @@ _SEPARATORS = {
 }
 _EMPTY = "this cell is empty; fill it, or remove it with its separator"
 _QUOTED = re.compile(r'"[^"\n]*"')
-_MARKDOWN_RULE = re.compile(r"(?=[ :|-]*$).*(?:---|:-|-:)")
+MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ :|-]*")
 
 
 class Row:
@@ -45,6 +45,7 @@ class Row:
                 return line.split()
             return [cell.strip() for cell in line.split(separator)] if line else []
         quote = '"' if '"' in line else "'"
+        csv.field_size_limit(max(csv.field_size_limit(), len(line)))
         reader = csv.reader(
             [line], delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
         )
@@ -161,7 +162,9 @@ def split(source: Source, offset: int, text: str, separator: str) -> list[Row]:
             filled = cells[: len(unquoted.rstrip(f" \t,;{separator}"))]
             rows.append(Row(source, start, filled, separator))
             padding.append(cells.count(separator, len(filled)) * (separator != " "))
-    if separator == "|" and len(rows) > 1 and _MARKDOWN_RULE.match(rows[1].line):
+    if separator == "|" and len(rows) > 1 and MARKDOWN_RULE.fullmatch("|" + rows[1].line):
+        if "---" not in rows[1].line and ":" not in rows[1].line:
+            raise rows[1].error(0, "this could be a rule or zero blocks; write --- or -1")
         del rows[1], padding[1]
     indent = min((len(row.line) - len(row.line.lstrip("\t")) for row in rows), default=0)
     for row in rows if indent else ():
