@@ -222,6 +222,7 @@ class BoundChains {
 
 const Submodule rare_module("rare", [](py::module_& m) {
   m.attr("SCORE_UNIT") = mdpc::kScoreUnit;
+  m.def("gathering_edges", &mdpc::gathering_edges);
   py::register_local_exception<mdpc::Paused>(m, "Paused");
   py::class_<BoundChains>(m, "Chains")
       .def(py::init<py::object, std::string_view, const py::object&, py::object, int>())

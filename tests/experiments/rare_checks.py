@@ -105,11 +105,11 @@ def shown(rate, low, high):
 
 
 def against_settings(folder):
-    """Compare with counts: the defaults, and the estimators when counts stop at 2^10 trials."""
+    """Compare with counts: the defaults, and the estimators alone, at less effort."""
     tallies = {"defaults": [], "estimators": []}
     for name, setting in settings():
         began, path, t = time.process_time(), file_of(folder, name, ".json"), setting["t"]
-        with mock.patch.object(_plan, "_TRIALS", (1, 1, 1)):
+        with mock.patch.multiple(_plan, _TRIALS=(1, 1, 1), MOST_EFFORT=1):
             out = file_of(folder, name + " estimators")
             tables = {"estimators": experiments.rare_dfr(**setting, seed=1, workers=1, out=out)}
         out = file_of(folder, name)

@@ -39,7 +39,7 @@ def quick():
 
 @pytest.fixture(scope="module")
 def floor():
-    return experiments.error_floor(**FLOOR, trials=4000, keys="fixed")
+    return experiments.error_floor(**FLOOR, trials=8000, keys="fixed")
 
 
 def assert_all_fail(examples, t, **options):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gf2ring import Ring, experiments, mdpc
-from gf2ring._core.rare import SCORE_UNIT, Chains
+from gf2ring._core.rare import SCORE_UNIT, Chains, gathering_edges
 from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _estimates as estimates
 from gf2ring.experiments._rare import _run
@@ -85,7 +85,10 @@ def test_features_against_their_definitions():
     sizes = np.abs(np.fft.fft(h.bits()))[..., 1:].max(axis=(1, 2))
     found = native.extremes(rows)[:, ::2]
     assert np.array_equal(found[:, :3], kinds[["overlap", "repeats", "key_overlap"]])
-    assert (np.abs(found[:, 3] + 0.5 - sizes) < 0.51).all()
+    edges = np.array(gathering_edges(d))
+    assert (edges[found[:, 3]] < sizes + 0.01).all() and (
+        sizes - 0.01 < edges[found[:, 3] + 1]
+    ).all()
 
 
 @pytest.mark.parametrize("feature", FEATURES)
@@ -99,6 +102,27 @@ def test_ladders_count_each_key_and_error_once(feature):
     levels = [run.advance()["levels"][0] for run in runs]
     mass = np.mean([2 ** x["log2"] * sum(x["cells"].values()) for x in levels])
     assert mass == pytest.approx(np.mean(largest == levels[0]["level"]), rel=0.3)
+
+
+@pytest.mark.parametrize("d", [15, 71])
+def test_compact_keys_are_reached_from_the_levels_above(d):
+    """All keys from a size of 0.93 d on fail, and so do all below once the descent has begun.
+
+    The descent must then give the densities. With levels one unit wide, it lost the keys that
+    have no position far out, and was 10 bits below counts for BGF at level 1.
+    """
+    r, edges, descends = 1019, gathering_edges(d), False
+
+    def judge(rows):
+        return descends | (np.take(edges, rows[:, 0]) >= 0.93 * d)
+
+    run = start(subject(r, d, 2, "fresh", 32, judge, algorithm="bf_max"), Task("gathering", 2), {})
+    run._lowest, densities = int(np.searchsorted(edges, 0.85 * d)), {}
+    while run.stage:
+        descends = run.stage not in ("begin", "climb")
+        run.advance(0)
+        densities.setdefault(run.height, run.density)
+    assert run.level == run._lowest and run.log2 == pytest.approx(densities[run.level], abs=2.5)
 
 
 def test_fragile_failures_get_their_full_weight():

@@ -1,5 +1,6 @@
 #include "simulation/rare/specimen_vartime.h"
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -11,12 +12,16 @@ namespace {
 
 constexpr double kRootScale = 1 << 12;
 
-uint32_t size_of_coefficient(std::array<int64_t, 2> sums) {
-  const auto x = static_cast<double>(sums[0]), y = static_cast<double>(sums[1]);
-  return static_cast<uint32_t>(std::sqrt(x * x + y * y) / kRootScale);
-}
-
 }  // namespace
+
+std::vector<double> gathering_edges(uint32_t d) {
+  const double gain = std::max(2.0, std::bit_width(d) / 2.4) / d;
+  std::vector<double> edges{0};
+  while (edges.back() < d - 0.25) {
+    edges.push_back(edges.back() + std::min(1.0, gain * (d - edges.back())));
+  }
+  return edges;
+}
 
 Mutator::Mutator(const Stream& stream, Feature feature, Generator& generator)
     : stream_(stream),
@@ -28,6 +33,7 @@ Mutator::Mutator(const Stream& stream, Feature feature, Generator& generator)
       sampler_(stream),
       problem_(stream.r, stream.blocks),
       roots_(moves_key() ? r_ : 0),
+      edges_(gathering_edges(d_)),
       counts_(r_) {
   for (uint32_t i = 0; i < roots_.size(); ++i) {
     const double angle = 2 * std::numbers::pi * i / r_;
@@ -46,8 +52,17 @@ Positions Mutator::block(const Specimen& specimen, uint32_t b) const {
   return Positions(specimen.key).subspan(b * d_, d_);
 }
 
+uint32_t Mutator::gathering_level(Sums sums) const {
+  const auto x = static_cast<double>(sums[0]), y = static_cast<double>(sums[1]);
+  const double size = std::sqrt(x * x + y * y) / kRootScale;
+  const auto whole = std::min(static_cast<size_t>(size), edges_.size() - 1);
+  if (whole + 1 == edges_.size() || size < edges_[whole + 1]) return static_cast<uint32_t>(whole);
+  const auto above = std::upper_bound(edges_.begin(), edges_.end(), size);
+  return static_cast<uint32_t>(above - edges_.begin()) - 1;
+}
+
 uint32_t Mutator::level_of(Sums sums) const {
-  if (feature_ == Feature::kGathering) return size_of_coefficient(sums);
+  if (feature_ == Feature::kGathering) return gathering_level(sums);
   return static_cast<uint32_t>(sums[0]);
 }
 
@@ -232,7 +247,7 @@ std::array<Extreme, 4> Mutator::extremes(const Specimen& specimen) {
         sums[0] += roots_[at][0], sums[1] += roots_[at][1];
       }
     }
-    for (const Sums& sums : spectrum) gathering.meet(size_of_coefficient(sums));
+    for (const Sums& sums : spectrum) gathering.meet(gathering_level(sums));
   }
   return {overlap, repeats, key_overlap, gathering};
 }

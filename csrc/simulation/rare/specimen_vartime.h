@@ -15,8 +15,13 @@ enum class Feature {
   kOverlap,     // the positions that the error shares with the word x^offset h_block
   kRepeats,     // the ones of h_block that have another one `offset` further on
   kKeyOverlap,  // the ones of h_block that have a one of h_other `offset` further on
-  kGathering,   // the size of h_block's Fourier coefficient at frequency `offset`, rounded down
+  kGathering,   // the size of h_block's Fourier coefficient at frequency `offset`
 };
+
+// The least size on each level of kGathering. Every key needs a move that takes it one level up.
+// Moving the position that is furthest out gains a few times 1 - size / d, and so the levels
+// narrow.
+std::vector<double> gathering_edges(uint32_t d);
 
 struct Specimen {
   uint32_t level = 0;
@@ -80,6 +85,7 @@ class Mutator {
   bool relocate(const Specimen& from, Specimen& to, uint32_t i, uint32_t level);
   Sums sums_after(const Specimen& specimen, uint32_t i, uint32_t position) const;
   uint32_t level_of(Sums sums) const;
+  uint32_t gathering_level(Sums sums) const;
   void meet_differences(Extreme& extreme, Positions a, Positions b, uint32_t first, uint32_t last);
 
   const Stream& stream_;
@@ -89,7 +95,8 @@ class Mutator {
   Sampler sampler_;
   Problem problem_;
   std::vector<std::array<int32_t, 2>> roots_;  // of unity, in fixed point, if the key moves
-  std::vector<uint32_t> counts_;               // for each difference; all zero between calls
+  std::vector<double> edges_;
+  std::vector<uint32_t> counts_;  // for each difference; all zero between calls
 };
 
 }  // namespace gf2ring::mdpc

@@ -7,6 +7,9 @@ _Rows = NDArray[np.uint32]
 
 SCORE_UNIT: float
 
+# The least size of a Fourier coefficient on each level.
+def gathering_edges(d: int, /) -> list[float]: ...
+
 class Paused(Exception): ...
 
 class Chains:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gf2ring._core.rare import gathering_edges
 from gf2ring._util.chances import Floats, log_choose, log_overlaps
 
 # In the order of the native enum, after the weight. A *cell* has a level for each of them.
@@ -59,7 +60,8 @@ def densities(code: Code, feature: str) -> Floats:
         logs += np.log(r / runs) - log_choose(r, d)
     else:
         tilts = np.geomspace(1e-3, 10 * d, 200)[:, None]
-        logs = (d * (np.log(i0e(tilts)) + tilts) - tilts * np.arange(d)).min(axis=0)
+        sizes = np.array(gathering_edges(d))
+        logs = (d * (np.log(i0e(tilts)) + tilts) - tilts * sizes).min(axis=0)
     return np.asarray(logs / math.log(2) + log2(marks(code, feature)))
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -198,53 +197,67 @@ class Ladder(_Descending):
         super().__init__(subject, task, hints, task.route)
         self._densities = densities(self._code, task.route)
         self._lowest = hints.get("lowest") or least_unusual(self._code, task.route)
+        # The way up: the level, log2 of its density and, for a key's feature, a sample of it.
+        self.height, self.density, self.climbers = 0, 0.0, self.chains
+        self.passes = 0
 
     def begin(self) -> str:
-        levels = self.finding["levels"]
-        for patience in _TRIALS_PER_FAILURE:
-            for level, density, keys in self._levels():
-                if levels and density < log2_sum(x["log2"] for x in levels) - FADED:
-                    break
-                if not levels:
-                    _, rows = self._count(level, keys, _PILOT_FAILURES, patience)
-                    if len(rows) < _PILOT_FAILURES:
-                        continue
-                share, rows = self._count(level, keys, 2 * self._size, 4 * patience)
-                if levels:
-                    self.record(level, density + share, rows)
-                elif len(rows):
-                    self.start(level, density + share, rows)
-            if levels:
-                return "step"
-        return ""
-
-    def _count(self, level: int, keys: Rows | None, wanted: int, each: int) -> tuple[float, Rows]:
-        index, weight = self.index(), self._task.weight
-        if keys is None:
-            tries, rows = self._native.draw(index, weight, level, True, wanted, each * wanted)
-        else:
-            tries, rows = self._native.redraw(index, keys, weight, wanted, each * wanted)
-        return log2_share(tries, len(rows), wanted), rows
-
-    def _levels(self) -> Iterator[tuple[int, float, Rows | None]]:
-        """Yield the levels, rising, with their densities and, for keys, a sample."""
+        self.height, self.passes = self._lowest - 1, self.passes + 1
         if self._feature == "overlap":
-            for level in range(self._lowest, len(self._densities)):
-                yield level, float(self._densities[level]), None
-            return
-        size, d = _CLIMBERS * self._size, self._code.d
-        level = math.isqrt(d) if self._feature == "gathering" else int(self._densities.argmax())
-        tries, keys = self._native.draw(self.index(), 0, level, False, size, 64 * size)
-        density = log2_share(tries, len(keys), size) + log2(marks(self._code, self._feature))
-        while len(keys) and level + 1 < len(self._densities):
-            _, gain, keys, weights = self.crossing(keys, True, False, size)
-            if not len(keys):
-                return
-            level, density = level + 1, density + gain
-            keys = self.resample(keys, weights, size)
-            keys, _ = self._native.mix(self.index(), keys, False, max(16, d // 2))
-            if level >= self._lowest:
-                yield level, density, keys
+            return "climb"
+        size, is_gathering = _CLIMBERS * self._size, self._feature == "gathering"
+        self.height = math.isqrt(self._code.d) if is_gathering else int(self._densities.argmax())
+        tries, self.climbers = self._native.draw(
+            self.index(), 0, self.height, False, size, 64 * size
+        )
+        places = marks(self._code, self._feature)
+        self.density = log2_share(tries, len(self.climbers), size) + log2(places)
+        return "climb"
+
+    def climb(self) -> str:
+        """Go one level up. Count there, if failures are common or were on a level below."""
+        levels, patience = self.finding["levels"], _TRIALS_PER_FAILURE[self.passes - 1]
+        if not self._rise() or self.density < log2_sum(x["log2"] for x in levels) - FADED:
+            self.climbers = self.climbers[:0]
+            return "step" if levels else "begin" if self.passes < len(_TRIALS_PER_FAILURE) else ""
+        if self.height < self._lowest or not (levels or self._is_common(patience)):
+            return "climb"
+        share, rows = self._count(2 * self._size, 4 * patience)
+        if levels:
+            self.record(self.height, self.density + share, rows)
+        elif len(rows):
+            self.start(self.height, self.density + share, rows)
+        return "climb"
+
+    def _rise(self) -> bool:
+        self.height += 1
+        if self.height >= len(self._densities):
+            return False
+        if self._feature == "overlap":
+            self.density = float(self._densities[self.height])
+            return True
+        if not len(self.climbers):
+            return False
+        size = _CLIMBERS * self._size
+        _, gain, keys, weights = self.crossing(self.climbers, True, False, size)
+        if not len(keys):
+            return False
+        keys, self.density = self.resample(keys, weights, size), self.density + gain
+        self.climbers, _ = self._native.mix(self.index(), keys, False, max(16, self._code.d))
+        return True
+
+    def _is_common(self, patience: int) -> bool:
+        """Whether about one error in `patience` fails. A short count rules most levels out."""
+        pilots = (1, 4 * patience), (_PILOT_FAILURES, patience)
+        return all(len(self._count(wanted, each)[1]) == wanted for wanted, each in pilots)
+
+    def _count(self, wanted: int, each: int) -> tuple[float, Rows]:
+        index, weight, most = self.index(), self._task.weight, each * wanted
+        if self._feature == "overlap":
+            tries, rows = self._native.draw(index, weight, self.height, True, wanted, most)
+        else:
+            tries, rows = self._native.redraw(index, self.climbers, weight, wanted, most)
+        return log2_share(tries, len(rows), wanted), rows
 
     def _growth(self) -> float:
         if self._feature != "overlap":

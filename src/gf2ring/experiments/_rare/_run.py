@@ -91,11 +91,13 @@ class Run:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def state(self) -> Json:
-        return self._attributes() | {"chains": self.chains.tolist()}
+        items = self._attributes().items()
+        return {name: x.tolist() if isinstance(x, np.ndarray) else x for name, x in items}
 
     def restore(self, state: Json) -> None:
-        vars(self).update({name: state.get(name, x) for name, x in self._attributes().items()})
-        self.chains = np.array(self.chains, np.uint32)
+        for name, fresh in self._attributes().items():
+            x = state.get(name, fresh)
+            setattr(self, name, np.array(x, np.uint32) if isinstance(fresh, np.ndarray) else x)
 
     def index(self) -> int:
         """Return a seed for one native call."""
