@@ -113,6 +113,7 @@ REFUSED = [
     (None, "id positions\n7 15 20 58\n8 14 19 60", "has 2 columns"),
     (None, "weight,positions\n\n3,15,20,58\n\n3,14,19,60", "line 1, column 1: this header"),
     (None, "5,21,1 004\n9,88,203", "line 1, column 6: .*thousands"),
+    ("support", "id,p0,p1\n7,3,20\n8\n9,4,5", "line 3, column 1: .*no data"),
     ("hex", "{0x13, 10}", "may be decimal"),
     ("readmemh_support", "radix=16;\nvector=0a,1f;", "line 2, column 8: .*another list or name"),
     ("readmemh_support", "[0a, 1f]\n[03, 04]", "line 2, .*another list or name"),

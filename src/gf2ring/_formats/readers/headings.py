@@ -186,4 +186,6 @@ def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
     if max(widths) > len(names) or max(len(row.cells) for row in data) < len(columns):
         cause = f"this header has {len(names)} columns, but the rows under it fill {max(widths)}"
         raise header.error(0, cause)
+    if bare := [row for row, kept in zip(rows, data, strict=True) if not kept.cells]:
+        raise bare[0].error(0, "this row has a label, but no data")
     return data
