@@ -68,6 +68,24 @@ def test_a_size_in_doubt_is_passed_over(pretend):
     assert found.r == 659 and "A smaller r may too" in found.reason
 
 
+@pytest.mark.parametrize("estimate", [-80, math.nan])
+def test_a_doubt_far_below_the_target_sends_the_search_back(pretend, estimate):
+    def cliff(r):
+        return -r / 200 if r < 800 else -40 if r < 850 else estimate
+
+    asked = pretend(cliff, lambda r: "doubt" * (r > 850))
+    search = _least_r._Search(USABLE, -30)
+    while r := search.next_size([773, 859]):
+        search.rates[r] = _least_r.rate_by_cause(r)
+    assert asked[:2] == [773, 859] and search.outcome()[0] == 821
+
+
+def test_a_steep_waterfall_is_not_overshot(pretend):
+    asked = pretend(lambda r: -(max(0, r - 400) ** 2) / 1000)
+    found = experiments.least_r(15, 18, dfr=2**-40, seed=1)
+    assert found.r == 613 and max(asked) < 1.1 * found.r
+
+
 def test_counts_confirm_the_size_and_refute_a_smaller_one(tmp_path):
     arguments = {"d": 15, "t": 18, "seed": 1, "threshold": "model", "iterations": 3}
     found = experiments.least_r(**arguments, dfr=2**-9, out=tmp_path / "r.csv")

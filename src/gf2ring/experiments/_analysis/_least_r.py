@@ -198,56 +198,72 @@ def evidence_of(rates: dict[int, Rate], goal: float) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["r", *terms, *sums])
 
 
+def _depth(log2_rate: float) -> float:
+    """A normal tail is about straight on this scale, and so is the waterfall."""
+    return math.sqrt(max(0.0, -log2_rate))
+
+
 class _Search:
-    """The secant method for log2(rate) against log(r), over the primes, within a bracket."""
+    """The secant method for the rate's depth against log(r), over the primes, within a bracket."""
 
     def __init__(self, primes: list[int], goal: float) -> None:
         self.primes, self.goal = primes, goal
         self.rates: dict[int, Rate] = {}  # in the order in which they were tried
 
-    def _bracket(self) -> tuple[int | None, int | None]:
-        """Return the largest size that is not shown to meet the target, and the least that is."""
-        met = [r for r, rate in self.rates.items() if meets(rate, self.goal)]
-        return max(self.rates.keys() - met, default=None), min(met, default=None)
-
     def _is_undecided(self, r: int) -> bool:
         """A search that misses failures errs low, so one that finds too many needs no trust."""
         return not (self.rates[r].reliable or self.rates[r].log2_low > self.goal)
 
+    def _seems_enough(self, r: int) -> bool:
+        """Far below the target, estimates are the hardest. So a doubt there points downwards."""
+        rate = self.rates[r]
+        return meets(rate, self.goal) or (self._is_undecided(r) and not rate.log2_dfr > self.goal)
+
+    def _bracket(self) -> tuple[int, int]:
+        """Return the indices of the ends of the first run of primes that may hold the answer."""
+        too_small = max((r for r in self.rates if not self._seems_enough(r)), default=0)
+        first = bisect.bisect_right(self.primes, too_small)
+        for r in sorted(r for r in self.rates if r > too_small):
+            if r > self.primes[first] or meets(self.rates[r], self.goal):
+                return first, self.primes.index(r) - 1
+            first += 1
+        return first, len(self.primes) - 1
+
     def next_size(self, starts: list[int]) -> int | None:
-        low, high = self._bracket()
-        first = bisect.bisect_right(self.primes, low or 0)
-        last = bisect.bisect_left(self.primes, high or math.inf) - 1
+        first, last = self._bracket()
         if first > last or sum(map(self._is_undecided, self.rates)) >= _UNDECIDED:
             return None
+        low, high = self.primes[first], self.primes[last]
         aim = starts[len(self.rates)] if len(self.rates) < len(starts) else self._secant()
-        if aim is None:
-            aim = math.sqrt(self.primes[first] * high) if high else 1.1 * self.primes[first]
-        # Steps that keep falling on one side double, so that a flat stretch is crossed quickly.
-        sides = [meets(rate, self.goal) for rate in reversed(self.rates.values())]
-        side, run = next(itertools.groupby(sides), (False, ()))
-        skipped = 2 ** max(0, len(list(run)) - 3) - 1
-        index = bisect.bisect_left(self.primes, aim)
-        index = min(index, last - skipped) if side else max(index, first + skipped)
-        return self.primes[min(max(index, first), last)]
+        # After three steps that fell on one side, halve the bracket. If it has no upper end yet,
+        # double the steps, so that a flat stretch is crossed quickly.
+        _, run = next(itertools.groupby(map(self._seems_enough, reversed(self.rates))), (0, ()))
+        slow_steps = max(0, len(list(run)) - 2)
+        if high >= max(self.rates, default=0):
+            first += 2**slow_steps // 2
+        elif aim is None or slow_steps:
+            aim = math.sqrt(low * high)
+        return self.primes[min(max(bisect.bisect_left(self.primes, aim or 1.1 * low), first), last)]
 
     def _secant(self) -> float | None:
         """Return the size at which the line through the two nearest rates meets the target."""
         seen = [(x.log2_dfr, r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
-        nearest = sorted(seen, key=lambda point: abs(point[0] - self.goal))
+        nearest = sorted(seen, key=lambda point: abs(_depth(point[0]) - _depth(self.goal)))
         # Two neighbours differ by little more than their noise, which would set the slope.
         for rate, r in nearest[1:]:
             near_rate, near = nearest[0]
-            slope = (rate - near_rate) / math.log(r / near)
-            if slope < 0 and abs(rate - near_rate) >= 2:
+            slope = (_depth(rate) - _depth(near_rate)) / math.log(r / near)
+            if slope > 0 and abs(rate - near_rate) >= 2:
                 margin = min(1.0, self.rates[near].log2_high - near_rate)
-                return near * math.exp(min((self.goal - margin - near_rate) / slope, math.log(2)))
+                rest = _depth(self.goal - margin) - _depth(near_rate)
+                return near * math.exp(min(rest / slope, math.log(2)))
         return None
 
     def outcome(self) -> tuple[int | None, str, str]:
         """Return r, the cause that binds, and the reason."""
-        (low, high), target = self._bracket(), f"2^{self.goal:.4g}"
-        last = high or low or 0
+        high = min((r for r, rate in self.rates.items() if meets(rate, self.goal)), default=None)
+        low = max((r for r in self.rates if r < (high or math.inf)), default=None)
+        last, target = high or low or 0, f"2^{self.goal:.4g}"
         rate = self.rates[last]
         cause = rate.cause or (self.rates[low].cause if low else "")
         found = f"2^{rate.log2_dfr:.1f} (2^{rate.log2_low:.1f} to 2^{rate.log2_high:.1f})"
