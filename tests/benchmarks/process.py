@@ -5,6 +5,8 @@ import sys
 import textwrap
 from typing import NamedTuple
 
+from .timing import clock
+
 MB = 1e6
 
 # VmHWM is the high-water mark of resident memory, which writing 5 to clear_refs resets.
@@ -17,9 +19,9 @@ def _resident(field):
 
 {setup}
 Path("/proc/self/clear_refs").write_text("5")
-_before, _start = _resident("VmRSS"), time.perf_counter()
+_before, _start = _resident("VmRSS"), time.{clock}()
 {statement}
-print(time.perf_counter() - _start, _resident("VmHWM") - _before, {value})
+print(time.{clock}() - _start, _resident("VmHWM") - _before, {value})
 """
 
 
@@ -32,7 +34,10 @@ class Usage(NamedTuple):
 def in_new_process(setup, statement, value="0", runs=1):
     """Run `setup`, measure `statement`, then evaluate `value`. Gives the least of `runs`."""
     script = _SCRIPT.format(
-        setup=textwrap.dedent(setup), statement=textwrap.dedent(statement), value=value
+        setup=textwrap.dedent(setup),
+        statement=textwrap.dedent(statement),
+        value=value,
+        clock=clock.__name__,
     )
     outputs = [subprocess.check_output([sys.executable, "-c", script]) for _ in range(runs)]
     figures = [map(float, output.split()[-3:]) for output in outputs]

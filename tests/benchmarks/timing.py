@@ -1,10 +1,15 @@
 """Timing that survives drift: the sides take turns in short slices, and the shortest counts."""
 
+import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import perf_counter
 
 SLICE_SECONDS = 1e-3
+# CPU time leaves out the waits on a busy machine. It is wrong for work on several cores or in
+# another process.
+BY_CPU_TIME = os.environ.get("GF2RING_BENCH_CLOCK") == "cpu"
+clock = time.process_time if BY_CPU_TIME else time.perf_counter
 
 
 @dataclass(eq=False)
@@ -43,9 +48,9 @@ class Runner:
         self.run_slice()  # warms caches and plans; for a very slow side it is the only sample
 
     def run_slice(self):
-        start = perf_counter()
+        start = clock()
         self._side.repeat(self._runs)
-        seconds = perf_counter() - start
+        seconds = clock() - start
         self.spent += seconds
         self.best = min(self.best, seconds / (self._runs * self._side.per))
         self._runs = max(1, round(SLICE_SECONDS / (self.best * self._side.per)))
