@@ -302,7 +302,8 @@ void bezout(Word* f, Word* u, Word* v, const Word* g, size_t count, size_t r) {
 // Long division. The dividend moves up into the remainder bit by bit, and the quotient follows it.
 void divide(Word* quotient, Word* remainder, const Word* a, const Word* b, size_t count, size_t r) {
   with_layout(r, [=](auto layout) {
-    constexpr size_t kRoom = decltype(layout)::kRoom, kGroup = group_for(kRoom);
+    // Longer elements wait in memory, and a step there waits for the stores of the one before.
+    constexpr size_t kRoom = decltype(layout)::kRoom, kGroup = kRoom > 2 ? 4 : group_for(kRoom);
     const size_t n = layout.words();
     const Vec one = broadcast(1);
     for (size_t first = 0; first < count; first += kGroup * kVecWords) {
@@ -325,6 +326,7 @@ void divide(Word* quotient, Word* remainder, const Word* a, const Word* b, size_
       for (size_t done = 0; done < r; ++done) {
         GF2RING_UNROLL
         for (size_t v = 0; v < kGroup; ++v) {
+          if (kRoom > 2 && first + v * kVecWords >= count) continue;
           auto& s = states[v];
           shift_in(s.rest, n, shl(s.moving[n - 1], layout.unused_bits()));
           Vec reached = zero();
