@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from gf2ring import _core
 from gf2ring._core import backend as native
+from gf2ring._core import plans
 
 settings.register_profile(
     "seeded",
@@ -27,6 +28,15 @@ def pytest_configure():
     copies = [copy for folder in folders if (copy := Path(folder, "gf2ring")).is_dir()]
     if copies and not copies[0].samefile(Path(_core.__file__).parent):
         raise pytest.UsageError(f"PYTHONPATH names {copies[0]}, but {_core.__file__} was imported")
+
+
+@pytest.fixture
+def tuning(request):
+    """Makes plans and kernels those of another CPU. Parametrize it indirectly."""
+    before = plans.tuning()
+    plans.set_tuning(request.param)
+    yield request.param
+    plans.set_tuning(before)
 
 
 @pytest.fixture(params=native.status(), scope="session")

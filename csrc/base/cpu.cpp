@@ -1,5 +1,6 @@
 #include "base/cpu.h"
 
+#include <atomic>
 #include <cstdio>
 
 #if defined(GF2RING_X86_64) && !defined(GF2RING_GNU_DIALECT)
@@ -115,14 +116,23 @@ CpuFeatures read_cpu_features() {
   return cpu;
 }
 
-bool cpu_is_intel() {
+static Tuning tuning_of_cpu() {
 #ifdef GF2RING_X86_64
-  static const bool intel = cpuid(0).ebx == 0x756e6547;  // "Genu", of "GenuineIntel"
-  return intel;
-#else
-  return false;
+  const uint32_t maker = cpuid(0).ebx, signature = cpuid(1).eax;
+  const uint32_t family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+  if (maker == 0x756e6547) return Tuning::intel;                   // "Genu", of "GenuineIntel"
+  if (maker == 0x68747541 && family == 0x1a) return Tuning::zen5;  // "Auth", of "AuthenticAMD"
 #endif
+  return Tuning::usual;
 }
+
+static std::atomic<Tuning>& chosen_tuning() {
+  static std::atomic<Tuning> chosen = tuning_of_cpu();
+  return chosen;
+}
+
+Tuning tuning() { return chosen_tuning().load(std::memory_order_relaxed); }
+void set_tuning(Tuning wanted) { chosen_tuning() = wanted; }
 
 bool cpu_runs(const CpuFeatures& cpu, Backend backend) {
   const bool avx2 = has_all(cpu.leaf1_ecx, kAvx2Leaf1) && has_all(cpu.leaf7_ebx, kAvx2Leaf7Ebx) &&

@@ -33,8 +33,12 @@ uint32_t darwin_version(const char* release);
 
 CpuFeatures read_cpu_features();
 
-// Whether Intel made this CPU. Only the speed of a plan depends on it.
-bool cpu_is_intel();
+// The CPUs on which another plan or kernel is faster than the usual one. No result depends on it.
+enum class Tuning { usual, intel, zen5 };
+
+// That of this CPU, unless a test or a benchmark has set another. Plans that exist keep theirs.
+Tuning tuning();
+void set_tuning(Tuning wanted);
 
 // Whether these features include all that the backend's compiler flags allow.
 bool cpu_runs(const CpuFeatures& cpu, Backend backend);

@@ -1,7 +1,9 @@
 // gf2ring._core.plans: what the planners chose, and the times that they predict.
+#include <algorithm>
 #include <cmath>
 
 #include "base/cache.h"
+#include "base/cpu.h"
 #include "bindings/common.h"
 #include "ring/inverse/inverse_methods.h"
 #include "ring/ksquare/ksquare.h"
@@ -39,9 +41,12 @@ const Submodule plans_module("plans", [](py::module_& m) {
   });
   m.def("product_prices",
         [](const Ring& ring) { return work_as_tuple(ProductPlanner(ring.backend()).prices()); });
-  m.def("for_intel", plans_for_intel);
-  m.def("set_for_intel", [](bool wanted) {
-    set_plans_for_intel(wanted);
+  static constexpr std::string_view kTunings[] = {"usual", "intel", "zen5"};
+  m.def("tuning", [] { return kTunings[static_cast<size_t>(tuning())]; });
+  m.def("set_tuning", [](std::string_view name) {
+    const auto found = std::ranges::find(kTunings, name);
+    if (found == std::end(kTunings)) throw py::value_error("no such tuning");
+    set_tuning(static_cast<Tuning>(found - kTunings));
     clear_cache();
   });
   m.def("lanes", [](const Ring& ring) { return product_kernels_for(ring.backend()).vec_words; });

@@ -1,4 +1,5 @@
 // BIKE and HQC at every level and version, and at sizes of no standard.
+#include "base/cpu.h"
 #include "cases.h"
 #include "schemes/bike/kem.h"
 #include "schemes/bike/layout.h"
@@ -184,6 +185,20 @@ void add_scheme_cases(Cases& cases, Backend backend) {
     add_one_key(cases, "BIKE", bike::make_kem(bike::version_5_1(*mdpc::find_level(1)), backend),
                 false);
     add_one_key(cases, "HQC", std::make_shared<hqc::Hqc>(0, 0, backend), true);
+  }
+  if (backend == Backend::avx512) {
+    // The cases above take one of its two forms of Keccak, and these take the other.
+    const Tuning own = tuning(), other = own == Tuning::zen5 ? Tuning::usual : Tuning::zen5;
+    const size_t first = cases.size();
+    add_kem(cases, "HQC in the other tuning", std::make_shared<hqc::Hqc>(0, 0, backend), 1);
+    for (size_t i = first; i < cases.size(); ++i) {
+      cases[i].body = [=, body = cases[i].body](Inputs& inputs) {
+        set_tuning(other);
+        const Data result = body(inputs);
+        set_tuning(own);
+        return result;
+      };
+    }
   }
   add_odd_sets(cases, backend);
   add_short_key(cases, backend);

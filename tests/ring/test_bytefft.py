@@ -10,12 +10,7 @@ from gf2ring._core import plans
 pytestmark = pytest.mark.skipif("avx512" not in gf2ring.backends(), reason="needs GFNI")
 
 
-@pytest.fixture(params=[False, True], ids=["amd", "intel"])
-def prices(request):
-    before = plans.for_intel()
-    plans.set_for_intel(request.param)
-    yield
-    plans.set_for_intel(before)
+both_prices = pytest.mark.parametrize("tuning", ["usual", "intel"], indirect=True)
 
 
 def columns(ring):
@@ -24,7 +19,8 @@ def columns(ring):
     return children[0][1][1] // 8 if name == "bytefft" else 0
 
 
-def test_every_number_of_columns(prices):
+@both_prices
+def test_every_number_of_columns(tuning):
     seen = set()
     for m in [*range(3, 36), 48, 49, 64, 65, 100, 129]:
         for extra in -700, 0, 1, 128 * m, 256 * m:  # the last is the most that may wrap around
@@ -42,6 +38,7 @@ def test_every_number_of_columns(prices):
     assert seen >= {*range(12, 33), 48, 64}
 
 
-def test_the_makers_have_their_own_prices(prices):
+@both_prices
+def test_the_makers_have_their_own_prices(tuning):
     multiplication = plans.product_prices(Ring(12323, backend="avx512")._native)[0]
-    assert (multiplication < 1) == plans.for_intel()
+    assert (multiplication < 1) == (tuning == "intel")

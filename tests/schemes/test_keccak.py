@@ -22,7 +22,8 @@ def run(backend, functions, steps):
 
 @pytest.mark.parametrize("function", FUNCTIONS)
 @pytest.mark.parametrize("together", [1, 2, 4, 8, 300])
-def test_every_length_over_two_blocks(backend, function, together):
+@pytest.mark.parametrize("tuning", ["usual", "zen5"], indirect=True)
+def test_every_length_over_two_blocks(backend, function, together, tuning):
     data = random.Random(1).randbytes(300)
     jobs = [((data[:n],), DIGEST_SIZES.get(function, 300 - n)) for n in range(300)]
     for start in range(0, 300, together):

@@ -11,7 +11,7 @@ namespace {
 constexpr int kXor3 = 0x96;
 constexpr int kChi = 0xD2;
 
-struct FewStates {
+struct Quarters {
   using Lane = __m256i;
   static constexpr size_t kWidth = 4;
 
@@ -37,13 +37,46 @@ struct FewStates {
   }
 };
 
-struct OneState : FewStates {
+struct FirstQuarter : Quarters {
   static constexpr size_t kWidth = 1;
 
   static GF2RING_INLINE Lane load(const uint64_t* p) { return constant(*p); }
   static GF2RING_INLINE void store(uint64_t* p, Lane a) {
     _mm_storel_epi64(reinterpret_cast<__m128i*>(p), _mm256_castsi256_si128(a));
   }
+};
+
+// Theta by sums of two, each next to its rotation. That is five more instructions a round, but a
+// Zen 5 runs it 7% faster.
+template <class Base>
+struct WithPlainSums : Base {
+  using typename Base::Lane;
+
+  static GF2RING_INLINE Lane theta_effect(Lane a, Lane b) {
+    return in_order(Base::xor2(a, Base::template rotate<1>(b)));
+  }
+  template <int n>
+  static GF2RING_INLINE Lane rotate_sum(Lane a, Lane b) {
+    const Lane sum = in_order(Base::xor2(a, b));
+    if constexpr (n == 0) return sum;
+    return Base::template rotate<n>(sum);
+  }
+
+ private:
+  static GF2RING_INLINE Lane in_order(Lane a) {
+#ifdef __AVX512F__  // and not its stand-ins
+    __asm__ __volatile__("" : "+v"(a));
+#endif
+    return a;
+  }
+};
+
+struct FewStates : Quarters {
+  using OnZen5 = WithPlainSums<Quarters>;
+};
+
+struct OneState : FirstQuarter {
+  using OnZen5 = WithPlainSums<FirstQuarter>;
 };
 
 struct ManyStates {

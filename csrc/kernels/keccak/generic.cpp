@@ -7,10 +7,12 @@
 //   rotate<n>(a)            to the left, for 0 < n < 64
 // In place of rotate it may supply two fused forms:
 //   theta_effect(a, b) = a ^ rotate<1>(b), rotate_sum<n>(a, b) = rotate<n>(a ^ b)
+// It may also name another such type, OnZen5, to take its place under that tuning.
 //
 // Every index is a constant, so that a machine with 32 vector registers holds the state in them.
 #include <utility>
 
+#include "base/cpu.h"
 #include "kernels/keccak/keccak.h"
 #include "vec.h"
 
@@ -46,6 +48,11 @@ class Rounds {
 
   static GF2RING_NOINLINE void stream(uint64_t* states, const keccak::Flow* flows, size_t count,
                                       size_t blocks) {
+    if constexpr (requires { typename Lanes::OnZen5; }) {
+      if (tuning() == Tuning::zen5) {
+        return Rounds<typename Lanes::OnZen5>::stream(states, flows, count, blocks);
+      }
+    }
     all_blocks(states, flows, count, blocks, std::make_index_sequence<kLanes>());
   }
 

@@ -1,7 +1,6 @@
 #include "ring/product/product_planner.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 
 #include "base/cpu.h"
@@ -67,13 +66,8 @@ double byte_leaf_operations(size_t n) {
 // Emerald Rapids, and llvm-mca's cycles for the FFT over GF(256).
 constexpr ProductWork kIntelAvx512Prices = {0.35, 0.167, 0.5, 0.6, 2};
 
-std::atomic<bool>& intel_choice() {
-  static std::atomic<bool> choice = cpu_is_intel();
-  return choice;
-}
-
 const ProductWork& prices_for(Backend backend) {
-  if (backend == Backend::avx512 && plans_for_intel()) return kIntelAvx512Prices;
+  if (backend == Backend::avx512 && tuning() == Tuning::intel) return kIntelAvx512Prices;
   return product_kernels_for(backend).prices;
 }
 
@@ -87,9 +81,6 @@ Step m4_ref_leaf(size_t words) {
 }
 
 }  // namespace
-
-bool plans_for_intel() { return intel_choice().load(std::memory_order_relaxed); }
-void set_plans_for_intel(bool wanted) { intel_choice() = wanted; }
 
 std::span<const ProductPlanner::Method> ProductPlanner::methods() {
   using P = ProductPlanner;

@@ -16,11 +16,6 @@ namespace gf2ring {
 using ProductMethods = size_t;
 constexpr size_t kMethodBase = 16, kMaxNamedLevels = 7;
 
-// Whether plans take the prices of Intel's CPUs, where a backend has such. They do on those CPUs.
-bool plans_for_intel();
-// For tests and benchmarks: sets that for later plans.
-void set_plans_for_intel(bool wanted);
-
 class ProductPlanner {
  public:
   // A way to multiply at one size.
