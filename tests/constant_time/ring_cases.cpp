@@ -186,6 +186,13 @@ void add_short_batches(Cases& cases, Backend backend, size_t r) {
     to_coefficients(ring, reinterpret_cast<uint8_t*>(out + 4 * kCount), a, 3);
     to_packed(ring, reinterpret_cast<uint8_t*>(out + 4 * kCount + r), a, 3, true);
   });
+  add("strings", [=](Word* out, auto a, auto b) {
+    const StringKernels& strings = string_kernels_for(backend);
+    strings.both(out, a, b, all);
+    Data bytes(all * kWordBits);
+    strings.unpack(bytes.data(), a, all);
+    out[2 * all] = strings.pack(out + all, bytes.data(), all);
+  });
   add("correlations", [=](Word* out, auto a, auto b) {
     batch::correlate(ring, reinterpret_cast<int64_t*>(out), a, b, 9);
     string_kernels_for(backend).sum_rows(out + 9 * r, a, kCount, n);
