@@ -142,6 +142,17 @@ def test_arrays_of_arguments(backend, r):
     assert ints(a[6, 0].ksquare(ks)) == squared[-6:]
 
 
+@pytest.mark.parametrize("r", [12, 47, 128])
+def test_many_more_arguments_than_steps(r):
+    xs, ks = sample(r, 40), np.random.default_rng(r).integers(-r, 2 * r, size=r + 1)
+    a = batch(Ring(r), xs)
+    expected = [integers.substitute(x, k % r, r) for x in xs for k in ks.tolist()]
+    assert a[:, None].substitute(ks).shape == (40, r + 1)
+    assert ints(a[:, None].substitute(ks)) == expected
+    assert ints(a.substitute(ks[:, None]).T) == expected
+    assert ints(a[-1].substitute(np.tile(ks, 40))) == expected[-r - 1 :] * 40
+
+
 def test_only_elements_with_a_negative_exponent_need_be_units():
     R = Ring(7)
     huge = [-(2**63), 2**70, -1, 0]

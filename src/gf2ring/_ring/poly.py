@@ -21,7 +21,7 @@ from gf2ring._ring.linalg import LinearAlgebra
 from gf2ring._ring.methods import method_index
 from gf2ring._ring.numpy_functions import apply_to_elements
 from gf2ring._ring.positions import integers, line_up, positions_in, residues, support, supports
-from gf2ring._ring.power import ksquares, power, powers, squarings_needed
+from gf2ring._ring.power import ksquares, power, powers, squarings_needed, substitutes
 from gf2ring._ring.words import (
     Words,
     at,
@@ -428,9 +428,7 @@ class Poly(Element):
         if _is_one_number(k):
             return self.substitute(integer("k", k))
         words, steps = self._line_up("k", residues(self.r, "k", k))
-        return self._like(
-            ring_algebra.substitute_each(self._native, words, steps, self._ring._threads)
-        )
+        return self._like(substitutes(self._native, self.r, words, steps, self._ring._threads))
 
     def conjugate(self) -> Self:
         """Return a(1/x), whose circulant is the transpose of a's."""

@@ -11,6 +11,8 @@ from gf2ring._core.ring_algebra import ksquare_each, substitute_each
 from gf2ring._ring.words import Words, ones
 
 _LONGEST_PLAIN_RUN = 64  # squarings; for more, a permutation is worth setting up
+_SHORT_WORDS = 2
+_SHARED_STEP = 32  # the average number of short elements to a step, from which sorting them pays
 
 
 def squarings_needed(r: int, order: int, k: int) -> int:
@@ -65,13 +67,37 @@ def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], thr
     rows, exponents = result.reshape(-1, result.shape[-1]), exponents.reshape(-1)
     if base.ndim > 1:
         base = base.reshape(rows.shape)
+    # Short products cost less than choosing their operands, so all are made and some are dropped.
+    by_masks = rows.shape[1] <= _SHORT_WORDS and exponents.dtype != object
+    if by_masks:
+        exponents = np.repeat(exponents, rows.shape[1]).reshape(rows.shape)
     for bit in range(int(exponents.max(initial=0)).bit_length()):
         if bit:
             base = native.square(base, 1, threads)
+        if by_masks:
+            mask = (-(exponents >> bit & 1)).view(np.uint64)
+            rows ^= (native.mul(rows, base, threads) ^ rows) & mask
+            continue
         chosen = np.flatnonzero(exponents >> bit & 1)
         factors = base.take(chosen, 0) if base.ndim > 1 else base
         rows[chosen] = native.mul(rows.take(chosen, 0), factors, threads)
     return result
+
+
+def substitutes(
+    native: NativeRing, r: int, words: Words, steps: NDArray[np.int64], threads: int
+) -> Words:
+    """Return a(x^k) for each k below r. Short neighbours with equal k share vectors."""
+    width = words.shape[-1]
+    if width > _SHORT_WORDS or steps.size < _SHARED_STEP * r:
+        return substitute_each(native, words, steps, threads)
+    order = np.argsort(steps.astype(np.uint8), None, "stable")
+    places = np.empty_like(order)
+    places[order] = np.arange(order.size)
+    if words.ndim > 1:
+        words = words.reshape(-1, width).take(order, 0)
+    found = substitute_each(native, words, steps.take(order), threads)
+    return found.take(places, 0).reshape(*steps.shape, width)
 
 
 def ksquares(
@@ -84,4 +110,6 @@ def ksquares(
     # Substitution needs no plan for each k, so it is the default when there are many k.
     table = np.array(needed if named else [pow(2, k, r) for k in needed], np.int64)
     arguments = table[places.ravel()].reshape(counts.shape)
-    return (ksquare_each if named else substitute_each)(native, words, arguments, threads)
+    if named:
+        return ksquare_each(native, words, arguments, threads)
+    return substitutes(native, r, words, arguments, threads)
