@@ -37,18 +37,21 @@ EACH_TERM = "flat.take(places)"  # an indexed access for each term of `sparse`
 EACH_ELEMENT = "flat.take(order)"
 INT = "int.from_bytes(data, 'little')"
 SHAKE = "shake(b'').digest(max(flat.nbytes, 136 * size))"  # at least a block for each element
+EACH_TEXT = "list(map(str, numbers))"
 GCD = "a.gcd()"
+NUMBER_FORMATS = {"octal": 8, "bits_hex": 16}  # with their bases
 
 ONE, BATCH = ("one",), ("batch",)
 
 CALL = "past r = 512 each element pays about 20 ns for a call"
 PYTHON = "a few microseconds of checks in Python, at any size"
-SHAPES = "Python spends about 10 microseconds on shapes, and a short batch takes less"
-DIVSTEPS = "a constant-time gcd takes 80 products or more, unless 2 is primitive"
+SHAPES = "Python spends 5 to 10 microseconds on shapes, and a short batch takes less"
+DIVSTEPS = "a constant-time gcd takes 2r divsteps, unless 2 is primitive"
 SINGLE_BITS = "up to r = 512 it moves one bit of eight elements at a time"
-ROTATIONS = "a secret rotation takes log r passes, and a short one 100 ns to set up"
-EQUALITY = "it adds and then weighs, so as not to stop at the first difference"
-TEXT = "Python reads or writes each element, or each term"
+ROTATIONS = "a secret rotation takes log r passes, unless r is long and the weight below 256"
+EQUALITY = "it reads every word, with no early exit, and a long 0 has to be made first"
+TEXT = "Python writes each element, or each term"
+READING = "Python reads each element or term, and passes over the text to account for all of it"
 
 
 @dataclass
@@ -60,6 +63,10 @@ class Operation:
     interfaces: tuple = ONE + BATCH
     max_r: float = math.inf
     reason: str = ""  # why the gap passes ALLOWED_GAP, where it does
+    odd_r: bool = False  # whether it needs one
+
+    def runs_at(self, r, interface):
+        return interface in self.interfaces and r <= self.max_r and (r % 2 or not self.odd_r)
 
 
 def chain(r):
@@ -92,7 +99,12 @@ OPERATIONS = [
     Operation("column * row", {PRODUCT: 1}, BATCH, reason=SHAPES),
     Operation("a.square()", {PASS: 1}, reason=CALL),
     Operation("a.shift(29)", {PASS: 1}, reason=CALL),
-    Operation("a.shift(ks)", {PASS: 1, EACH_ELEMENT: 1}, BATCH, reason=CALL),
+    Operation(
+        "a.shift(ks)",
+        {PASS: 1, EACH_ELEMENT: 1},
+        BATCH,
+        reason=CALL + ", and up to there it is a product",
+    ),
     Operation("a.conjugate()", {PASS: 1}, reason=CALL),
     Operation("a.ksquare(1000)", {PRODUCT: 1}, reason=SINGLE_BITS),
     Operation("a.substitute(41)", {PRODUCT: 1}, reason=SINGLE_BITS),
@@ -100,7 +112,10 @@ OPERATIONS = [
         "a.substitute(6)", {PRODUCT: 1}, reason=SINGLE_BITS + ", and then takes two permutations"
     ),
     Operation(
-        "a.substitute(ks)", {"a.substitute(41)": 1}, BATCH, reason="each k has its own permutation"
+        "a.substitute(ks)",
+        {"a.substitute(41)": 1},
+        BATCH,
+        reason="each k has its own permutation, which only many short elements can share",
     ),
     Operation("a.ksquare(ks)", {"a.substitute(ks)": 1}, BATCH),
     Operation("a ** 1000", {PRODUCT: 5, PASS: 9}, reason=PYTHON),
@@ -108,7 +123,7 @@ OPERATIONS = [
         "a ** ks",
         {PRODUCT: lambda r: math.log2(r) / 2, EACH_ELEMENT: math.log2},
         BATCH,
-        reason="numpy gathers and scatters the elements at each bit",
+        reason="numpy masks the products at each bit",
     ),
     Operation("a.coefficient(29)", {EACH_ELEMENT: 1}),
     Operation("a.coefficient(ks)", {EACH_ELEMENT: 1}, BATCH),
@@ -121,6 +136,12 @@ OPERATIONS = [
         reason="where the odd part of r is short, each step pays for a call",
     ),
     Operation("unit.inverse()", {PRODUCT: 3, "unit[0].inverse()": 1}, BATCH),
+    *(
+        Operation(
+            f"unit.inverse('fermat', {name!r})", {PRODUCT: chain}, ONE, 20_002, PYTHON, odd_r=True
+        )
+        for name in ("dgk", "shortest")
+    ),
     Operation("a / unit", {"unit.inverse()": 1, PRODUCT: 1}),
     Operation("a.is_unit()", {PRODUCT: chain}, reason=DIVSTEPS),
     Operation(GCD, {PRODUCT: chain}, reason=DIVSTEPS),
@@ -134,7 +155,7 @@ OPERATIONS = [
     Operation(
         "divmod(a, half)",
         {PRODUCT: 3},
-        reason="up to r = 512 it takes one bit at a time, and then allocates for Newton's steps",
+        reason="a batch up to r = 512 takes one bit at a time, and Newton's steps allocate",
     ),
     Operation("a.mul_sparse(sparse)", {PASS: weight}, reason=ROTATIONS),
     Operation("a.correlate(b)", {PRODUCT: 30, COUNTS: 1}),
@@ -250,15 +271,36 @@ OPERATIONS = [
         "mdpc.random_error(R, w, shape=shape, seed=1)", {"R.random(shape, weight=w, seed=1)": 2}
     ),
     Operation("pickle.loads(pickle.dumps(a))", {"pickle.loads(pickle.dumps(words))": 1}),
-    Operation("a.format('hex')", {"data.hex()": 1, "list(map(str, numbers))": 1}, reason=TEXT),
-    Operation("a.format('bits')", {BYTES: 2, "list(map(str, numbers))": 1}, reason=TEXT),
+    Operation("a.format('hex')", {"data.hex()": 1, EACH_TEXT: 1}, reason=TEXT),
+    Operation("a.format('bits')", {BYTES: 2, EACH_TEXT: 1}, reason=TEXT),
+    *(
+        Operation(f"a.format({name!r})", {INT: 1, "data.hex()": 1, EACH_TEXT: 1}, reason=TEXT)
+        for name in NUMBER_FORMATS
+    ),
+    Operation("monomials.format('shifts')", {EACH_TEXT: 1}, BATCH, reason=TEXT),
     Operation("sparse.format('support')", {"str(listed)": 1}, reason=TEXT),
     Operation("sparse.format('algebraic')", {"str(listed)": 1}, reason=TEXT),
     Operation(
-        "read(in_hex, 'hex')", {"[bytes.fromhex(line) for line in in_hex.split()]": 1}, reason=TEXT
+        "read(in_hex, 'hex')",
+        {"[bytes.fromhex(line) for line in in_hex.split()]": 1},
+        reason=READING,
     ),
-    Operation("read(as_lists, 'support')", {"json.loads(as_json)": 1}, reason=TEXT),
-    Operation("read(as_sums, 'algebraic')", {"json.loads(as_json)": 1}, reason=TEXT),
+    *(
+        Operation(
+            f"read(in_{name}, {name!r})",
+            {f"[int(line, {base}) for line in in_{name}.split()]": 1},
+            reason=READING,
+        )
+        for name, base in NUMBER_FORMATS.items()
+    ),
+    Operation(
+        "R.parse(as_shifts, 'shifts')",
+        {"list(map(int, as_shifts.split()))": 1},
+        BATCH,
+        reason=READING,
+    ),
+    Operation("read(as_lists, 'support')", {"json.loads(as_json)": 1}, reason=READING),
+    Operation("read(as_sums, 'algebraic')", {"json.loads(as_json)": 1}, reason=READING),
     Operation("a.circulant()", {"np.ones((r, r), np.uint8)": 1}, ONE, max_r=2000, reason=PYTHON),
     Operation("R.from_circulant(matrix)", {"matrix == matrix": 1}, ONE, max_r=2000, reason=PYTHON),
 ]
@@ -301,18 +343,21 @@ def operands(r, interface):
         "numbers": list(range(a.size)),
         "read": R.parse_many if shape else R.parse,
         "in_hex": a.format("hex"),
+        **{f"in_{name}": a.format(name) for name in NUMBER_FORMATS},
         "as_lists": sparse.format("support"),
         "as_sums": sparse.format("algebraic"),
         "as_json": json.dumps(sparse.support().tolist()),
     }
     if interface == "one":
         return names | {"value": int(a), "matrix": a.circulant() if r <= 2000 else None}
+    monomials = R.from_shifts(generator.integers(r, size=(n, n)))
     return names | {
         "square": a.reshape(n, n),
         "column": a[:n, None],
         "row": b[:n],
         "keys": sparse.reshape(-1, 2),
-        "monomials": R.from_shifts(generator.integers(r, size=(n, n))),
+        "monomials": monomials,
+        "as_shifts": monomials.format("shifts"),
         "triangle": (np.tril(a.reshape(n, n), -1) + R.eye(n))
         @ (np.triu(b.reshape(n, n), 1) + R.eye(n)),
         "mask": generator.random(shape) < 0.5,
@@ -344,7 +389,7 @@ def measure(r, race, pattern=""):
         names = operands(r, interface)
         for operation in OPERATIONS:
             wanted = re.search(pattern, f"{operation.statement} {interface}")
-            if not wanted or interface not in operation.interfaces or r > operation.max_r:
+            if not wanted or not operation.runs_at(r, interface):
                 continue
             statements = {operation.statement, PASS, *operation.floor}
             timers = {text: timeit.Timer(text, globals=names) for text in statements}
