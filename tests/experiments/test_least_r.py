@@ -1,7 +1,9 @@
 """The search for r, on made-up rates and against counts; and the search for a threshold."""
 
+import itertools
 import math
 import pickle
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -107,6 +109,7 @@ def test_counts_confirm_the_size_and_refute_a_smaller_one(tmp_path):
         ({"dfr": "2^-64"}, TypeError, "must be a number"),
         ({"dfr": 2**-256}, ValueError, "every decoder fails"),
         ({"dfr": 2**-80, "max_r": 500}, ValueError, "raise d or 'max_r'"),
+        ({"d": 5001, "t": 10**4}, ValueError, "above the limit"),
         ({"max_r": 36}, ValueError, "No prime"),
         ({"algorithm": ["bgf", "classic"]}, TypeError, "no list"),
         ({"errors": "N:5"}, TypeError, "'errors'"),
@@ -116,8 +119,15 @@ def test_counts_confirm_the_size_and_refute_a_smaller_one(tmp_path):
 def test_refusals(pretend, arguments, error, message):
     asked = pretend(CURVES["a waterfall"])
     with pytest.raises(error, match=message):
-        experiments.least_r(15, 18, **{"dfr": 2**-10, "seed": 1} | arguments)
+        experiments.least_r(**{"d": 15, "t": 18, "dfr": 2**-10, "seed": 1} | arguments)
     assert not asked
+
+
+def test_a_search_of_years_is_refused(monkeypatch):
+    ticks = itertools.count()  # so 4 trials take ten seconds, and 8 sizes 2e7 trials each
+    monkeypatch.setattr(_least_r, "time", SimpleNamespace(process_time=lambda: 10 * next(ticks)))
+    with pytest.raises(ValueError, match="roughly 13 years of CPU"):
+        experiments.least_r(15, 18, dfr=2**-30, seed=1)
 
 
 @pytest.mark.parametrize("by_step", [False, True])

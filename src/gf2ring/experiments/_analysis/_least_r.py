@@ -7,7 +7,9 @@ import html
 import itertools
 import math
 import numbers
+import time
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from gf2ring import mdpc
@@ -27,7 +29,9 @@ if TYPE_CHECKING:
 
 _REACH = 16  # the default max_r, as a multiple of the size at which half of the trials fail
 _UNDECIDED = 3  # the unreliable sizes after which the search ends
-_USUAL_SIZES = 8  # how many a search tries, for the progress bar
+_USUAL_SIZES = 8  # how many a search tries
+_USUAL_TRIALS = 2e7  # about as many take the time of a rate that is too small to count
+_TOO_LONG = timedelta(days=365)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -100,7 +104,8 @@ def least_r(
         A `LeastR`.
 
     Raises:
-        ValueError: If no decoder at all could meet the target by ``max_r``.
+        ValueError: If no decoder at all could meet the target by ``max_r``, or if the search
+            would take over a year of CPU time.
 
     Warns:
         UserWarning: If there is no r, because the rate stays too high or is not reliable.
@@ -133,6 +138,16 @@ def least_r(
 
         return least_where(is_below, start, limit, growth)
 
+    if d * t > MAX_R:
+        raise ValueError(f"With d={d} and t={t}, r would be about d t, above the limit of {MAX_R}.")
+    typical = min(limit, max(smallest, d * t))
+    cost = _expected_time(typical, d, t, options(typical), goal)
+    if cost > _TOO_LONG:
+        raise ValueError(
+            f"With d={d} and t={t}, the search would take roughly {cost.days / 365:.0f} years of "
+            "CPU time. Take a smaller code, a quicker decoder or a higher 'dfr'."
+        )
+
     # No decoder gets near r = d t / 2. Two points of the waterfall give the first line.
     top = first_below(1 / 2, min(limit, max(smallest, d * t // 2)), 1.25) or limit
     limit = min(limit, _REACH * top) if max_r is None else limit
@@ -144,7 +159,7 @@ def least_r(
     with progress_bar(_USUAL_SIZES, 0, "sizes", progress) as bar:
         while (r := search.next_size(starts)) is not None:
             bar.total = max(bar.total, bar.n + 1)
-            bar.set_postfix_str(f"trying r = {r}", refresh=bar.n > 1)
+            bar.set_postfix_str(f"trying r = {r}; roughly {cost} of CPU in all", refresh=bar.n > 1)
             search.rates[r] = rate_by_cause(r, d, t, target=2.0**goal, **where, **options(r))
             bar.update()
         bar.total = bar.n
@@ -153,6 +168,18 @@ def least_r(
         warn(reason)
     decoder = None if r is None else mdpc.Decoder(r, d, t, **options(r))
     return LeastR(r, cause, evidence_of(search.rates, goal), reason, decoder)
+
+
+def _expected_time(r: int, d: int, t: int, options: dict[str, Any], goal: float) -> timedelta:
+    """Estimate a search's CPU time, to within a factor of a few, from the pace of trials at r."""
+    for trials in (4**power for power in itertools.count()):
+        start = time.process_time()
+        count(r, d, t, trials=trials, seed=0, workers=1, progress=False, **options)
+        seconds = time.process_time() - start
+        if trials > 1 and seconds >= 0.05:  # the first call pays for imports
+            break
+    needed = _USUAL_SIZES * min(_USUAL_TRIALS, 64 * 2**-goal)
+    return timedelta(seconds=math.ceil(needed * seconds / trials))
 
 
 def log2_target(dfr: object) -> float:
