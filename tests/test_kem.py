@@ -5,7 +5,6 @@ import os
 import pickle
 import pickletools
 import random
-import signal
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,7 @@ import pytest
 
 from gf2ring import bike, hqc
 from gf2ring._core import backend as native
+from signals import assert_stops
 
 SCHEMES = {
     "bike-5.2": (bike.KEM, "5.2"),
@@ -178,27 +178,11 @@ def test_several_threads_with_small_stacks(make):
     assert all(all(map(np.array_equal, result, expected)) for result in results)
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
 def test_a_signal_stops_a_batch(make):
     kem = make(5, backend="portable")
     pk = kem.keygen().public_key
-    calls = []
-
-    def stop_at_the_third(*_):
-        """A batch that ignored signals would call this once, after its end."""
-        calls.append(None)
-        if len(calls) == 3:
-            raise KeyboardInterrupt
-
     randomness = bytes(20_000 * kem.sizes.encaps_randomness)
-    usual = signal.signal(signal.SIGALRM, stop_at_the_third)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.1, 0.05)
-            kem.encaps_many(pk, 20_000, randomness)
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, usual)
+    assert_stops(lambda: kem.encaps_many(pk, 20_000, randomness))
 
 
 def test_one_operation_needs_under_a_megabyte_of_scratch(make, backend):

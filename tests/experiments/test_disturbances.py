@@ -13,7 +13,8 @@ from experiments.helpers import counts, rows_in, toy
 from gf2ring import experiments
 
 TRIALS = 16000
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows protects an open file")
+removes = pytest.mark.skipif(os.name == "nt", reason="Windows cannot delete or rename an open file")
+needs_flock = pytest.mark.skipif(os.name == "nt", reason="needs flock")
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def replace(out, lines=None):
 @pytest.mark.parametrize(
     "save",
     [
-        replace,
+        pytest.param(replace, marks=removes),
         lambda out: pd.read_csv(out).to_csv(out),
         lambda out: pd.read_csv(out).iloc[:, ::-1].to_csv(out, index=False, sep=";"),
         lambda out: out.write_text(out.read_text().replace(",", "\t")),
@@ -74,9 +75,9 @@ def test_saved_again(out, save, recwarn):
 @pytest.mark.parametrize(
     "lose",
     [
-        os.remove,
-        lambda out: out.rename(out.with_name("backup")),
-        lambda out: replace(out, 1),
+        pytest.param(os.remove, marks=removes),
+        pytest.param(lambda out: out.rename(out.with_name("backup")), marks=removes),
+        pytest.param(lambda out: replace(out, 1), marks=removes),
         lambda out: pd.read_csv(out)[:2].to_csv(out),
     ],
     ids=["rm", "mv", "a stale copy", "a stale copy, in place"],
@@ -87,6 +88,7 @@ def test_lost_rows_are_put_back(out, lose):
     assert pd.read_csv(out).trials.sum() == TRIALS
 
 
+@removes
 @pytest.mark.parametrize("fate", ["overwritten", "folder gone"])
 def test_a_file_that_cannot_go_on_is_rescued(out, tmp_path, monkeypatch, fate):
     def spoil(out):
@@ -104,6 +106,7 @@ def test_a_file_that_cannot_go_on_is_rescued(out, tmp_path, monkeypatch, fate):
     assert fate == "folder gone" or out.read_text() == "my notes\n"
 
 
+@removes
 def test_deleted_after_the_last_row_of_a_run_that_fails(out):
     def stop(out):
         out.unlink()
@@ -121,6 +124,7 @@ def refuse_locks(monkeypatch, number):
     monkeypatch.setattr("fcntl.flock", flock)
 
 
+@needs_flock
 @pytest.mark.parametrize("number", [524, errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
 def test_a_file_system_without_locks(out, monkeypatch, number):
     refuse_locks(monkeypatch, number)
@@ -131,6 +135,7 @@ def test_a_file_system_without_locks(out, monkeypatch, number):
     assert list(out.parent.iterdir()) == [out]
 
 
+@needs_flock
 def test_other_faults_name_the_file(out, monkeypatch):
     out.symlink_to(out)
     with pytest.raises(OSError, match="symbolic links.*dfr.csv"):

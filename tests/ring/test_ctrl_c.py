@@ -1,41 +1,16 @@
 """The slowest methods, at the largest sizes, run signal handlers as they go."""
 
-import signal
-
 import numpy as np
 import pytest
 
 from gf2ring import Ring
-
-pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
+from signals import assert_stops
 
 R = 4194187  # a prime with 2 primitive
 
 
 def dense(backend, **methods):
     return Ring(R, backend=backend, **methods).random(seed=1)
-
-
-def assert_stops(function):
-    """Signals that arrive during a native call merge into one, unless the call polls for them."""
-    handled = 0
-
-    def handler(*_):
-        nonlocal handled
-        handled += 1
-        if handled >= 2:  # again and again, since a garbage collector's callback may swallow one
-            raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGPROF, handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            try:
-                signal.setitimer(signal.ITIMER_PROF, 0.02, 0.02)
-                function()
-            finally:
-                signal.setitimer(signal.ITIMER_PROF, 0)
-    finally:
-        signal.signal(signal.SIGPROF, previous)
 
 
 @pytest.mark.parametrize("method", ["euclid", "brunner", "kobayashi", "blinded", "bernstein_yang"])
