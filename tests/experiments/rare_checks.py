@@ -104,12 +104,17 @@ def shown(rate, low, high):
     return f"{rate:.1f} ({low:.1f} to {high:.1f})"
 
 
+def estimators_alone():
+    """Counts stop at 2^10 trials. To keep the checks short, the effort is raised only once."""
+    return mock.patch.multiple(_plan, _TRIALS=(1, 1, 1), MOST_EFFORT=1)
+
+
 def against_settings(folder):
-    """Compare with counts: the defaults, and the estimators alone, at less effort."""
+    """Compare with counts: the defaults, and the estimators alone."""
     tallies = {"defaults": [], "estimators": []}
     for name, setting in settings():
         began, path, t = time.process_time(), file_of(folder, name, ".json"), setting["t"]
-        with mock.patch.multiple(_plan, _TRIALS=(1, 1, 1), MOST_EFFORT=1):
+        with estimators_alone():
             out = file_of(folder, name + " estimators")
             tables = {"estimators": experiments.rare_dfr(**setting, seed=1, workers=1, out=out)}
         out = file_of(folder, name)
@@ -147,7 +152,8 @@ def against_published(folder):
     passed = True
     for setting, failures, trials in PUBLISHED:
         began, name = time.process_time(), f"d = {setting['d']}, r = {setting['r']}"
-        found = rate_by_cause(**setting, seed=1, workers=1, out=file_of(folder, name))
+        with estimators_alone():
+            found = rate_by_cause(**setting, seed=1, workers=1, out=file_of(folder, name))
         rate, low, high = ends(failures, trials)
         meets = found.log2_low <= high and low <= found.log2_high
         print(
