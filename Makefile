@@ -5,7 +5,9 @@ BIN := $(VENV)/bin
 PY := $(BIN)/python
 # Exact versions, so that no one else's release breaks a clone. `make pins` renews them.
 CONSTRAINTS ?= constraints.txt
-PIP_INSTALL := $(PY) -m pip install --quiet --constraint $(CONSTRAINTS)
+# Set in the environment, they also hold for the tools with which pip builds a source package.
+PIP_INSTALL := PIP_CONSTRAINT=$(CONSTRAINTS) PIP_BUILD_CONSTRAINT=$(CONSTRAINTS) \
+  $(PY) -m pip install --quiet
 
 export PATH := $(PATH):$(abspath $(BIN))
 
@@ -49,8 +51,7 @@ $(PY):
 	$(PYTHON) -m venv $(VENV)
 
 # pip only points at src. The extension module is built below.
-EDITABLE := SKBUILD_WHEEL_CMAKE=false SKBUILD_EDITABLE_MODE=inplace $(PIP_INSTALL) \
-  --no-build-isolation --editable
+EDITABLE := SKBUILD_WHEEL_CMAKE=false SKBUILD_EDITABLE_MODE=inplace $(PIP_INSTALL) --editable
 
 $(VENV)/.editable: pyproject.toml $(CONSTRAINTS) | $(PY)
 	$(PIP_INSTALL) scikit-build-core pybind11 \
