@@ -10,6 +10,7 @@ from gf2ring._formats.readers.source import Source
 from gf2ring._formats.readers.tables import Row
 
 _COUNT = re.compile("[0-9]{1,10}")
+_DASHES = {"-", "--"}  # a zero block in IEEE 802.11, and in LaTeX
 _SEVERAL = re.compile(r"[0-9]{1,10}(?: *[,&+] *[0-9]{1,10})+")
 
 
@@ -22,6 +23,8 @@ def read(source: Source, above: Headings, request: Request) -> Words:
         if len(row.cells) != width or not width:
             cause = f"the first row has {width} entries, but this one has {len(row.cells)}"
             raise row.error(0, cause + "; a zero block is -1")
+        if not row.bracket and set(row.cells) <= _DASHES:
+            raise row.error(0, "this could be a rule or zero blocks; remove it, or write -1")
         values += [_block(row, index, r) for index in range(width)]
     return elements.to_words(values, r).reshape(len(rows), width, -1)
 
@@ -54,7 +57,7 @@ def _block(row: Row, index: int, r: int) -> int:
         if len(set(shifts)) < len(shifts):
             raise row.error(index, "a shift is repeated in this cell")
     else:
-        shifts = [-1 if cell in ("-", "--") else row.number(index, r)]  # as IEEE 802.11, LaTeX
+        shifts = [-1 if cell in _DASHES else row.number(index, r)]
     if shifts != [-1] and not all(0 <= shift < r for shift in shifts):
         cause = f"a shift must be from 0 to {r - 1}, or -1 for a zero block"
         raise row.error(index, cause + "; R.from_shifts reduces larger ones modulo r")

@@ -24,6 +24,7 @@ _SEPARATORS = {
 _EMPTY = "this cell is empty; fill it, or remove it with its separator"
 _QUOTED = re.compile(r'"[^"\n]*"')
 MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[ :|-]*")
+_SURE_RULE = re.compile(r"(?=.*(?:---|:-|-:))[ :|-]*")  # shorter dashes could be zero blocks
 
 
 class Row:
@@ -162,9 +163,7 @@ def split(source: Source, offset: int, text: str, separator: str) -> list[Row]:
             filled = cells[: len(unquoted.rstrip(f" \t,;{separator}"))]
             rows.append(Row(source, start, filled, separator))
             padding.append(cells.count(separator, len(filled)) * (separator != " "))
-    if separator == "|" and len(rows) > 1 and MARKDOWN_RULE.fullmatch("|" + rows[1].line):
-        if "---" not in rows[1].line and ":" not in rows[1].line:
-            raise rows[1].error(0, "this could be a rule or zero blocks; write --- or -1")
+    if separator == "|" and len(rows) > 1 and _SURE_RULE.fullmatch(rows[1].line):
         del rows[1], padding[1]
     indent = min((len(row.line) - len(row.line.lstrip("\t")) for row in rows), default=0)
     for row in rows if indent else ():
