@@ -162,6 +162,9 @@ def test_refused(format, text, message):
         (None, "The key\n\n0\n5\n21", "line 3, column 1: this 0 may only number the column"),
         (None, 'position\n""\n5\n21', "line 2, column 1: this cell is empty"),
         (None, '"5"\n""\n"21"', "line 2, column 1: this cell is empty"),
+        (None, "3\n5 21 40", "line 1, column 1: .*a size or a count"),
+        ("support", "3\n5,21,40", "line 1, column 1: .*a size or a count"),
+        (None, "# type: int32 matrix\n# ndims: 2\n 1 3\n  5\n  21\n  40", "line 4, .*a size"),
         ("bits", "1\n\n0\n1", "a column needs all 613 coefficients"),
     ],
 )

@@ -42,9 +42,14 @@ def lines(node: Node, format: Element, request: Request) -> Node:
     if format.kind == "number":
         raise rows[1].error(0, f"{elements.SAY_MANY}, or join the lines if they are one number")
     joined = tables.join(rows)
-    if format.kind == "positions" and not (_go_on(rows) or support.is_sorted(joined, r)):
+    if format.kind != "positions" or _go_on(rows):
+        return joined
+    if not support.is_sorted(joined, r):
         cause = "these lines could be one list or several; put brackets around them if they are "
         raise rows[1].error(0, cause + "one, or else call parse_many or load_many")
+    if lone := [row for row in rows[:-1] if len(row.cells) == 1]:  # no list is wrapped so
+        cause = "a number alone on its line may belong to a size or a count; remove that, "
+        raise lone[0].error(0, cause + "or put brackets around the list")
     return joined
 
 
