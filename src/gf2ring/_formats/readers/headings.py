@@ -166,9 +166,9 @@ def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
     is_short = all(len(row.cells) == len(names) + 1 for row in rows)
     if is_short and is_numbering(labels):
         names.insert(0, "")
-    columns = [i for i, name in enumerate(names) if name not in _REMARKS]
+    columns = [i for i, name in enumerate(names) if not name or name not in _LABELS | _REMARKS]
     is_label = names[0] in _DOUBTFUL_LABELS and (len(columns) > 2 or is_numbering(labels))
-    if is_label or names[0] in _LABELS:
+    if is_label or not names[0]:
         del columns[0]
     data = [row.pick(columns) for row in rows]
     if len(columns) != 1:
