@@ -28,10 +28,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _REACH = 16  # the default max_r, as a multiple of the size at which half of the trials fail
+_LAST_WATERFALL = 64  # how far that size is looked for, as a multiple of d t
 _UNDECIDED = 3  # the unreliable sizes after which the search ends
 _USUAL_SIZES = 8  # how many a search tries
 _USUAL_TRIALS = 2e7  # about as many take the time of a rate that is too small to count
 _TOO_LONG = timedelta(days=365)
+
+
+class OutOfReachError(ValueError):
+    """No size will do for these weights."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,7 +95,8 @@ def least_r(
         t: The weight of the error.
         dfr: The target, such as ``2**-64``.
         seed: A non-negative integer, which fixes the result.
-        max_r: The largest size to try. By default, 16 times that at which half of the trials fail.
+        max_r: The largest size to try. By default, 16 times that at which half of the trials fail,
+            or 64 d t if more than half fail up to there.
         out: A CSV file that saves the work. The same call resumes, and `load` reads it.
         workers: As for `dfr`.
         executor: As for `dfr`.
@@ -149,8 +155,9 @@ def least_r(
         )
 
     # No decoder gets near r = d t / 2. Two points of the waterfall give the first line.
+    limit = min(limit, _LAST_WATERFALL * d * t) if max_r is None else limit
     top = first_below(1 / 2, min(limit, max(smallest, d * t // 2)), 1.25) or limit
-    limit = min(limit, _REACH * top) if max_r is None else limit
+    limit = min(MAX_R, _REACH * top) if max_r is None and top < limit else limit
     refuse_hopeless(limit, d, t, blocks, goal)
     search = _Search(primitive_primes(smallest, limit), goal)
     starts = [top, first_below(1 / 128, top, 1.02) or limit]
@@ -200,7 +207,7 @@ def refuse_hopeless(r: int, d: int, t: int, blocks: int, goal: float) -> None:
     its sum with that word. At most one of the two is decoded.
     """
     if t >= d and (least := log_overlaps(blocks * r, 2 * d, t)[d] / math.log(2) - 1) > goal:
-        raise ValueError(
+        raise OutOfReachError(
             f"With d={d} and t={t}, every decoder fails at a rate above 2^{least:.1f} up to r={r}, "
             f"since codewords of weight {2 * d} make errors ambiguous. For 2^{goal:.1f}, raise d"
             + (" or 'max_r'." if r < MAX_R else ".")
@@ -294,6 +301,8 @@ class _Search:
         rate = self.rates[last]
         cause = rate.cause or (self.rates[low].cause if low else "")
         found = f"2^{rate.log2_dfr:.1f} (2^{rate.log2_low:.1f} to 2^{rate.log2_high:.1f})"
+        if math.isnan(rate.log2_dfr):
+            found = f"at most 2^{rate.log2_high:.1f} (no failure was met)"
         if high:
             reason = f"r = {high} meets {target}, with an estimated rate of {found}."
             if low and self._is_undecided(low):
