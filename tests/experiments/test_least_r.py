@@ -56,6 +56,20 @@ def test_a_floor_that_never_gets_there(pretend):
     assert (found.r, found.decoder, found.cause) == (None, None, "made up")
 
 
+def test_a_decoder_that_never_works_is_not_followed_to_the_largest_ring():
+    """Five flips cannot mend 18 errors."""
+    with pytest.warns(UserWarning, match=r"No r up to .* the rate there is 2\^0.0"):
+        found = experiments.least_r(15, 18, dfr=2**-10, seed=1, algorithm="bf_max", iterations=5)
+    (tried,) = set(found.evidence.r)
+    assert found.r is None and 60 * 15 * 18 < tried <= 64 * 15 * 18
+
+
+def test_a_bound_without_a_failure_is_given_as_one():
+    search = _least_r._Search(USABLE, -30)
+    search.rates[37] = Rate(math.nan, -math.inf, -40, True, "", "", ())
+    assert search.outcome()[2].endswith("at most 2^-40.0 (no failure was met).")
+
+
 def test_an_estimate_in_doubt_gives_no_r(pretend):
     pretend(CURVES["a waterfall"], lambda r: "<doubt>" * (r > 520))
     with pytest.warns(UserWarning, match="not reliable .<doubt>."):
@@ -148,6 +162,19 @@ def test_tuning_keeps_the_start_unless_another_is_shown_to_be_better(monkeypatch
     monkeypatch.setattr(judge, lambda *_, **__: Rate(*next(rates), "", "", ()))
     tuned = experiments.tune_threshold(467, 15, 18, seed=1, trials=500)
     assert tuned.threshold == mdpc.Threshold.fitted(467, 15, 18)
+
+
+def test_tuning_keeps_the_minimum_of_each_step():
+    start = mdpc.Threshold.affine(0.02, 5, [9, 8])
+    code = {"r": 467, "d": 15, "t": 18, "algorithm": "classic", "iterations": 4}
+    tuned = experiments.tune_threshold(**code, seed=1, threshold=start, by_step=True, trials=500)
+    assert tuned.evidence.threshold[2].minimum == (9, 8, 8, 8)
+
+
+def test_tuning_refuses_a_bad_file_before_the_search(monkeypatch, tmp_path):
+    monkeypatch.delattr("gf2ring.experiments._analysis._tuning.dfr")
+    with pytest.raises(FileNotFoundError, match="no directory"):
+        experiments.tune_threshold(467, 15, 18, seed=1, out=tmp_path / "missing" / "a.csv")
 
 
 def test_what_cannot_be_tuned():

@@ -23,7 +23,7 @@ from gf2ring.experiments._analysis._decoders import (
 )
 from gf2ring.experiments._dfr._experiment import dfr
 from gf2ring.experiments._engine._messages import progress_bar
-from gf2ring.experiments._rare._rare_dfr import rate_by_cause
+from gf2ring.experiments._rare._rare_dfr import Rate, rate_by_cause
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,7 +81,8 @@ def tune_threshold(
         executor: As for `dfr`.
         progress: Whether to show bars. By default, only in terminals and notebooks.
         **decoder_options: Those of `mdpc.Decoder`. ``threshold`` is the affine rule to start from,
-            by default `mdpc.Threshold.fitted`.
+            by default `mdpc.Threshold.fitted`. The result holds for the options that were given;
+            without a ``delta``, ``"bike_flip"`` gets ``max(1, round(d / 22))``.
 
     Returns:
         A `Tuned`.
@@ -97,8 +98,8 @@ def tune_threshold(
     start = options.pop("threshold")
     if not isinstance(start, mdpc.Threshold) or start.a is None:
         raise TypeError(
-            f"The search starts from a line, which {show(start)} is not: pass a "
-            "mdpc.Threshold.affine as 'threshold', or leave that out."
+            f"The search starts from a line's coefficients, which {show(start)} does not give: "
+            "pass a mdpc.Threshold.affine as 'threshold', or leave that out."
         )
     options |= {"workers": workers, "executor": executor}
 
@@ -114,6 +115,13 @@ def tune_threshold(
     def fails_often(rule: mdpc.Threshold, number: int, weight: int) -> bool:
         return failures([rule], weight, number)[0] >= _FAILING * trials
 
+    def judge(rule: mdpc.Threshold) -> Rate:
+        own = seed * (_ROUNDS + 1)
+        return rate_by_cause(
+            r, d, t, threshold=rule, seed=own, out=out, progress=progress, **options
+        )
+
+    rates = {"start": judge(start)}  # first, so that a bad `out` is refused before the search
     line = _lines_around(start, decoder)
     size = 1 + (min(decoder.steps or max_lines, max_lines) if by_step else 1)
     mean, spread, random = np.zeros(size), np.ones(size), np.random.RandomState(seed % 2**32)
@@ -132,8 +140,7 @@ def tune_threshold(
             bar.update()
 
     rules = {"start": start, "halfway": line(mean / 2), "searched": line(mean)}
-    options |= {"seed": seed * (_ROUNDS + 1), "out": out, "progress": progress}
-    rates = {name: rate_by_cause(r, d, t, threshold=x, **options) for name, x in rules.items()}
+    rates |= {name: judge(rule) for name, rule in rules.items() if name not in rates}
     bar_to_clear = rates["start"].log2_low
     better = [name for name, x in rates.items() if x.reliable and x.log2_high < bar_to_clear]
     chosen = min(better, key=lambda name: rates[name].log2_high, default="start")
@@ -154,13 +161,13 @@ def _lines_around(start: Any, decoder: mdpc.Decoder) -> Callable[[Floats], mdpc.
     pivot, unit = r * odd_overlap(blocks * r, blocks * d, t), math.sqrt(d) / 6
 
     def line(point: Floats) -> mdpc.Threshold:
-        parts = [np.atleast_1d(values) for values in (start.a, start.b, point[1:])]
+        parts = [np.atleast_1d(values) for values in (start.a, start.b, start.minimum, point[1:])]
         count = max(map(len, parts))
-        a, b, raised = (np.pad(x.astype(float), (0, count - len(x)), "edge") for x in parts)
+        a, b, least, raised = (np.pad(x.astype(float), (0, count - len(x)), "edge") for x in parts)
         turned = np.maximum(a + 3 * unit * point[0] / pivot, 0)
         b = b + (a - turned) * pivot + unit * raised
         slopes = [float(f"{slope:.5g}") for slope in turned]
-        intercepts = b.round(3).tolist()
-        return mdpc.Threshold.affine(slopes, intercepts, start.minimum, rounding=start.rounding)
+        intercepts, minima = b.round(3).tolist(), least.astype(int).tolist()
+        return mdpc.Threshold.affine(slopes, intercepts, minima, rounding=start.rounding)
 
     return line
