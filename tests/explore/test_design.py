@@ -40,6 +40,7 @@ def test_each_choice_meets_the_rate_and_is_a_kem(found, choice):
 def test_it_shows_itself(found):
     for text in repr(found), found._repr_html_():
         assert "no proof" in text and "used more than once" in text and str(found.r) in text
+        assert f"r = {found.r} meets" in text  # with any doubt about smaller sizes
     body = found.table.to_latex(float_format="%.1f")
     assert f"r & {found.r} &" in body and not re.search("[_^#%$]", body)
     assert pickle.loads(pickle.dumps(found)).kem().r == found.r
@@ -62,7 +63,8 @@ def test_the_command(found, capsys):
     [
         ({"security": 5}, "'security'"),
         ({"dfr": 64}, "'dfr'"),
-        ({"dfr": 2**-200}, "every decoder fails"),
+        ({"dfr": 2**-200}, "every decoder fails.* a higher 'security' raises d"),
+        ({"threshold": 99, "delta": 1}, "No r up to .* a higher 'security' raises d"),
         ({"threshold": "model", "algorithm": "bgf"}, "not constant-time"),
         ({"blocks": 3}, "blocks"),
     ],

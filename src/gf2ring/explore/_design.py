@@ -13,7 +13,7 @@ from gf2ring._util.checks import integer
 from gf2ring._util.extras import require
 from gf2ring._util.files import StrPath
 from gf2ring.experiments._analysis._decoders import check_options, completed
-from gf2ring.experiments._analysis._least_r import evidence_of, log2_target, meets
+from gf2ring.experiments._analysis._least_r import OutOfReachError, evidence_of, log2_target, meets
 from gf2ring.experiments._rare._rare_dfr import rate_by_cause
 from gf2ring.explore._sizes import block_sizes, recommend
 
@@ -78,10 +78,11 @@ def design(
 ) -> Design:
     """Choose d, t, a threshold and r for a BIKE-like KEM, and time it.
 
-    d and t are the least at which `mdpc.attack_costs` reach the security level. r comes from
+    d and t are the least at which `mdpc.attack_costs` reach the security level at a low guess of r.
+    Attacks cost a little more at a larger r, so there may be a little to spare. r comes from
     `experiments.least_r`. Of the primes up to 10% larger, it also takes the best for software and
     for hardware, if their own rates meet the target. **The result rests on estimates and is no
-    proof.** It takes seconds for a toy, and can take from minutes to hours at real sizes.
+    proof.** It takes up to minutes for a toy, and can take hours at real sizes.
 
     Args:
         security: The bits of a symmetric key that is as hard to find, from 16 to 256. As in
@@ -120,22 +121,19 @@ def design(
     while (weights := _least_weights(size, d, t, work)) != (d, t):
         d, t = weights
         _kem(decoder(size))  # refuses an unsafe decoder before the long work
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "No r ")
-            found = experiments.least_r(d, t, dfr=dfr, **where, **options)
-        if found.r is None:
-            raise ValueError(f"With d={d} and t={t}: {found.reason}")
-        size = found.r
+        size, found = _least_r(d, t, dfr=dfr, **where, **options)
 
     known = found.evidence.groupby("r")["meets"].all().to_dict()
     evidence = [found.evidence]
 
     def will_do(r: int) -> bool:
+        if min(mdpc.attack_costs(r, d, t)) < work:
+            return False
         if r not in known:
             rate = rate_by_cause(r, d, t, target=dfr, **where, **completed(r, d, t, options))
             known[r] = meets(rate, goal)
             evidence.append(evidence_of({r: rate}, goal))
-        return known[r] and min(mdpc.attack_costs(r, d, t)) >= work
+        return bool(known[r])
 
     decoders = {"least": decoder(size)}
     for name, cost in ("software", "predicted_microseconds"), ("hardware", "shortest_chain"):
@@ -147,13 +145,30 @@ def design(
         "cryptographic-estimators. Other algorithms can be a few bits cheaper.",
         f"Failures: the rate, averaged over keys, is estimated to be at most 2^{goal:.4g}. It is "
         "too low if a kind of failure hid from every search.",
-        *["That rate is too high for a key that is used more than once."] * (goal > -security),
+        f"The search: {found.reason}",
+        *["The target is too high for a key that is used more than once."] * (goal > -security),
         f"The scheme is BIKE {_VERSION} with {decoders['least']!r}.",
         "Times are of single calls from Python on this machine.",
         "This is no proof of security, and the code is unaudited.",
     )
     table = _table(decoders, rates)
     return Design(size, d, t, decoders["least"], rates, table, decoders, assumptions)
+
+
+def _least_r(d: int, t: int, **arguments: Any) -> tuple[int, experiments.LeastR]:
+    """Raise if there is no r. The search's advice names arguments that `design` does not take."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "No r ")
+            found = experiments.least_r(d, t, **arguments)
+        if found.r is not None:
+            return found.r, found
+        reason = f"With d={d} and t={t}: {found.reason}"
+    except OutOfReachError as error:
+        reason = str(error)
+    raise ValueError(
+        f"{reason} Here a higher 'security' raises d; experiments.least_r takes any d and 'max_r'."
+    )
 
 
 def _kem(decoder: mdpc.Decoder) -> bike.KEM:
