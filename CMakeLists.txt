@@ -51,6 +51,8 @@ foreach(folder base m4_ref ring mdpc simulation schemes)
   target_sources(gf2ring_native PRIVATE ${sources})
   set_property(SOURCE ${sources} PROPERTY UNITY_GROUP ${folder})
 endforeach()
+# An object of its own, which the constant-time tests replace when they link.
+set_property(SOURCE ${CSRC}/base/os_random.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(gf2ring_native PUBLIC gf2ring_settings Threads::Threads)
 # Most of these files take less time to compile than the standard headers that they include.
 target_precompile_headers(gf2ring_native PRIVATE <algorithm> <array> <atomic> <bit> <chrono> <cmath>
