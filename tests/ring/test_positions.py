@@ -109,7 +109,7 @@ endless.append(endless)
         (lambda: R.x.flip(True), TypeError, "must be integers"),
         (lambda: R.x.shift([1, True]), TypeError, "must be integers"),
         (lambda: R.x.shift([1.5]), TypeError, "1.5"),
-        (lambda: R.x.shift(R.x), TypeError, "not a Poly"),
+        (lambda: R.x.shift(R.x), TypeError, "must be an integer, not Poly"),
         (lambda: R.x.coefficient([R.x]), TypeError, "not a Poly"),
         (lambda: R.zeros(3).shift([1, 2]), ValueError, r"\(2,\).*\(3,\)"),
         (lambda: R.zeros(3).flip([1, 2]), ValueError, "'i' has the shape"),
