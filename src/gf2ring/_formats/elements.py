@@ -81,10 +81,16 @@ def sum_of_powers(exponents: Positions | list[int]) -> int:
 
 def positions(value: int) -> list[int]:
     """Return the positions of the ones, in rising order."""
+    found: list[int] = []
+    if value.bit_count() * (value.bit_length() + 500) < 2 * _CHEAP:
+        while value:
+            found.append(value.bit_length() - 1)
+            value ^= 1 << found[-1]
+        return found[::-1]
     data = np.frombuffer(value.to_bytes((value.bit_length() + 7) // 8, "little"), np.uint8)
     used = np.flatnonzero(data).astype(np.int64)
     ones = np.flatnonzero(np.unpackbits(data[used], bitorder="little"))
-    found: list[int] = (8 * used[ones >> 3] + (ones & 7)).tolist()
+    found = (8 * used[ones >> 3] + (ones & 7)).tolist()
     return found
 
 
