@@ -71,7 +71,7 @@ def test_decoders(bench, fast_backends, what, target, count, options):
 def test_memory_of_an_algorithm(bench, count):
     setup = f"""
 from gf2ring import mdpc
-from gf2ring.experiments import _simulator, _streams
+from gf2ring.experiments._dfr import _simulator, _streams
 def fixed(trials):
     for threshold in (46, 42, 38, 36):
         trials.flip(trials.counters() >= threshold)

@@ -27,11 +27,9 @@ def test_against_counting(bench, setting):
 
 def test_level1(bench):
     setup = SETUP + "    from gf2ring.experiments._rare._rare_dfr import rate_by_cause\n"
-    statement = """
-        found = rate_by_cause(12323, 71, 134, threshold="level1", workers=2, **options)
-        assert found.reliable, found
-    """
-    usage = in_new_process(setup, statement, '_resident("VmHWM")')
+    statement = 'found = rate_by_cause(12323, 71, 134, threshold="level1", workers=2, **options)'
+    usage = in_new_process(setup, statement, "found.log2_high - found.log2_dfr")
     case = "BGF at level 1, one key, t = 134, two workers"
     bench.record("rare_dfr, last row", case, usage.seconds, "s", at_most=300)
-    bench.record("memory of rare_dfr", case, usage.value / MB, "MB", at_most=1000)
+    bench.record("rare_dfr, upper end over the estimate", case, usage.value, "bits", at_most=0.65)
+    bench.record("memory of rare_dfr", case, usage.peak_bytes / MB, "MB", at_most=1000)
