@@ -161,6 +161,7 @@ def test_only_elements_with_a_negative_exponent_need_be_units():
     assert ints(batch(R, [3, 2, 0]) ** [2, -1, 0]) == [5, 64, 1]
     assert ints(R.x.ksquare([-1, 1])) == [16, 4]
     assert (R.x ** np.zeros((2, 0), int)).shape == R.x.ksquare([[], []]).shape == (2, 0)
+    assert (R.zeros((2, 0)) ** [2**70]).shape == (2, 0)
     with pytest.raises(NotInvertibleError, match="at batch index 1"):
         batch(R, [2, 3]) ** [-1, -1]
     with pytest.raises(ValueError, match="a negative k needs an odd r"):

@@ -62,6 +62,8 @@ def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], thr
     Each round squares every base, and multiplies where an exponent has that bit.
     """
     result = ones(r, exponents.shape)
+    if not exponents.size:
+        return result
     if exponents.dtype == object and r % 2 and int(exponents.max()).bit_length() > native.order:
         exponents = np.where(exponents > 0, (exponents - 1) % ((1 << native.order) - 1) + 1, 0)
     rows, exponents = result.reshape(-1, result.shape[-1]), exponents.reshape(-1)
@@ -71,7 +73,7 @@ def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], thr
     by_masks = rows.shape[1] <= _SHORT_WORDS and exponents.dtype != object
     if by_masks:
         exponents = np.repeat(exponents, rows.shape[1]).reshape(rows.shape)
-    for bit in range(int(exponents.max(initial=0)).bit_length()):
+    for bit in range(int(exponents.max()).bit_length()):
         if bit:
             base = native.square(base, 1, threads)
         if by_masks:
