@@ -5,7 +5,7 @@ import timeit
 import pytest
 
 import gf2ring
-from gf2ring import Ring
+from gf2ring import Poly, Ring
 from gf2ring._core import backend as native
 
 from . import targets
@@ -61,9 +61,9 @@ def test_product(bench, fast_backends, r):
 def test_single_product(bench, fast_backends, r):
     a, b = units(r, seed=1, shape=2)
     name, peer = next(iter(peer_sides("product", r, a, b).items()))
-    ours = {fast_backends[0]: call(lambda: a * b)}
-    least = {(fast_backends[0], name): 2}
-    bench.versus("product, one call each", f"r = {r}", ours, {name: peer}, least)
+    ours = {fast_backends[0]: call(lambda: a * b, convert=Poly.to_bytes)}
+    least, expect = {(fast_backends[0], name): 2}, (a * b).to_bytes()
+    bench.versus("product, one call each", f"r = {r}", ours, {name: peer}, least, expect=expect)
 
 
 @pytest.mark.parametrize(("r", "gain"), [(17669, 1.15), (2**20, 1.4)])
