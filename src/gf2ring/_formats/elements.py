@@ -90,8 +90,8 @@ def positions(value: int) -> list[int]:
     data = np.frombuffer(value.to_bytes((value.bit_length() + 7) // 8, "little"), np.uint8)
     used = np.flatnonzero(data).astype(np.int64)
     ones = np.flatnonzero(np.unpackbits(data[used], bitorder="little"))
-    found = (8 * used[ones >> 3] + (ones & 7)).tolist()
-    return found
+    listed: list[int] = (8 * used[ones >> 3] + (ones & 7)).tolist()
+    return listed
 
 
 def positions_to_write(value: int) -> list[int]:
