@@ -205,7 +205,7 @@ def test_lucky_replicas_seldom_pass():
     assert np.mean([x.width <= estimates.PRECISE for x in lognormal_estimates(2)]) < 0.01
 
 
-def made_up(rates, counts, others=(), spread=0.1):
+def made_up(rates, counts, others=(), spread=0.1, target=0.0):
     """Return the search at t = 18 with these rates by descent, counts, and (key, levels) pairs."""
     findings = Findings()
     findings.add(Task("survey", 18), {"start": max(rates), "decodings": 0, "levels": []})
@@ -221,7 +221,8 @@ def made_up(rates, counts, others=(), spread=0.1):
         for weight, (failures, trials) in ({18: (0, 8)} | counts).items():
             count = {"failures": failures // 8, "trials": trials // 8, "cells": {}}
             findings.add(Task("count", weight, 0, 0, k), count)
-    return Search(Question(Code(1019, 15, 18, 2), ("overlap",), False, 128), findings)
+    question = Question(Code(1019, 15, 18, 2), ("overlap",), False, 128, target=target)
+    return Search(question, findings)
 
 
 RATES = {21: -5, 20: -10, 19: -20, 18: -30}
@@ -269,3 +270,11 @@ def test_replicas_that_disagree_get_more_effort():
     search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)
     assert search.rows[18].doubt == estimates.SPREAD
     assert [wish[:3] for wish in Planner(search).wishes()] == [(("descent", 18, 0), 1, 8)]
+
+
+@pytest.mark.parametrize("target", [0.0, 2**-40])
+def test_a_tilt_too_coarse_to_be_checked_gets_more_effort_whatever_the_target(target):
+    others = [(("overlap", t, 0), {6: -91, 5: -91}) for t in (18, 19)]
+    others += [(("tilt", 18, 0), {18: -50}), (("tilt", 19, 0), {19: -15}), (("scout", 19, 0), {})]
+    search = made_up({21: -5, 20: -10, 19: -15}, {21: (48, 1536), 20: (0, 8)}, others, 2, target)
+    assert [wish[:2] for wish in Planner(search).wishes()] == [(("scout", 19, 0), 1)]

@@ -237,6 +237,11 @@ def _depth(log2_rate: float) -> float:
     return math.sqrt(max(0.0, -log2_rate))
 
 
+def _guess(rate: Rate) -> float:
+    """A size may pass on a bound, which is then nearer to the rate than the terms that were met."""
+    return max(rate.log2_dfr, rate.log2_high - 4) if rate.reliable else rate.log2_dfr
+
+
 class _Search:
     """The secant method for the rate's depth against log(r), over the primes, within a bracket."""
 
@@ -281,7 +286,7 @@ class _Search:
 
     def _secant(self) -> float | None:
         """Return the size at which the line through the two nearest rates meets the target."""
-        seen = [(x.log2_dfr, r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
+        seen = [(_guess(x), r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
         nearest = sorted(seen, key=lambda point: abs(_depth(point[0]) - _depth(self.goal)))
         # Two neighbours differ by little more than their noise, which would set the slope.
         for rate, r in nearest[1:]:

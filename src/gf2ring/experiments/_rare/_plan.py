@@ -69,9 +69,12 @@ class Planner:
         yield from self._direct(last, self.question.features)
         check, gaps = self.search.check, self._large_gaps(last.estimate)
         if check and check is not last and any(gap.key == self.descent for gap in gaps):
-            yield from self._direct(check, self.question.features)
-            if tilt := check.sum.by_method[ORDINARY].get("tilt"):
-                yield self._refined(check, tilt, 1)
+            overlap, *of_keys = self.question.features
+            mattering = (name for name in of_keys if self._matters(name, last))
+            yield from self._direct(check, (overlap, *mattering))
+            tilt = check.sum.by_method[ORDINARY].get("tilt")
+            if tilt and tilt.width > PRECISE:  # a target is for the last row, and settles no check
+                yield self._refined(check, tilt, 1, always=True)
         if last.doubt and last.estimate.mean * 3 * self.findings.decodings() > 2 * COUNTED:
             yield self._counting(t, 2)
         if not last.is_counted:
@@ -105,7 +108,7 @@ class Planner:
         if key not in row.sum.samples:
             return False
         found = mass_in(row.sum.samples[key], key).mean + row.sum.tails[feature].high
-        return found > _CAUSE_MATTERS * row.estimate.mean
+        return found > _CAUSE_MATTERS * self._beside(row)
 
     def _direct(self, row: Row, features: tuple[str, ...]) -> Iterator[list[Wish]]:
         """Run the strata outwards until their terms fall away, and the ladders."""
