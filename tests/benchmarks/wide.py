@@ -14,8 +14,10 @@ import math
 import pickle
 import re
 import sys
+import tempfile
 import timeit
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -28,6 +30,7 @@ from .timing import Race, Side
 SIZES = (47, 118, 437, 1500, 14011, 20002, 400009, 600000)
 ALLOWED_GAP = 4
 _BATCH_BYTES = 1 << 17
+_FOLDER = tempfile.TemporaryDirectory()
 
 PASS = "flat ^ flat"
 PRODUCT = "a * b"
@@ -271,6 +274,8 @@ OPERATIONS = [
         "mdpc.random_error(R, w, shape=shape, seed=1)", {"R.random(shape, weight=w, seed=1)": 2}
     ),
     Operation("pickle.loads(pickle.dumps(a))", {"pickle.loads(pickle.dumps(words))": 1}),
+    Operation("a.save(path)", {"np.savez(path, words)": 1}, reason="it waits for the disk"),
+    Operation("R.load_many(archive)", {"np.load(archive)['words']": 1}),
     Operation("a.format('hex')", {"data.hex()": 1, EACH_TEXT: 1}, reason=TEXT),
     Operation("a.format('bits')", {BYTES: 2, EACH_TEXT: 1}, reason=TEXT),
     *(
@@ -348,6 +353,8 @@ def operands(r, interface):
         "as_sums": sparse.format("algebraic"),
         "as_json": json.dumps(sparse.support().tolist()),
     }
+    names |= {name: Path(_FOLDER.name, f"{name}.npz") for name in ("path", "archive")}
+    a.save(names["archive"])
     if interface == "one":
         return names | {"value": int(a), "matrix": a.circulant() if r <= 2000 else None}
     monomials = R.from_shifts(generator.integers(r, size=(n, n)))
