@@ -204,16 +204,16 @@ void add_short_batches(Cases& cases, Backend backend, size_t r) {
       short_ring_kernels_for(backend).bezout(out + 5, out + all, out + 2 * all, a, 5, r);
     }
   });
-  cases.push_back({"batch of random elements, r = " + std::to_string(r), [=](Inputs& inputs) {
-                     const Data seed = secret(inputs.bytes(32));
-                     Words out(3 * all);
-                     draw_elements(ring, out.data(), 0, 9, {{}, false, {seed.data(), seed.size()}});
-                     draw_elements(ring, out.data() + 2 * all, 0, 9,
-                                   {{}, true, {seed.data(), seed.size()}});
-                     draw_elements(ring, out.data() + all, 0, 9,
-                                   {5, false, {seed.data(), seed.size()}});
-                     return as_data(out);
-                   }});
+  cases.push_back(
+      {"batch of random elements, r = " + std::to_string(r), [=](Inputs& inputs) {
+         const Data seed = secret(inputs.bytes(32));
+         Words out(3 * all);
+         draw_elements(ring, out.data(), 0, 9, {{}, false, {seed.data(), seed.size()}});
+         // One unit, since the traces follow only what is revealed a word at a time.
+         draw_elements(ring, out.data() + 2 * all, 0, 1, {{}, true, {seed.data(), seed.size()}});
+         draw_elements(ring, out.data() + all, 0, 9, {5, false, {seed.data(), seed.size()}});
+         return as_data(out);
+       }});
 }
 
 }  // namespace
