@@ -12,6 +12,7 @@ from gf2ring._core.rare import SCORE_UNIT, Chains, gathering_edges
 from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _estimates as estimates
 from gf2ring.experiments._rare import _run
+from gf2ring.experiments._rare._causes import Sum
 from gf2ring.experiments._rare._examples import elements
 from gf2ring.experiments._rare._features import FEATURES, Code
 from gf2ring.experiments._rare._findings import Findings
@@ -278,3 +279,24 @@ def test_a_tilt_too_coarse_to_be_checked_gets_more_effort_whatever_the_target(ta
     others += [(("tilt", 18, 0), {18: -50}), (("tilt", 19, 0), {19: -15}), (("scout", 19, 0), {})]
     search = made_up({21: -5, 20: -10, 19: -15}, {21: (48, 1536), 20: (0, 8)}, others, 2, target)
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("scout", 19, 0), 1)]
+
+
+def test_a_search_ends_once_one_cause_misses_the_target():
+    ladder = ("overlap", 18, 0), {6: -31, 5: -31}
+    assert Planner(made_up({21: -5}, {}, [ladder], target=2**-20)).wishes()
+    search = made_up({21: -5}, {}, [ladder], target=2**-40)
+    search.question = search.question._replace(all_weights=False)
+    assert Planner(search).wishes() == [] and search.rows[18].doubt == ""
+
+
+def test_a_ladder_that_went_deeper_bounds_the_rest_by_its_own_last_levels():
+    """Both runs end on a steep fall. At the first one's end, the second was not falling yet."""
+    findings = Findings()
+    for k, masses in enumerate([{12: -60, 11: -80}, {12: -60, 11: -55, 10: -70, 9: -90}]):
+        levels = [
+            {"level": level, "log2": log2, "cells": {str(level): 1.0}, "samples": 128}
+            for level, log2 in masses.items()
+        ]
+        findings.add(Task("overlap", 18, 0, 0, k), {"levels": levels})
+    tail = Sum(findings, Code(1019, 15, 18, 2)).tails["overlap"]
+    assert math.log2(tail.high) == pytest.approx(-71, abs=0.01)  # half of the second's 2^-70

@@ -237,11 +237,6 @@ def _depth(log2_rate: float) -> float:
     return math.sqrt(max(0.0, -log2_rate))
 
 
-def _guess(rate: Rate) -> float:
-    """A size may pass on a bound, which is then nearer to the rate than the terms that were met."""
-    return max(rate.log2_dfr, rate.log2_high - 4) if rate.reliable else rate.log2_dfr
-
-
 class _Search:
     """The secant method for the rate's depth against log(r), over the primes, within a bracket."""
 
@@ -284,9 +279,13 @@ class _Search:
             aim = math.sqrt(low * high)
         return self.primes[min(max(bisect.bisect_left(self.primes, aim or 1.1 * low), first), last)]
 
+    def _guess(self, rate: Rate) -> float:
+        """A size may pass on a bound, which is nearer to the rate than the terms that it met."""
+        return max(rate.log2_dfr, rate.log2_high - 4) if meets(rate, self.goal) else rate.log2_dfr
+
     def _secant(self) -> float | None:
         """Return the size at which the line through the two nearest rates meets the target."""
-        seen = [(_guess(x), r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
+        seen = [(self._guess(x), r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
         nearest = sorted(seen, key=lambda point: abs(_depth(point[0]) - _depth(self.goal)))
         # Two neighbours differ by little more than their noise, which would set the slope.
         for rate, r in nearest[1:]:
@@ -308,6 +307,9 @@ class _Search:
         found = f"2^{rate.log2_dfr:.1f} (2^{rate.log2_low:.1f} to 2^{rate.log2_high:.1f})"
         if math.isnan(rate.log2_dfr):
             found = f"at most 2^{rate.log2_high:.1f} (no failure was met)"
+        elif rate.log2_high > rate.log2_dfr + 8:  # some causes are only bounded
+            found = f"2^{rate.log2_dfr:.1f} from the causes that were met, and at most "
+            found += f"2^{rate.log2_high:.1f}"
         if high:
             reason = f"r = {high} meets {target}, with an estimated rate of {found}."
             if low and self._is_undecided(low):

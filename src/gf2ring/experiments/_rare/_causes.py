@@ -7,7 +7,6 @@ Each method gives an unbiased estimate for a region, and is too low if it misses
 
 from __future__ import annotations
 
-import math
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
@@ -25,6 +24,7 @@ from gf2ring.experiments._rare._features import (
     Code,
     least_unusual,
     log2,
+    log2_sum,
     outlook,
 )
 from gf2ring.experiments._rare._findings import Cell, Findings, mass_in
@@ -119,17 +119,16 @@ class Sum:
         lowest = least_unusual(self.code, feature)
         if feature != "overlap" and found:
             lowest = max(lowest, least_unusual(self.code, feature, _MILD * log2(found)))
-        runs = [run for run in self._findings.best(key) if run["levels"]]
-        bound = fmean(2 ** run.get("undone", -math.inf) for run in runs)
-        alive = [run for run in runs if any(x["level"] == seam for x in run["levels"])]
-        masses = {
-            level: log2(fmean(2 ** replica[0]["log2"] for replica in replicas))
-            for level in range(seam, seam + 3)
-            if alive and (replicas := levels_at(alive, level))
-        }
-        if masses:
-            bound += 2 ** min(0.0, outlook(self.code, feature, masses, lowest))
-        return unsearched(log2(bound), key)
+
+        def rest(run: Json) -> float:
+            """Each run ends on a level of its own, and knows best what lies below the seam."""
+            masses = {x["level"]: x["log2"] for x in run["levels"]}
+            below = [mass for level, mass in masses.items() if lowest <= level < seam]
+            ahead = run.get("undone", outlook(self.code, feature, masses, lowest))
+            return 2 ** min(0.0, log2_sum([*below, ahead]))
+
+        runs = (run for run in self._findings.best(key) if run["levels"])
+        return unsearched(log2(fmean(map(rest, runs))), key)
 
     def mass(self, key: Key, region: Region) -> Estimate:
         return mass_in(self.samples[key], key, partial(self._lies_in, region))

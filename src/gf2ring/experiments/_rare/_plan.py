@@ -24,7 +24,7 @@ _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
 # For each replica and each of the population: at first, once a failure was seen, and in place
 # of other runs that would take longer.
 _TRIALS = 2**9, 2**13, 2**17
-_LARGE = 2**16  # r d, from which on the rows above t get the least effort
+_LARGE = 2**16  # r d, from which on the descent is slow beside the tilt
 _STRATUM_MATTERS, _RISING_MATTERS, _CAUSE_MATTERS = 2**-5, 2**-12, 2**-10  # as shares of the rate
 
 
@@ -53,7 +53,14 @@ class Planner:
             yield self._counting(t, 1)
         if last.is_counted and not everything:
             return
+        if self.search.misses(last.estimate):
+            return  # another cause could only add to the rate
         yield self._first(("survey", t, 0), 1, {})
+        if self.question.target and self._is_large():
+            # The tilt is the quickest way to show a miss, and only a pass needs all the rest.
+            yield from self._direct(last, self.question.features[:1])
+            if tilt := last.sum.by_method[ORDINARY].get("tilt"):
+                yield self._refined(last, tilt, 0) if tilt.mean > self.question.target / 4 else []
         if last.is_counted and self.findings.effort(("count", t, 0)) < 2:
             for effort in range(2):
                 yield [wish for w in rows if w > t for wish in self._counting(w, effort)]
@@ -161,9 +168,9 @@ class Planner:
         self, row: Row, part: Estimate | None = None, most: int | None = None, always: bool = False
     ) -> list[Wish]:
         """Ask more of the runs that make a row's interval wide, or a part's."""
-        code, estimate = self.question.code, part or row.estimate
+        estimate = part or row.estimate
         if most is None:
-            is_cheap = row.weight == self.t or row.is_contradicted or code.r * code.d < _LARGE
+            is_cheap = row.weight == self.t or row.is_contradicted or not self._is_large()
             most = MOST_EFFORT * is_cheap
         gaps = self._large_gaps(estimate)
         if always:
@@ -192,6 +199,9 @@ class Planner:
 
     def _first(self, key: Key, replicas: int, hints: dict[str, object]) -> list[Wish]:
         return [] if self.findings.best(key) else [Wish(key, 0, replicas, hints)]
+
+    def _is_large(self) -> bool:
+        return self.question.code.r * self.question.code.d >= _LARGE
 
     def _beside(self, row: Row) -> float:
         return max(row.estimate.mean, self.question.target)

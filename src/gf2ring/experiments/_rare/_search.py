@@ -112,9 +112,9 @@ class Search:
 
     def is_settled(self, estimate: Estimate) -> bool:
         target = self.question.target
-        return estimate.width <= PRECISE or 0 < estimate.high <= target or self._misses(estimate)
+        return estimate.width <= PRECISE or 0 < estimate.high <= target or self.misses(estimate)
 
-    def _misses(self, estimate: Estimate) -> bool:
+    def misses(self, estimate: Estimate) -> bool:
         """Whether the rate is above the target, or too near it for more effort to show a pass."""
         return 0 < self.question.target < min(estimate.mean * 2**0.5, estimate.low * 2)
 

@@ -37,7 +37,9 @@ _MOST_LESSONS = 64
 _MEMORY = 0.5  # the weight of the earlier lessons
 _FORGETTING = 0.15  # the share of the score that each lesson replaces
 _NOISE = 0.5  # in standard errors: a correlation that counts for nothing
-_WASTE = 1.25  # the most that a tilt's divergence is taken to exceed the rate's logarithm by
+# The most that a tilt's divergence is taken to exceed the rate's logarithm by. At BIKE's size,
+# tilts that met failures reached 1.46.
+_WASTE = 1.5
 _FADED = 4  # in bits below the rest of the rate: where that bound lets a scout give up
 _LARGEST_COST = 16  # in nats, from one counter to the next
 
