@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _REACH = 16  # the default max_r, as a multiple of the size at which half of the trials fail
 _LAST_WATERFALL = 64  # how far that size is looked for, as a multiple of d t
 _UNDECIDED = 3  # the unreliable sizes after which the search ends
+_NEAR = 6  # in bits below the target: where a doubt is taken to be for want of margin
 _USUAL_SIZES = 8  # how many a search tries
 _USUAL_TRIALS = 2e7  # about as many take the time of a rate that is too small to count
 _TOO_LONG = timedelta(days=365)
@@ -86,8 +87,8 @@ def least_r(
 
     Quick counts find the waterfall. At each size that it tries from there, it adds up the causes
     of failure over all keys as `rare_dfr` does, until the interval decides. A size meets the
-    target if the estimate is reliable and its upper end does, so one within a bit of the target may
-    be passed over. The rate is taken to fall as r grows.
+    target if the estimate is reliable and its upper end does, so one within a few bits of the
+    target may be passed over. The rate is taken to fall as r grows.
     **The result is an estimate and no proof**, and says nothing of attacks.
 
     Args:
@@ -251,7 +252,8 @@ class _Search:
     def _seems_enough(self, r: int) -> bool:
         """Far below the target, estimates are the hardest. So a doubt there points downwards."""
         rate = self.rates[r]
-        return meets(rate, self.goal) or (self._is_undecided(r) and not rate.log2_dfr > self.goal)
+        is_far_below = not rate.log2_dfr > self.goal - _NEAR
+        return meets(rate, self.goal) or (self._is_undecided(r) and is_far_below)
 
     def _bracket(self) -> tuple[int, int]:
         """Return the indices of the ends of the first run of primes that may hold the answer."""
@@ -292,7 +294,7 @@ class _Search:
             near_rate, near = nearest[0]
             slope = (_depth(rate) - _depth(near_rate)) / math.log(r / near)
             if slope > 0 and abs(rate - near_rate) >= 2:
-                margin = min(1.0, self.rates[near].log2_high - near_rate)
+                margin = min(4.0, self.rates[near].log2_dfr - self.rates[near].log2_low)
                 rest = _depth(self.goal - margin) - _depth(near_rate)
                 return near * math.exp(min(rest / slope, math.log(2)))
         return None

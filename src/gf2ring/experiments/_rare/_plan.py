@@ -194,6 +194,8 @@ class Planner:
             scout
         ):
             return findings.refinement(key, most, False, self._hints(key))
+        if self.question.target and self._is_large() and key[1] == self.t and not deeper:
+            return []  # a slightly larger code meets the target for a fraction of that work
         effort = findings.effort(scout) + 1
         return [Wish(scout, effort, 1, self._hints(scout))] if effort <= most else []
 
