@@ -75,10 +75,10 @@ def outlook(code: Code, feature: str, masses: Mapping[int, float], lowest: int) 
     """Return log2 of a bound on what a ladder would add, from its last level down to `lowest`.
 
     The rate of one kind of failure falls ever faster, so the line through its last values lies
-    above it. A line that must reach far is drawn through values far apart, to steady its slope.
+    above it. From a high level it must reach far, so it goes through values further apart.
     """
     table, last = densities(code, feature), min(masses)
-    above = max(level for level in masses if level <= last + max(2, (last - lowest) // 8))
+    above = max(level for level in masses if level <= last + max(2, last // 8))
     if masses[last] == -math.inf:
         return -math.inf
     rate, rate_above = masses[last] - table[last], masses[above] - table[above]
