@@ -300,3 +300,11 @@ def test_a_ladder_that_went_deeper_bounds_the_rest_by_its_own_last_levels():
         findings.add(Task("overlap", 18, 0, 0, k), {"levels": levels})
     tail = Sum(findings, Code(1019, 15, 18, 2)).tails["overlap"]
     assert math.log2(tail.high) == pytest.approx(-71, abs=0.01)  # half of the second's 2^-70
+
+
+def test_a_waterfall_in_doubt_asks_no_more_of_a_small_cause(monkeypatch):
+    ladder = ("overlap", 18, 0), {6: -61, 5: -61}
+    search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)
+    planner = Planner(search)
+    monkeypatch.setattr(planner, "_more", lambda key, *_: [] if key[0] == "descent" else [key])
+    assert planner.wishes() == []

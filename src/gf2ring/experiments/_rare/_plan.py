@@ -25,6 +25,7 @@ _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
 # of other runs that would take longer.
 _TRIALS = 2**9, 2**13, 2**17
 _LARGE = 2**16  # r d, from which on the descent is slow beside the tilt
+_WATERFALL = "descent", "tilt"  # its methods
 _STRATUM_MATTERS, _RISING_MATTERS, _CAUSE_MATTERS = 2**-5, 2**-12, 2**-10  # as shares of the rate
 
 
@@ -178,8 +179,9 @@ class Planner:
         wishes = {gap.key: self._more(gap.key, most, gap.reason == UNSEARCHED) for gap in gaps}
         if part is None and wishes and not any(wishes.values()):
             # What leads can be improved no further, so try the other method for the waterfall.
-            for other in row.sum.by_method[ORDINARY].values():
-                if other.gaps and any(key[0] in ("descent", "tilt") for key in wishes):
+            leads = any(key[0] in _WATERFALL for key in wishes)
+            for method, other in row.sum.by_method[ORDINARY].items():
+                if leads and method in _WATERFALL and other.gaps:
                     key = max(other.gaps).key
                     wishes[key] = self._more(key, min(most, 1), False)
         return [wish for group in wishes.values() for wish in group]
