@@ -182,3 +182,13 @@ def test_what_cannot_be_tuned():
         experiments.tune_threshold(467, 15, 18, seed=1, algorithm="bf_max")
     with pytest.raises(TypeError, match="starts from a line"):
         experiments.tune_threshold(467, 15, 18, seed=1, threshold="model")
+
+
+def test_doubts_near_the_target_send_the_search_far_enough():
+    """The rate falls by a bit in 50, and is known only to 4 bits from above."""
+    search = _least_r._Search(_least_r.primitive_primes(1000, 20_000), -64)
+    while (r := search.next_size([5000, 5300])) is not None:
+        rate = (5000 - r) / 50 - 1
+        is_sure = rate + 4 <= -64 or rate - 1 > -64
+        search.rates[r] = _least_r.Rate(rate, rate - 1, rate + 4, is_sure, "", "waterfall", ())
+    assert 8350 <= search.outcome()[0] <= 8450

@@ -308,3 +308,10 @@ def test_a_waterfall_in_doubt_asks_no_more_of_a_small_cause(monkeypatch):
     planner = Planner(search)
     monkeypatch.setattr(planner, "_more", lambda key, *_: [] if key[0] == "descent" else [key])
     assert planner.wishes() == []
+
+
+def test_a_rate_just_below_the_target_is_searched_for_every_cause():
+    ladder = ("overlap", 18, 0), {6: -61, 5: -61}
+    search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], target=2**-29.6)
+    search.question = search.question._replace(features=FEATURES, all_weights=False)
+    assert {wish.key[0] for wish in Planner(search).wishes()} == set(FEATURES[1:])

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _REACH = 16  # the default max_r, as a multiple of the size at which half of the trials fail
 _LAST_WATERFALL = 64  # how far that size is looked for, as a multiple of d t
-_UNDECIDED = 3  # the unreliable sizes after which the search ends
+_UNDECIDED = 3  # the unreliable sizes after which the search ends. One near the target counts half
 _NEAR = 6  # in bits below the target: where a doubt is taken to be for want of margin
 _USUAL_SIZES = 8  # how many a search tries
 _USUAL_TRIALS = 2e7  # about as many take the time of a rate that is too small to count
@@ -46,11 +46,12 @@ class LeastR:
 
     Attributes:
         r: The least usable prime that meets the target, or None.
-        cause: The largest cause of failure at r; without an r, at the last size that was tried.
-        evidence: A row for each size that was tried and each cause. It has the cause's
+        cause: The largest cause of failure found at r; without an r, at the last size tried.
+        evidence: A row for each size tried and each cause searched for. It has the cause's
             ``log2_term``, its interval and its ``method``, and then the sum over causes,
             ``log2_dfr``, its upper end ``log2_sum_high``, and whether the size ``meets`` the
-            target. An estimate that is not ``reliable`` says why in ``doubt``.
+            target. An estimate that is not ``reliable`` says why in ``doubt``. The search of a size
+            ends once it misses the target, so its sum and upper end may leave out causes.
         reason: The outcome, in words.
         decoder: The `mdpc.Decoder` at r, or None.
     """
@@ -267,7 +268,8 @@ class _Search:
 
     def next_size(self, starts: list[int]) -> int | None:
         first, last = self._bracket()
-        if first > last or sum(map(self._is_undecided, self.rates)) >= _UNDECIDED:
+        doubts = [1 if self._seems_enough(r) else 0.5 for r in self.rates if self._is_undecided(r)]
+        if first > last or sum(doubts) >= _UNDECIDED:
             return None
         low, high = self.primes[first], self.primes[last]
         aim = starts[len(self.rates)] if len(self.rates) < len(starts) else self._secant()
@@ -285,6 +287,13 @@ class _Search:
         """A size may pass on a bound, which is nearer to the rate than the terms that it met."""
         return max(rate.log2_dfr, rate.log2_high - 4) if meets(rate, self.goal) else rate.log2_dfr
 
+    def _margin(self, r: int) -> float:
+        """Return the bits by which a size like this one must lie below the target to pass."""
+        rate = self.rates[r]
+        if self._is_undecided(r):
+            return min(_NEAR, rate.log2_high - rate.log2_dfr + 1)
+        return min(_NEAR, rate.log2_dfr - rate.log2_low)  # the upper end of a miss says little
+
     def _secant(self) -> float | None:
         """Return the size at which the line through the two nearest rates meets the target."""
         seen = [(self._guess(x), r) for r, x in self.rates.items() if math.isfinite(x.log2_dfr)]
@@ -294,7 +303,7 @@ class _Search:
             near_rate, near = nearest[0]
             slope = (_depth(rate) - _depth(near_rate)) / math.log(r / near)
             if slope > 0 and abs(rate - near_rate) >= 2:
-                margin = min(4.0, self.rates[near].log2_dfr - self.rates[near].log2_low)
+                margin = self._margin(near)
                 rest = _depth(self.goal - margin) - _depth(near_rate)
                 return near * math.exp(min(rest / slope, math.log(2)))
         return None
@@ -310,8 +319,8 @@ class _Search:
         if math.isnan(rate.log2_dfr):
             found = f"at most 2^{rate.log2_high:.1f} (no failure was met)"
         elif rate.log2_high > rate.log2_dfr + 8:  # some causes are only bounded
-            found = f"2^{rate.log2_dfr:.1f} from the causes that were met, and at most "
-            found += f"2^{rate.log2_high:.1f}"
+            found = f"2^{rate.log2_dfr:.1f} from the causes that were found"
+            found += f", and at most 2^{rate.log2_high:.1f}" * bool(high)
         if high:
             reason = f"r = {high} meets {target}, with an estimated rate of {found}."
             if low and self._is_undecided(low):
@@ -329,4 +338,4 @@ class _Search:
                 f"No r up to {last} meets {target}: the rate there is {found}. Raise d, "
                 "the iterations or 'max_r', or try another decoder."
             )
-        return high, cause, reason + f" The largest cause: {cause}." * bool(cause)
+        return high, cause, reason + f" The largest cause found: {cause}." * bool(cause)

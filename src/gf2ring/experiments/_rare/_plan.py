@@ -54,7 +54,7 @@ class Planner:
             yield self._counting(t, 1)
         if last.is_counted and not everything:
             return
-        if self.search.misses(last.estimate):
+        if last.estimate.mean > self.question.target and self.search.misses(last.estimate):
             return  # another cause could only add to the rate
         yield self._first(("survey", t, 0), 1, {})
         if self.question.target and self._is_large():

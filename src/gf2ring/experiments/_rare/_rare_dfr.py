@@ -155,7 +155,7 @@ def rate_by_cause(
 
     With a `target` rate, the search ends once the interval lies below it, or shows that the
     rate is not a bit below it. The result is then reliable if that finding is, however wide the
-    interval. It never warns.
+    interval, and a rate above the target may leave out causes. It never warns.
     """
     seed, design = integer("seed", seed, 0), (checked_population(population),)
     ((setting, case),) = cases(r, d, t, seed=seed, keys=keys, **decoder_options).items()
