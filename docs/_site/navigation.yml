@@ -22,6 +22,7 @@ subtrees:
   - caption: Reference
     entries:
       - file: docs/ring
+      - file: docs/methods
       - file: docs/decoders
       - file: docs/models
       - file: docs/formats
@@ -53,7 +54,6 @@ subtrees:
   - caption: How it works
     entries:
       - file: docs/architecture
-      - file: docs/methods
       - file: docs/product
       - file: docs/inverse
       - file: docs/rotations
