@@ -23,7 +23,7 @@ PyTypeObject* element_type;
 PyTypeObject* native_type;
 PyObject *native_name, *threads_name;
 
-constexpr size_t kLongWords = 4096;  // from which threads may be of use to one product
+constexpr size_t kLongWords = 4096;  // from this length on, one product may use threads
 
 Element& as_element(PyObject* object) { return *reinterpret_cast<Element*>(object); }
 auto& as_array(PyObject* array) { return *py::detail::array_proxy(array); }
@@ -37,7 +37,7 @@ void assign(Element& element, PyObject* ring, PyObject* native, const Ring* plan
   Py_XSETREF(element.words, Py_NewRef(words));
 }
 
-// The words of the last single element that died, for the next single result. Making and
+// The array of the last single element to be freed, reused for the next result. Making and
 // freeing an array takes a tenth of the time of a product at BIKE's level 1. The GIL guards this.
 PyObject* spare_words;
 
@@ -136,7 +136,7 @@ PyObject* restore(PyObject* self, PyObject* const* args, Py_ssize_t count) {
   return guarded([=] { return adopt(py::reinterpret_borrow<py::object>(self), args, count); });
 }
 
-// As wrap, on a copy of what a user passed. None unless that is a few elements' words, as they are.
+// As wrap, on a copy of a user's array. None unless that is a small batch that needs no conversion.
 PyObject* from_words(PyObject* type, PyObject* const* args, Py_ssize_t count) {
   return guarded([=]() -> py::object {
     if (count != 2) throw py::type_error("expected a ring and words");
@@ -190,6 +190,7 @@ PyObject* wrap_like(PyObject* self, PyObject* words) {
 }
 
 bool is_single(const Element& a) { return as_array(a.words).nd == 1; }
+// A *plain* element is a single one that is too short for threads. It takes the fast paths.
 bool is_plain(const Element& a) { return is_single(a) && a.plan->words() < kLongWords; }
 
 // The result of one(ring, out, words) for a plain element, and otherwise of many(ring, batch,

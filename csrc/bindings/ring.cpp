@@ -126,7 +126,7 @@ py::object short_matmul(const Ring& ring, const Array<Word>& a, const Array<Word
   const size_t n = ring.words(), rows = a.shape(1), inner = a.shape(2), columns = b.shape(2);
   if (columns == 0) return py::none();
   const size_t matrix_rows =
-      b.shape(0) == 1 ? a.shape(0) * rows : rows;  // that meet one matrix of b
+      b.shape(0) == 1 ? a.shape(0) * rows : rows;  // the rows of a for each matrix of b
   const Word *const left = a.data(), *const right = b.data();
   return tabulate_ranges<Word>(
       leading(a, 2), columns * n, inner * columns * short_product_cost(ring), threads, 32,

@@ -90,7 +90,7 @@ class Drawer {
  private:
   static constexpr size_t kLanes = keccak::kMaxWidth, kHeadBytes = 47;
 
-  // Runs the first job, whose stream is too long to wait for or to keep.
+  // Runs the first job in pieces, as its stream is too long to store or to draw without a poll.
   void draw_in_pieces(Word* out, Word* draws) const {
     static_assert(kDrawnWords >= kMaxSecretWeight);
     const keccak::Kernels& kernels = keccak_kernels_for(ring_.backend());

@@ -9,7 +9,7 @@
 namespace gf2ring::mdpc {
 namespace {
 
-constexpr double kDeviations = 3.2;  // of a counter, to where chance adds few to the list
+constexpr double kDeviations = 3.2;  // standard deviations, which few counters exceed by chance
 constexpr uint32_t kMargin = 2;      // how far the largest counter may fall under one cover
 constexpr size_t kGroup = 16;
 
@@ -110,7 +110,8 @@ void Shortlist::renew(const Trial& trial, uint32_t top, uint32_t* positions, uin
   const uint32_t likely = std::min(likely_level(h, trial.weight()), top);
   recount(trial, likely, positions, spare);
 
-  // Guess all the flips down to a counter that leaves the cover too thin to reach `aim` by chance.
+  // Guess that every position with a counter of at least `cut` will be flipped. Lower `cut` while
+  // the cover stays so light that few other counters reach `aim` by chance.
   uint32_t tally[256] = {}, cut = top;
   for (size_t i = 0; i < list_.positions.size(); ++i) ++tally[list_.bounds[i]];
   const double satisfied = std::max(h.r - trial.weight(), 1u);

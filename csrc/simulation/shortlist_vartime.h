@@ -20,7 +20,7 @@ class Shortlist {
   // Counters must fit a byte. With light columns, CounterBounds is faster.
   static bool suits(const ParityChecks& h) { return h.d >= 32 && h.d < 256 && h.blocks <= 4; }
 
-  // Call this for a new key, and the next after any flips that follow() did not see.
+  // Call forget_key for a new key, and forget_counters after any flips that follow() did not see.
   void forget_key() { overlaps_.clear(); }
   void forget_counters() { list_.positions.clear(); }
 

@@ -26,8 +26,8 @@ static constexpr size_t bytefft_tape(size_t m) { return 16 * (m | 1) * kMaxVecWo
 
 // Null where the backend has no such instructions.
 struct ByteFftKernels {
-  // Natural. Child 0 is a product of m vectors over GF(256), and child 1 a natural one of
-  // bytefft_top_words(), if there are any. Work bytefft_work(m) words.
+  // Takes operands in the natural layout. Child 0 is a product of m vectors over GF(256). Child 1
+  // multiplies the top bytefft_top_words() words, if any. Needs bytefft_work(m) words of scratch.
   ProductKernel multiply;
   // Over GF(256), in straight-line code. The splits of ProductKernels make longer ones of them.
   ProductKernel leaf[kMaxByteLeaf + 1];

@@ -34,7 +34,7 @@ GF2RING_INLINE void expand_in_w(Vec (&f)[size]) {
 }
 
 // The additions that take 16 coefficients to the basis of the butterflies: divisions by t^8 + t^2
-// and t^4 + t, then by t^2 + t at strides 1 and 4. Those from below 8 do the same for 8.
+// and t^4 + t, then by t^2 + t at strides 1 and 4. Those with from < 8 serve 8 coefficients.
 struct Additions {
   struct {
     size_t to, from;

@@ -132,7 +132,7 @@ class Pass {
     sum.v = gates_[k].add(sum, x).v;
   }
 
-  // The same for moves k and k + 1, as a full adder. Returns the carries: the bits that fell.
+  // The same for moves k and k + 1, as a full adder. Returns the carries: bits that went 1 to 0.
   GF2RING_INLINE Vec move_twice_and_count(size_t k, Vec& x, Vec& ones) {
     const Vec before{ones.v};
     move_and_add(k, x, ones);
@@ -142,7 +142,7 @@ class Pass {
   }
 
  private:
-  // Each move spoils the top two vectors.
+  // After each move, two fewer vectors at the top are valid.
   template <size_t k>
   GF2RING_INLINE void fill(Vec* x) {
     shifters_[k].template shift<2 * (kMoves - k)>(x);

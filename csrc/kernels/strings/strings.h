@@ -1,4 +1,4 @@
-// Single passes over strings of words, at any alignment. No word's value steers anything.
+// Single passes over arrays of words, at any alignment. No branch or address depends on a word.
 #pragma once
 
 #include "base/backend.h"

@@ -1,4 +1,4 @@
-// A search for addition chains, where a step saved is worth a millisecond.
+// A slower search for addition chains, for callers that can spend a millisecond to save a step.
 #pragma once
 
 #include <vector>

@@ -127,7 +127,7 @@ void SmallField::invert_in(Word* out, const Word* half) const {
       for (size_t i = 0; i < low; ++i) g[i] = g[i] >> 1 | (i + 1 < low ? g[i + 1] << 63 : 0);
     }
   };
-  constexpr size_t kEnd = words > 1 ? kWordBits - 1 : 0;  // the steps at each end that need less
+  constexpr size_t kEnd = words > 1 ? kWordBits - 1 : 0;  // steps at each end, on fewer words
   steps.template operator()<words, 1>(kEnd);
   steps.template operator()<words, words>(2 * s_ - 1 - 2 * kEnd);
   steps.template operator()<1, words>(kEnd);

@@ -16,7 +16,7 @@ using Plan = ProductPlanner::Plan;
 
 constexpr size_t kMaxExtraWords = 3;
 constexpr size_t kMinFafftWords = 128;
-// Past the most, the transform outgrows the second-level cache, and `fafft` is faster.
+// Above the maximum, the transform outgrows the second-level cache, and `fafft` is faster.
 constexpr size_t kMinByteFftWords = 96, kMaxByteFftWords = 6000;
 constexpr size_t kMaxSplitWords = 1 << 16;  // beyond, the transform wins on every backend
 constexpr size_t kCachedWords = 640;        // a step this long fills a first-level cache of 32 KB

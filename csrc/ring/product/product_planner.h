@@ -60,7 +60,7 @@ class ProductPlanner {
   double slicing_cost(size_t n) const;
 
  private:
-  // In place of methods: the children are sliced, or else are products over GF(256).
+  // Special values of ProductMethods: the children are sliced, or are products over GF(256).
   static constexpr ProductMethods kSliced = ~size_t{0}, kOverBytes = kSliced - 1;
   using Split = Step (ProductPlanner::*)(size_t vectors, ProductMethods below);
 

@@ -25,7 +25,7 @@ struct Key {
   Word *h, *s, *y;
   uint8_t *seed_h, *digest, *sigma;                                       // digest = H(public key)
   Product::Tape *h_tape = nullptr, *s_tape = nullptr, *y_tape = nullptr;  // if rows share the key
-  // Or, if it serves one row: h y, in opening the key, and u y share their work on y.
+  // For a key that serves one row: the products h y, which loads the key, and u y share this tape.
   Product::Tape* lone_y_tape = nullptr;
 };
 
