@@ -70,10 +70,10 @@ def _run(argv: Sequence[str] | None) -> int:
 
 @contextmanager
 def _whole_output() -> Iterator[None]:
-    """Write through a buffer of our own, which raises when it is closed if anything was lost.
+    """Make sure that lost output is an error, by writing through a buffer of our own.
 
-    Under PYTHONUNBUFFERED, Python's own ignores a write that the system cuts short. The bytes
-    are those of our files on every system: UTF-8, and no carriage returns.
+    Under PYTHONUNBUFFERED, Python's stdout ignores a partial write. The output is UTF-8 with no
+    carriage returns on every system, as in our files.
     """
     if sys.stdout is not sys.__stdout__:
         yield

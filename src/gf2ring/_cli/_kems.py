@@ -10,7 +10,7 @@ SELECTORS = {name: p for scheme in SCHEMES.values() for name, p in scheme.select
 
 
 def add_parameters(parser: argparse.ArgumentParser, without: str = "") -> None:
-    """Add the flags of every scheme, but for one that the command defines itself."""
+    """Add the flags of every scheme, except `without`, which the command defines itself."""
     for name, parameter in SELECTORS.items():
         parser.add_argument(flag(name), help=parameter.help)
     for scheme in SCHEMES.values():

@@ -30,8 +30,8 @@ from gf2ring.mdpc._threshold_text import THRESHOLD_SYNTAX, parse_threshold
 
 _CONNECT_SECONDS = 15
 _OWN = "FILE.py:NAME"
-_KEYS = f"fresh, fixed, filtered:M, type1:F, type2:M, type3:M, gathering:M:EPS or {_OWN}"
-_ERRORS = f"uniform, N:L, 2N:L, C:L, gathering:M:EPS, pair:D or {_OWN}"
+_KEYS = f"fresh, fixed[:SEED], filtered:M, type1:F, type2:M, type3:M, gathering:M:EPS or {_OWN}"
+_ERRORS = f"uniform, N:L, 2N:L, C:L, gathering:M:EPS, pair:D[:K] or {_OWN}"
 _ANSWERS = {"yes": True, "no": False}
 
 
@@ -84,7 +84,7 @@ def add_workers(parser: argparse.ArgumentParser) -> Any:
 
 
 def add_search(parser: argparse.ArgumentParser) -> None:
-    """Add those of `rare` and `floor`."""
+    """Add the flags that `rare` and `floor` share."""
     parser.add_argument("--replicas", type=int, help="independent runs (default: 8)")
     parser.add_argument("--population", type=int, help="the chains in each (default: 128)")
     add_experiment(parser, keys="fresh, fixed, fixed:SEED or filtered:M", errors=False)
@@ -96,7 +96,8 @@ def _add_decoder(parser: argparse.ArgumentParser) -> None:
     names = ", ".join(ALGORITHMS)
     group.add_argument("--algorithm", nargs="+", help=f"{names} or {_OWN} (default: bgf)")
     group.add_argument("--threshold", nargs="+", help=f"{_OWN}, {THRESHOLD_SYNTAX}")
-    group.add_argument("--iterations", type=integers, nargs="+", metavar="N")
+    usual = "by default, the algorithm's usual number, if it has one"
+    group.add_argument("--iterations", type=integers, nargs="+", metavar="N", help=usual)
     for name, option in OPTIONS.items():
         kinds: dict[str, dict[str, Any]] = {
             "int": {"type": integers, "metavar": "N"},
@@ -165,14 +166,17 @@ def _named(argument: str, text: str) -> Any:
 
 @cache
 def _run_file(file: str) -> dict[str, Any]:
-    """Its functions are in no module, so workers get them whole. It may import its neighbours."""
+    """Run a user's file, which may import others in its folder, and return its globals.
+
+    Its functions belong to no importable module, so they are pickled by value for the workers.
+    """
     sys.path.insert(0, str(Path(file).resolve().parent))
     return runpy.run_path(file)
 
 
 @contextmanager
 def _own_tracebacks(args: argparse.Namespace) -> Iterator[None]:
-    """Show in full an error that came from the user's own code, not in one line as ours are."""
+    """Show the full traceback of an error in the user's code. Our own errors get one line."""
     lists = (args.algorithm, args.threshold, args.keys, args.errors)
     files = {Path(text.rpartition(":")[0]).resolve() for given in lists for text in given or ()}
     try:

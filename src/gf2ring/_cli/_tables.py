@@ -17,8 +17,8 @@ from gf2ring._util.checks import MAX_R, block_size
 if TYPE_CHECKING:
     import pandas as pd
 
-# Columns that a table for people leaves out, and when.
-_IDLE: dict[str, Callable[[pd.DataFrame], Any]] = {
+# Columns that `--format table` leaves out, each with the condition for doing so.
+_OMITTED: dict[str, Callable[[pd.DataFrame], Any]] = {
     "blocks": lambda table: (table["blocks"] == 2).all(),
     "cause": lambda table: table.attrs["kind"] == "rare",
     "doubt": lambda table: table["reliable"].all(),
@@ -150,10 +150,10 @@ def print_results(table: pd.DataFrame, format: str) -> None:
     if table.attrs["kind"] == "sweep":  # in full, where numpy would print an ellipsis
         table = table.map(lambda value: value.tolist() if hasattr(value, "shape") else value)
     elif format == "table":
-        idle = [name for name, is_idle in _IDLE.items() if name in table and is_idle(table)]
-        table = table.drop(columns=idle)
+        omitted = [name for name, omits in _OMITTED.items() if name in table and omits(table)]
+        table = table.drop(columns=omitted)
         table = table.round({name: 2 for name in table.columns if name.startswith("log2_")})
         table = table[sorted(table, key=lambda name: (name == "doubt") - (name == "r"))]
-        if table.attrs["kind"] in ("dfr", "timing", "estimate"):  # these are read along r
+        if table.attrs["kind"] in ("dfr", "timing", "estimate"):  # r stays a column in these
             settings = [name for name in settings if name != "r"]
     print_table(table, format, [name for name in settings if name in table])

@@ -15,7 +15,7 @@ from gf2ring._cli import _runs
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--trials", type=_runs.count, required=True, help="for each setting")
-    parser.add_argument("--max-failures", type=_runs.count, help="stop each at this failure")
+    parser.add_argument("--max-failures", type=_runs.count, help="stop a setting at this many")
     parser.add_argument("--histogram", action="store_true", help="count the steps needed too")
     _runs.add_experiment(parser)
 

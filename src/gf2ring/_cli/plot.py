@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> None:
     if args.extrapolate is not None:
         estimate = experiments.extrapolate(table, **args.extrapolate, **line)
         last = min(int(estimate["r"].max()), MAX_R)
-        with warnings.catch_warnings():  # it would repeat those of the line above
+        with warnings.catch_warnings():  # extrapolate has already given the same ones
             warnings.simplefilter("ignore")
             explore.plot_dfr(table, figure.subplots(), extrapolate_to=last, **look, **line)
     else:

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--backends", nargs="+", help="default: the best one")
     parser.add_argument("--methods", nargs="+", default="auto", help="see `gf2ring info`")
-    parser.add_argument("--rounds", type=int, default=25, help="slices for each case")
+    parser.add_argument("--rounds", type=int, default=25, help="measurements of each row")
     add_result_file(parser)
     add_format(parser)
     parser.add_argument("--scheme", type=str.lower, choices=SCHEMES, help="time this KEM")

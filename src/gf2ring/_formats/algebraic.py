@@ -11,7 +11,7 @@ from gf2ring._formats.readers.spelling import SUPERSCRIPTS
 from gf2ring._formats.readers.tables import DIGITS, Row
 
 WORD = rf"{VARIABLE}|[xyzt]\d+"  # a word that could be a formula by itself
-# An operator that is no part of a number or a name, or a variable that ends a term.
+# What shows a formula: an operator outside any number or name, or a variable that ends a term.
 _SIGN = re.compile(
     rf"""\+(?<![\d.][eE]\+) | \*(?!Z\(2\)) | \^(?<!Z\(2\)\^) | [{SUPERSCRIPTS}]
       | (?<![\w.'"\\:@-])
@@ -20,7 +20,7 @@ _SIGN = re.compile(
 )
 
 
-def is_shown(text: str) -> bool:
+def is_detected(text: str) -> bool:
     """Whether a text holds a formula, and so is in none of the formats made of numbers."""
     if only(text, f"{DIGITS} \t\n,;()[]{{}}"):
         return False

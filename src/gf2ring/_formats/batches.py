@@ -23,7 +23,7 @@ def _is_whole(text: str, format: Element, r: int) -> bool:
 
 
 def lines(node: Node, format: Element, request: Request) -> Node:
-    """Settle whether lines without brackets are an element each, or one that goes on."""
+    """Decide whether lines without brackets are one element each, or together one element."""
     r = request.r
     if isinstance(node, Row) and node.is_column and not node.bracket:
         if format.kind == "positions" and not request.many:
@@ -42,18 +42,18 @@ def lines(node: Node, format: Element, request: Request) -> Node:
     if format.kind == "number":
         raise rows[1].error(0, f"{elements.SAY_MANY}, or join the lines if they are one number")
     joined = tables.join(rows)
-    if format.kind != "positions" or _go_on(rows):
+    if format.kind != "positions" or _end_in_commas(rows):
         return joined
     if not support.is_sorted(joined, r):
         cause = "these lines could be one list or several; put brackets around them if they are "
         raise rows[1].error(0, cause + "one, or else call parse_many or load_many")
-    if lone := [row for row in rows[:-1] if len(row.cells) == 1]:  # no list is wrapped so
+    if lone := [row for row in rows[:-1] if len(row.cells) == 1]:  # no wrapped list has such lines
         cause = "a number alone on its line may belong to a size or a count; remove that, "
         raise lone[0].error(0, cause + "or put brackets around the list")
     return joined
 
 
-def _go_on(rows: list[Row]) -> bool:
+def _end_in_commas(rows: list[Row]) -> bool:
     """Whether each line but the last ends in one comma."""
     text, ends = rows[0].source.text, [row.offset + len(row.line) for row in rows]
     endings = [text[end : end + 2].rstrip() for end in ends]
@@ -61,7 +61,7 @@ def _go_on(rows: list[Row]) -> bool:
 
 
 def read(source: Source, node: Node, name: str, is_named: bool, request: Request) -> Words:
-    """Read each leaf in the format that its call implies, or else in the one with this name."""
+    """Read each leaf in the format that a call around it implies, or else in `name`."""
     r, values = request.r, list[int]()
 
     def shape_of(node: Node) -> tuple[int, ...]:
@@ -104,7 +104,7 @@ def read(source: Source, node: Node, name: str, is_named: bool, request: Request
 
 
 def _holds_elements(row: Row, format: Element, r: int) -> bool:
-    """Whether each cell is an element, where otherwise the row is one."""
+    """Whether each cell is an element. If not, the whole row is one element."""
     if format.kind in ("formula", "number"):
         return bool(row.bracket) or len(row.cells) != 1
     if format.kind == "positions" or len(row.cells) < 2:

@@ -46,7 +46,7 @@ def blocks(
 
 
 def ones(words: Words, r: int, numbers_each: int) -> tuple[Positions, Positions]:
-    """Return the row and the column of each one, if a text of them could be read again."""
+    """Return the row and the column of each one. Refuse a matrix too large to be read back."""
     values = list(elements.to_ints(words))
     check_length(numbers_each * r * sum(value.bit_count() for value in values), words, r)
     supports = [np.array(elements.positions(value), np.int64) for value in values]

@@ -19,13 +19,13 @@ Positions = NDArray[np.int64]
 MAX_DENSE_R = MAX_R  # for the formats that spell out every coefficient
 MAX_ONES = 2**22  # of one element, in a text that is written
 MAX_ADDRESS = 2**32 - 1
-_CHEAP = 2**14  # bits that Python's ints shift in less time than numpy takes to start
+_CHEAP = 2**14  # bits; up to this size, Python's ints are faster than a call to numpy
 SAY_MANY = "one element is needed, but here is another; call parse_many or load_many"
 
 
 @dataclass
 class Request:
-    """One call's r and options, the ring's arithmetic on ints, and what its formulas share."""
+    """The state of one call: r, the options, arithmetic on ints, and the formulas' variable."""
 
     r: int
     multiply: Callable[[int, int], int]
@@ -37,7 +37,7 @@ class Request:
     has_lowered_exponents: bool = False
 
     def __post_init__(self) -> None:
-        self.products_left = max(64, 2**24 // self.r)  # each costs time in r, however short
+        self.products_left = max(64, 2**24 // self.r)  # even short formulas cost O(r) a product
         if self.word_bits is not None:
             self.word_bits = integer("word_bits", self.word_bits, 1, MAX_DENSE_R)
         if (part := self.addresses) is None:

@@ -12,7 +12,7 @@ from gf2ring._formats.readers.tables import Row
 WORD = r"[a-fxz_\d]+|\D*\d\D*\d\w*"  # a word that could be digits, perhaps damaged or unknown
 _GROUP = re.compile(r"(?P<prefix>0x|\\x)?(?P<digits>[0-9a-f]+)(?:[ :_-]\b)?", re.I | re.ASCII)
 _BYTE = re.compile(r"\\x[0-9a-fA-F]{2}|\\[tnr\\'\"]|[ -\[\]-~]")
-_LONG_RUN = 20  # so many digits on a line were wrapped, maybe within a byte
+_LONG_RUN = 20  # digits; a run this long may be a wrapped line that ends inside a byte
 _REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
@@ -22,7 +22,7 @@ def digit_count(r: int) -> int:
 
 def _bytes(row: Row, r: int) -> bytes:
     if not row.bracket and len(row.line) == digit_count(r) and only(row.line, string.hexdigits):
-        return bytes.fromhex(row.line)  # for speed alone
+        return bytes.fromhex(row.line)  # a fast path
     is_mixed = len({cell.lower().startswith("0x") for cell in row.cells}) > 1
     if row.bracket and (is_mixed or not re.search(r"(?i)[a-fx]|\b0\d|\d{4}", row.line)):
         raise row.error(0, "these bytes may be decimal; write them as 0x13, or call from_bytes")

@@ -80,7 +80,7 @@ def _check_same_digits(row: Row, words: list[_Word]) -> None:
 
 
 def read_words(code: str, row: Row, request: Request) -> list[int]:
-    """Read elements that each start a word. Words after the last are zero, or never written.
+    """Read elements that each start at a new word. Words after the last are zero, or never written.
 
     Only a single element whose addresses jump may leave words out, and they count as zero.
     """
@@ -101,17 +101,17 @@ def read_words(code: str, row: Row, request: Request) -> list[int]:
     within = [word for word in words if word.address < count * size]
     if unwritten := [word for word in within if word.value is None]:
         raise row.error(unwritten[0].cell, f"{_UNKNOWN}; {_SAY_PART}")
-    is_complete, is_shown = len(within) == count * size, request.word_bits or _is_padded(row)
+    is_complete, has_width = len(within) == count * size, request.word_bits or _is_padded(row)
     is_moved = words[0].address and len(words) >= size and not request.addresses
     if not is_complete and jumps and (count > 1 or is_moved):
         cause = "the addresses leave gaps, so it is not shown where an element starts; "
         raise row.error(words[0].cell, cause + _SAY_PART)
     if not is_complete and not jumps:
         cause = f"r={r} takes {size} words of this width, but they end after {len(within) % size}"
-        raise row.error(len(row.cells), cause + ("" if is_shown else f"; {_SAY_WIDTH}"))
-    # Verilog extends short words, so words without padding show their width only by fitting.
+        raise row.error(len(row.cells), cause + ("" if has_width else f"; {_SAY_WIDTH}"))
+    # Verilog zero-extends short words. So unpadded words show the width only if they fit exactly.
     fits = is_complete and (words[0].digits > 1 or len(words) == size)
-    if not is_shown and not fits and any(word.address for word in kept):
+    if not has_width and not fits and any(word.address for word in kept):
         cause = f"these words are not padded, and so do not show their width; {_SAY_WIDTH}"
         raise row.error(words[0].cell, cause)
     parts: list[list[_Word]] = [[] for _ in range(count)]

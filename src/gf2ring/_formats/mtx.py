@@ -43,7 +43,7 @@ def read(source: Source, above: Headings, request: Request) -> Words:
     circulants.check_shape(source, start, rows, columns, request.r)
     if symmetry == "symmetric" and rows != columns:
         raise source.error(start, "a symmetric matrix must be square")
-    # scipy skips what follows an entry on its line, and makes room for all that are announced.
+    # Check the entries first: scipy ignores the rest of a line, and allocates what a header claims.
     entry = r"[ \t]+".join(indices + [_BIT] * (kind != "pattern"))
     if stray := re.compile(rf"\n(?![ \t]*(?:{entry}[ \t]*)?\n|\Z)").search(text, end):
         raise source.error(stray.end(), f"expected an entry of a binary '{layout} {kind}' matrix")
@@ -51,7 +51,7 @@ def read(source: Source, above: Headings, request: Request) -> Words:
     if count > text.count("\n", end):
         raise source.error(start, "there are fewer entries than this line announces")
     head = f"%%MatrixMarket matrix {layout} {kind.replace('integer', 'real')} {symmetry}\n"
-    head += "%\n" * (text.count("\n", 0, start) - 1) + " ".join(size)  # so that its lines are ours
+    head += "%\n" * (text.count("\n", 0, start) - 1) + " ".join(size)  # keeps the line numbers
     options: dict[str, Any] = {}
     if "spmatrix" in inspect.signature(scipy.io.mmread).parameters:  # from scipy 1.15 on
         options["spmatrix"] = False

@@ -64,7 +64,7 @@ def _read(source: Source, above: Headings, request: Request, name: str | None) -
         values = read(format.code, expressions.all_cells(source, above, request.r), request)
         words = elements.to_words(values, request.r)
         return words if request.many or len(values) > 1 else words.reshape(-1)
-    if name or algebraic.is_shown(source.text[above.end :]):
+    if name or algebraic.is_detected(source.text[above.end :]):
         return _elements(source, above, request, name or "algebraic", is_named=bool(name))
     try:
         return _elements(source, above, request, "support", is_named=False)
@@ -83,7 +83,7 @@ def _elements(
         source.check_no_division()
     elif not is_named and all(not row.bracket and row.cells in _CONSTANTS for row in rows):
         name = "algebraic"
-    elif not is_named and not support.is_shown(rows, r):
+    elif not is_named and not support.is_detected(rows, r):
         raise rows[0].error(0, "the text does not show which format it is in; name one")
     words = batches.read(source, node, name, is_named, request)
     for offset, line in above.lines:

@@ -97,7 +97,7 @@ def write(words: Words, r: int) -> str:
     cells = ["+".join(map(str, shifts)) or "-1" for shifts in blocks]
     height, width = words.shape[:2]
     rows = [cells[start : start + width] for start in range(0, len(cells), width)]
-    is_numbered = headings.counts(rows[0]) or headings.counts(row[0] for row in rows)
-    if _header(rows)[1] or (is_numbered and height > 1):  # a true header shows that all is data
+    is_numbered = headings.counts_up(rows[0]) or headings.counts_up(row[0] for row in rows)
+    if _header(rows)[1] or (is_numbered and height > 1):  # a header removes the ambiguity
         rows.insert(0, [str(width), str(height), str(r)])
     return "\n".join(map(" ".join, rows))

@@ -36,7 +36,7 @@ def is_sorted(row: Row, r: int) -> bool:
     return bool((steps > 0).all() or (steps < 0).all())
 
 
-def is_shown(rows: list[Row], r: int) -> bool:
+def is_detected(rows: list[Row], r: int) -> bool:
     """Whether these rows can only be positions, and not bits, bytes, words or shifts."""
     are_sorted = [is_sorted(row, r) for row in rows]  # first, as it names a cell that is no number
     is_table = len(rows) > 1 and len({len(row.cells) for row in rows}) == 1

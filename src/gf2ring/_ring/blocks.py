@@ -15,7 +15,7 @@ from gf2ring._util.checks import choice
 from gf2ring._util.extras import require
 
 FIRST = ("row", "column")
-# Memory for the products that are not yet summed. A larger result raises it to its own size.
+# The memory for products that are not yet summed, or the size of the result if that is larger.
 _PENDING_BYTES = 1 << 21
 _SHORT_WORDS = 8  # no backend puts longer elements in the lanes of a vector
 _FEW_COLUMNS = 4  # fewer would leave most lanes empty

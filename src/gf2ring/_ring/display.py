@@ -1,6 +1,6 @@
 """Short descriptions of elements, for the prompt and for notebooks.
 
-Prompts and notebooks display a value unasked, and save what they display. A few positions of a
+Prompts and notebooks display values by default, and save what they show. A few positions of a
 sparse key, or its rough density, are enough to solve for the rest. So an element that could be a
 key shows its weight alone, unless its picture is asked for.
 """
@@ -77,7 +77,7 @@ def _rows(batch: Words) -> Iterator[tuple[str, Words]]:
 
 
 def describe_in_html(native: NativeRing, r: int, words: Words, *, asked: bool = False) -> str:
-    """Return the notebook display. With `asked`, it shows what could be a key too."""
+    """Return the notebook display. With `asked`, it shows even an element that could be a key."""
 
     def element(a: Words, with_strip: bool) -> str:
         if _could_be_key(r, int(native.weight(a))) and not asked:

@@ -20,7 +20,7 @@ from gf2ring._util.extras import require
 
 
 def from_foreign(r: int, value: Any) -> Words | None:
-    """Reduce another library's polynomial, over GF(2) or the integers. None if it is none."""
+    """Reduce another library's polynomial, over GF(2) or the integers, or else return None."""
     for name, convert in (("galois", _from_galois), ("flint", _from_flint), ("sympy", _from_sympy)):
         library = sys.modules.get(name)
         if library is not None and (element := convert(library, r, value)) is not None:

@@ -148,7 +148,7 @@ def apply_to_elements(first: Operand, function: Callable[..., Any], args: Any, k
         )
     ordered = name == "unique"
 
-    # Beside a batch, the integers in a list are elements too, unless they could be r coefficients.
+    # If an argument is a batch, integers in a list are elements, unless they could be r bits.
     beside_batch = bool(first.shape) or name in ("isin", "block")
 
     def items(value: Any) -> Any:

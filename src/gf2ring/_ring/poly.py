@@ -75,8 +75,8 @@ class Poly(Element):
     `matrix_rank` (over GF(2)) and `matrix_power`, `np.kron`, `np.trace` and `null_space` work at
     any r. Those that eliminate are variable-time.
 
-    Most elements are made by a `Ring`; this constructor takes either the positions of the ones or
-    all r coefficients. What is computed from an instance of a subclass is of that subclass.
+    Most elements are made by a `Ring`; this constructor takes either `support`, the positions of
+    the ones, or `bits`, all r coefficients. Operations on a subclass return that subclass.
 
     Examples:
         >>> a = Poly(11, support=[0, 1, 3])
@@ -147,7 +147,7 @@ class Poly(Element):
 
     @property
     def ring(self) -> Ring:
-        """The ring that computes when this is the left operand."""
+        """The ring, whose backend and methods are used when this is the left operand."""
         return self._ring
 
     @property
@@ -526,7 +526,7 @@ class Poly(Element):
 
         There are at most as many as A has columns. Their shifts span the null space over GF(2),
         whose dimension is `np.linalg.matrix_rank` of them. A vector counts as one row. In a batch
-        of matrices, rows of zeros bring all the results to one shape.
+        of matrices, the results are padded with rows of zeros to a common shape.
 
         Examples:
             >>> from gf2ring import Ring
@@ -767,7 +767,7 @@ class Poly(Element):
     def picture(self) -> display.Picture:
         """Return a display of the terms, and in a notebook a strip that shows where the ones are.
 
-        Above r = 512, an element with more than ten terms displays only its weight by itself,
+        Above r = 512, an element with more than ten terms normally displays only its weight,
         since it could be a key. The pictures of h0 and h1 are enough to recover a BIKE key.
 
         Examples:

@@ -12,7 +12,7 @@ from gf2ring._ring.words import Words, ones
 
 _LONGEST_PLAIN_RUN = 64  # squarings; for more, a permutation is worth setting up
 _SHORT_WORDS = 2
-_SHARED_STEP = 32  # the average number of short elements to a step, from which sorting them pays
+_SHARED_STEP = 32  # sorting short elements by k pays once each k has this many, on average
 
 
 def squarings_needed(r: int, order: int, k: int) -> int:
@@ -69,7 +69,7 @@ def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], thr
     rows, exponents = result.reshape(-1, result.shape[-1]), exponents.reshape(-1)
     if base.ndim > 1:
         base = base.reshape(rows.shape)
-    # Short products cost less than choosing their operands, so all are made and some are dropped.
+    # For short elements, multiplying all and masking the results is faster than selecting first.
     by_masks = rows.shape[1] <= _SHORT_WORDS and exponents.dtype != object
     if by_masks:
         exponents = np.repeat(exponents, rows.shape[1]).reshape(rows.shape)
@@ -89,7 +89,7 @@ def powers(native: NativeRing, r: int, base: Words, exponents: NDArray[Any], thr
 def substitutes(
     native: NativeRing, r: int, words: Words, steps: NDArray[np.int64], threads: int
 ) -> Words:
-    """Return a(x^k) for each k below r. Short neighbours with equal k share vectors."""
+    """Return a(x^k) for each k below r. Short elements are grouped by k, to share vectors."""
     width = words.shape[-1]
     if width > _SHORT_WORDS or steps.size < _SHARED_STEP * r:
         return substitute_each(native, words, steps, threads)

@@ -1,4 +1,4 @@
-"""Random elements. What a seed gives is fixed for good, and docs/ring.md defines it."""
+"""Random elements. What a seed gives never changes, and docs/ring.md defines it."""
 
 import os
 from typing import Any

@@ -206,7 +206,10 @@ class Ring:
         return Poly._wrap(self, from_words(self._r, words)) if made is None else made
 
     def from_circulant(self, matrix: Any, first: str = "row") -> Poly:
-        """Return the element that is the first "row" or "column" of a dense or sparse circulant."""
+        """Return the element that is the first "row" or "column" of a dense or sparse circulant.
+
+        A `matrix` made of r by r circulant blocks gives a batch. Every entry is checked.
+        """
         return Poly._wrap(self, from_circulant(self._native, self._r, matrix, first))
 
     def factors(self) -> list[tuple[Poly, int]]:
@@ -276,10 +279,11 @@ class Ring:
             format: Needed unless the text is plainly a formula or a list of positions.
                 "algebraic": a formula. "support": the positions of the ones.
                 "bits", "bits_descending": the coefficients, with x^0 first or last.
-                "int", "octal": a number whose bit i is x^i. "bits_hex": one with x^0 highest.
+                "int", "octal": a number whose bit i is x^i.
+                "bits_hex": a hexadecimal number with x^0 in the highest of its r bits.
                 "hex", "hex_msb": bytes, with x^0 in the lowest or highest bit of the first.
                 "ntl_hex": lowest nibble first. "readmemh", "readmemb": a Verilog memory of words.
-                "readmemh_support", "readmemb_support": one of positions.
+                "readmemh_support", "readmemb_support": a Verilog memory of positions.
                 "shifts", "alist", "mtx": a matrix of circulants, which gives a batch.
             word_bits: The width of a Verilog memory, if its words are not padded to show it.
             addresses: The words of a memory to read, such as `range(0, 386)`.

@@ -124,7 +124,7 @@ class BaseKEM(Variant, Lengths, Generic[Key]):
 
         Args:
             n: How many.
-            randomness: That of `n` calls of `keygen`, joined or with a row for each.
+            randomness: The bytes for `n` calls of `keygen`, concatenated or with a row for each.
         """
         n = _batch_size(n, self._sizes.public_key + self._sizes.secret_key)
         random = self._random_rows(randomness, n, "keygen_randomness")
@@ -141,7 +141,7 @@ class BaseKEM(Variant, Lengths, Generic[Key]):
         Args:
             pks: Public keys, as an array with a row for each or as a list; or a single key.
             n: How many times to encapsulate to a single key.
-            randomness: That of as many calls of `encaps`, joined or with a row for each.
+            randomness: The bytes for each call of `encaps`, concatenated or with a row for each.
         """
         check, given = self._length_check("public_key"), self._encoded("public_key", pks)
         if is_single(given):

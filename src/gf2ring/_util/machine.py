@@ -70,7 +70,7 @@ def memory_bytes() -> float:
 
 
 def usable_cpus() -> int:
-    """Return how many CPUs this process may keep busy: by its affinity, and its quota of time."""
+    """Return how many CPUs this process may keep busy, given its affinity and its CPU quota."""
     counts = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()]
     for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
         counts += (math.ceil(quota / period) for quota, period in _cgroup_limits("cpu", *files))

@@ -20,7 +20,7 @@ def failure_rate(
     The bits of the error are taken to be independent. Under that assumption the result is an upper
     bound: a union bound for each Reed-Muller block, then the chance that more than (n1 - k) // 2
     blocks are wrong. The true error's weight varies less than that of independent bits, which also
-    errs towards too high a rate. It is an average over keys, and no proof.
+    makes the result too high. It is an average over keys, and not a proof.
 
     Args:
         n: The ring's degree.

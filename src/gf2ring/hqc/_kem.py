@@ -105,7 +105,7 @@ class KEM(BaseKEM[SecretKey]):
     of 32 bytes; `encaps` draws a message of k bytes, then 16 bytes of salt.
 
     Args:
-        level: 1, 3 or 5. It gives those of the six parameters that are left out. Nothing checks
+        level: 1, 3 or 5. It supplies any of the six parameters that are left out. Nothing checks
             that parameters of your own are secure; `failure_rate` says how well they decode.
         version: "5.1", "5.0" or "2026-02". Both sides must use the same: with different ones,
             nothing raises and the secrets differ. At level 1, `failure_rate` gives 2^-117.4 for

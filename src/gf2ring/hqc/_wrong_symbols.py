@@ -22,7 +22,8 @@ def wrong_symbols(
 
     A trial adds a fresh error x r2 + y r1 + e to the blocks of random symbols. So its bits depend
     on one another as they do in HQC, which `failure_rate` leaves out. Decryption fails with more
-    than (n1 - k) // 2 wrong symbols. The sizes are those of `failure_rate`.
+    than (n1 - k) // 2 wrong symbols. The sizes are those of `failure_rate`. `seed` is a
+    non-negative int, which fixes the counts.
 
     Examples:
         >>> counts = wrong_symbols(n=17669, w=66, wr=75, n1=46, n2=256, trials=1000, seed=1)

@@ -75,7 +75,7 @@ def identify(records: Iterable[Record]) -> AnyKEM:
     """
     records = _answered(records)
     for kem in _matches(records):
-        return copy.copy(kem)  # made anew, so that it gives any warning that it has
+        return copy.copy(kem)  # copying calls the constructor, which may warn
     if records[0].parameters:
         raise ValueError(
             f"the records' comment names {described(records[0].parameters)._title}, but their "

@@ -98,7 +98,7 @@ def _text(records: list[Record]) -> str:
 
 
 def write(path: StrPath, records: Iterable[Record], title: str | None = None) -> None:
-    """Write a known-answer file, as `format` gives it. A failure leaves an old file whole."""
+    """Write ``format(records, title)`` to a file. A failed write leaves an old file unchanged."""
     text = format(records, title)
     with atomic_write(path) as file:
         file.write(text.encode())

@@ -33,7 +33,7 @@ def batch_size(sizes: Sizes) -> int:
 def _keep_freed_arrays() -> None:
     """Stop glibc from handing a batch's arrays back to the system after each step.
 
-    It keeps up to twice the largest block that was ever freed, so free a large one, untouched.
+    glibc keeps up to twice the largest block ever freed, so allocate a large one and free it.
     Otherwise page faults take half of a decoder's time.
     """
     np.empty(32 * _BATCH_POSITIONS, np.uint8)

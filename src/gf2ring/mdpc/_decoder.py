@@ -54,11 +54,18 @@ class Decoder(DecoderBase):
         d: The weight of each block of the key.
         t: The weight of the error. Only ``"model"``, belief propagation and your own code use it.
         blocks: The number of blocks, from 2 to 16.
-        algorithm: ``"bgf"``, ``"bg"``, ``"classic"``, ``"backflip"``, ``"bike_flip"``,
-            ``"bf_max"``, ``"step_by_step"``, ``"pickyfix"``, ``"sum_product"``, ``"min_sum"``, or
-            an `Algorithm`.
+        algorithm: One of these, or an `Algorithm` of your own.
+
+            - ``"bgf"``, ``"bike_flip"``: the decoders of BIKE 5.1 and of BIKE 5.2.
+            - ``"classic"``, ``"bg"``, ``"backflip"``, ``"pickyfix"``: plain bit flipping,
+              Black-Gray, Backflip and PickyFix. These need ``iterations``.
+            - ``"bf_max"``, ``"step_by_step"``: one flip in each step.
+            - ``"sum_product"``, ``"min_sum"``: belief propagation. These need ``iterations``.
         threshold: ``"level1"``, ``"level3"``, ``"level5"``, ``"model"``, an integer or a
-            `Threshold`. The algorithms that use one need it.
+            `Threshold`. All algorithms need one, except ``"bf_max"``, belief propagation and your
+            own. A level's name is BIKE's rule for that level, and also sets ``delta``, ``lifetime``
+            and ``fix_flips``, which you must give otherwise. ``"model"`` computes a threshold for
+            any sizes, in variable time.
         iterations: As the literature counts them: a black-gray iteration is three steps. None
             means the usual number, if there is one.
         backend: As for `Ring`. Every backend gives the same results.
@@ -66,7 +73,7 @@ class Decoder(DecoderBase):
 
     {options}
 
-    The arguments are also attributes, resolved. Those that the algorithm does not use are None.
+    Each argument is also an attribute, with its default filled in, or None if it is not used.
 
     Examples:
         >>> from gf2ring import Ring, mdpc

@@ -19,8 +19,8 @@ _RECORD = np.dtype([(name, np.int64) for name in ("type2", "type3", "four_cycles
 def key_statistics(h: Poly | Sequence[Poly]) -> np.recarray[Any, Any]:
     """Return a record for each key, with the features that make it fail more often.
 
-    - ``type2``: the most pairs of ones at one cyclic distance within a block.
-    - ``type3``: the most ones that a block shares with a rotation of another block.
+    - ``type2``: the largest number of pairs of ones in a block that have the same cyclic distance.
+    - ``type3``: the largest number of ones that a block shares with a rotation of another block.
     - ``four_cycles``: the cycles of length 4 in the Tanner graph, up to rotation. At an odd r the
       graph has r times as many.
 

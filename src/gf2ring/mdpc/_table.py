@@ -39,12 +39,12 @@ class Option(NamedTuple):
 
     kind: str  # "int", "float", "bool", "choice" or "pair"
     help: str
-    # Checks a value, given the option's name, and returns it in its one form.
+    # Checks a value, given the option's name, and returns it in canonical form.
     check: Callable[[str, Any], Any]
     # The native field that holds it, if that has another name, and how to compute that.
     field: tuple[str, Callable[[Any], Any]] | None = None
     choices: tuple[str, ...] = ()
-    # Whether a decoder's description leaves it out at its default, as results stored without it do.
+    # Whether it is left out of a decoder's description at its default, as older results lack it.
     implicit: bool = False
 
     @property
@@ -107,11 +107,13 @@ def generator_key(label: str) -> tuple[int, ...]:
 
 OPTIONS = {
     "gray_margin": _integer("how far below the threshold a counter is still gray", 0, _FAR),
-    "masked_threshold": _integer("the threshold for black and gray positions", 0, _FAR),
+    "masked_threshold": _integer(
+        "the threshold for black and gray positions, (d + 1) // 2 + 1 by default", 0, _FAR
+    ),
     "delta": _integer("what BIKE-Flip adds to its decreasing threshold", -_FAR, _FAR),
     "lifetime": Option(
         "pair",
-        "a flip lives floor(c0 + c1 (counter - threshold)) steps",
+        "(c0, c1): a flip is undone after floor(c0 + c1 (counter - threshold)) steps",
         _lifetime,
         ("lifetime_margins", _lifetime_margins),
     ),
@@ -130,7 +132,7 @@ OPTIONS = {
     "decision": _either(
         "how beliefs become an estimate", "belief", "weighted", "weighted_decision"
     ),
-    "near_codewords": _switch("whether to escape from near-codewords after each step"),
+    "near_codewords": _switch("whether to detect and flip a near-codeword after each step"),
     "model_floor": _switch("whether the model threshold is at least (d + 1) // 2"),
     "model_errors": _either(
         "the number of errors that the model threshold is given",
@@ -144,9 +146,14 @@ OPTIONS = {
 
 def describe_options(docstring: str) -> str:
     """Return the docstring with a list of the options in place of its line ``{options}``."""
+    defaults: dict[str, Any] = COMMON_DEFAULTS | MODEL_DEFAULTS
+    for row in ALGORITHMS.values():
+        defaults |= row.defaults
     items = []
     for name, option in OPTIONS.items():
         users = ", ".join(repr(user) for user, row in ALGORITHMS.items() if name in row.defaults)
         scope = users or ("threshold='model'" if name in MODEL_DEFAULTS else "any algorithm")
-        items.append(f"- ``{name}``, for {scope}: {option.description}.")
+        default = defaults[name]  # a dict if it depends on the level or the sizes
+        usual = "" if isinstance(default, dict) else f" The default is {default!r}."
+        items.append(f"- ``{name}``, for {scope}: {option.description}.{usual}")
     return inspect.cleandoc(docstring).replace("{options}", "\n".join(items))

@@ -102,7 +102,7 @@ def _affine(lines: tuple[Line, ...], state: State) -> _Weights:
 class Threshold:
     """A threshold rule of your own, for `Decoder` and for failure-rate experiments.
 
-    The rule is a pure function, called on many trials at once at each step that is not masked.
+    The rule is a pure function, called on many trials at once, at all but black and gray steps.
     Its argument has the int64 arrays ``weight`` and ``initial_weight`` (of the syndrome, now and
     at the start) and the ints ``step`` (from 0), ``r``, ``d``, ``t`` and ``blocks``. It returns an
     integer for each trial, or one for all.
@@ -155,7 +155,7 @@ class Threshold:
 
         Args:
             a: The slope. A list gives one for each of up to 16 steps, the last one repeating.
-                Steps count as in a trace, so the black and gray steps skip their entries.
+                Steps are numbered as in a trace, so entries for black and gray steps are ignored.
             b: The intercept, or a list.
             minimum: The least threshold, or a list. None is no minimum.
             rounding: ``"down"`` or ``"up"``. With ``"up"``, the decoder ``"bike_flip"`` rounds
@@ -177,9 +177,9 @@ class Threshold:
     def fitted(cls, r: int, d: int, t: int, blocks: int = 2) -> Threshold:
         """Return the affine rule that the method of BIKE 5.2 gives for these sizes.
 
-        The line passes through the unrounded ``"model"`` threshold at the mean syndrome weight,
-        rounded down, and at the next weight. Its coefficients have ten digits. It rounds up, and
-        its minimum is (d + 1) // 2.
+        Let S0 be the mean syndrome weight, rounded down. The line passes through the unrounded
+        ``"model"`` thresholds at S0 and S0 + 1, and its coefficients have ten digits. The rule
+        rounds up, and its minimum is (d + 1) // 2. The arguments are those of `Decoder`.
 
         Examples:
             >>> rule = Threshold.fitted(12323, 71, 134)
@@ -293,7 +293,7 @@ class Threshold:
                 except (LookupError, ValueError, ArithmeticError, AssertionError):
                     if not rare:
                         raise
-                    values = np.array([-1])  # such as a table that ends at d t
+                    values = np.array([-1])  # stands for an error, as past the end of a table
                 digest.update(values.astype("<i8").tobytes())
         return digest.hexdigest()[:16]
 

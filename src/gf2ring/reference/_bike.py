@@ -130,7 +130,7 @@ class BIKE(Scheme):
         return short or super()._fits(field, length)
 
     def _hash(self, data: bytes) -> bytes:
-        """L of two encoded elements, and K of a message and a ciphertext."""
+        """The hash behind both L, of two encoded elements, and K, of a message and a ciphertext."""
         return bytes(self._row.hash(data).digest()[:_SEED])
 
     def _error(self, m: bytes, mu: bytes) -> Values:

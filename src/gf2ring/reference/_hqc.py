@@ -49,7 +49,7 @@ class HQC(Scheme):
     """HQC in plain Python. **It is not constant-time.**
 
     Args:
-        level: 1, 3 or 5. It gives those of the six parameters that are left out.
+        level: 1, 3 or 5. It supplies any of the six parameters that are left out.
         version: "5.1", "5.0" or "2026-02", as for `hqc.KEM`; or "2024-10" or "2023-04", of NIST's
             fourth round. Those two do not bind the salt, so are not IND-CCA2.
         n: The ring's r, at least ``n1 * n2``.

@@ -48,7 +48,7 @@ _FIRST_THRESHOLD = {
 class LEDA(Scheme):
     """LEDAcrypt's KEMs in plain Python. **They are not constant-time, and not secure.**
 
-    The authors' code draws errors from too small a range, and the known answers freeze that. It
+    The authors' code draws errors from too small a range, and the known answers need that. It
     weakens every set, and in some the secret can often be read from the ciphertext and the public
     key. Making one of these objects gives a `UserWarning` that says so.
 

@@ -2,7 +2,7 @@
 
 text      = table | statement, statement, ...
 statement = name = table
-table     = rows of cells, as `tables` parts them
+table     = rows of cells, as `tables` splits them
 cell      = [table] | call(cell, options) | a number or a formula, which the format reads
 """
 
@@ -215,7 +215,7 @@ class Reader:
         source, bracket = self._source, self._source.text[opener]
         if bracket == "[" and kind != "formula" and self._may_be_matlab:
             text = _MATLAB_CONTINUATION.sub(lambda dots: " " * len(dots[0]), text)
-        if kind != "formula" and _PLAIN_LIST.fullmatch(text):  # for speed alone
+        if kind != "formula" and _PLAIN_LIST.fullmatch(text):  # a fast path
             row = Row(source, opener + 1, text, ",")
             row.bracket = bracket
             return row

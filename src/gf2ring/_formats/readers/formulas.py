@@ -105,7 +105,7 @@ class Formula:
                 self._take()
 
     def _plain_powers(self) -> list[int]:
-        """Take a run of terms such as `x^9 + x^4 +` at once, for speed alone."""
+        """Take a run of terms such as `x^9 + x^4 +` at once, as a fast path."""
         run = _PLAIN_POWERS.match(self._source.text, self._at, self._end)
         if not run or run[1] != self._token:
             return []
@@ -114,7 +114,7 @@ class Formula:
         return [int(digits) % r for digits in _EXPONENT.findall(run[0])]
 
     def _product(self, depth: int) -> list[int]:
-        """Powers of x are added up apart from the sums, so that each costs no pass over those."""
+        """Collect factors x^k as one exponent, so that a long sum is shifted only once."""
         shift, sums = 0, [0]
         while True:
             start, kind, token = self._at, self._kind, self._token
@@ -175,7 +175,7 @@ class Formula:
         return residue(lowered[2] if lowered and lowered[2] else "1", self._r)
 
     def _first_variable(self, name: str) -> str:
-        """With no power in sight, a word is a variable only if it could be nothing else."""
+        """Return the variable. In a text with no powers, refuse a name that could be other data."""
         if self._has_powers:
             return name
         names = set(re.findall(rf"{_LETTER}\w*", self._text.lower()))

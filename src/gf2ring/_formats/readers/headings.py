@@ -96,12 +96,12 @@ def _series(names: list[str]) -> tuple[str, list[int]] | None:
     return parts[0][1].lower(), [int(part[2]) for part in parts]
 
 
-def counts(cells: Iterable[str], first: int = 0) -> bool:
+def counts_up(cells: Iterable[str], first: int = 0) -> bool:
     return all(cell == str(i) for i, cell in enumerate(cells, first))
 
 
 def is_numbering(cells: list[str]) -> bool:
-    return counts(cells) or counts(cells, 1)
+    return counts_up(cells) or counts_up(cells, 1)
 
 
 def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[Row]:
@@ -119,7 +119,7 @@ def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[R
     if headers and headers[0].offset < headings.lines[-1][0]:
         raise headers[0].error(0, f"more words stand under this header; {SAY_TITLE}")
     if headers:
-        return _under(headers[0], rows, kind)
+        return _data_columns(headers[0], rows, kind)
     # pandas and R number the columns and the rows, unless they are told not to.
     advice = "remove it if it does, or else put brackets around"
     is_zero = first.line.startswith("0\n") or (first.line == "0" and len(rows) > 1)
@@ -131,15 +131,15 @@ def data_rows(rows: list[Row], headings: Headings, kind: Kind, r: int) -> list[R
         return rows
     labels = [row.cells[0] if row.cells else "" for row in rows]
     is_short = all(len(row.cells) == len(first.cells) + 1 for row in rows[1:])
-    if not labels[0] and counts(first.cells[1:]):
-        return _under(first, rows[1:], kind)
-    if counts(first.cells) and is_short and counts(labels[1:]):
-        return _under(first, rows[1:], kind)
+    if not labels[0] and counts_up(first.cells[1:]):
+        return _data_columns(first, rows[1:], kind)
+    if counts_up(first.cells) and is_short and counts_up(labels[1:]):
+        return _data_columns(first, rows[1:], kind)
     if kind == "bits" and r in (width, sum(len(row.cells) for row in rows)):
-        return rows  # no cell is spare
-    # Where only spaces part shifts, 1, 2, 3 are data: pandas counts from 0, and R quotes labels.
+        return rows  # all cells are needed for the r bits, so none is a label
+    # In shifts separated by spaces, 1, 2, 3 are data: pandas counts from 0, and R quotes labels.
     is_bare = kind == "matrix" and separator == " " and '"' not in first.line
-    may_number = counts if is_bare else is_numbering
+    may_number = counts_up if is_bare else is_numbering
     if may_number(first.cells) and len(first.cells) >= max(2, width - 1):
         raise first.error(0, f"this row may only number the columns; {advice} each row")
     if may_number(labels):
@@ -159,7 +159,7 @@ def _is_header(row: Row, width: int, is_apart: bool) -> bool:
     return width > 1 and has_columns and not is_sentence
 
 
-def _under(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
+def _data_columns(header: Row, rows: list[Row], kind: Kind) -> list[Row]:
     """Return the columns of data, which the header must number, unless there is only one."""
     names = [name.lower() for name in header.cells]
     labels = [row.cells[0] if row.cells else "" for row in rows]

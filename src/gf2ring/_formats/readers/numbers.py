@@ -27,9 +27,9 @@ INT_DIGITS = 600  # below the least limit that Python may put on int()
 
 
 def whole_number(text: str, limit: int) -> int | None:
-    """Return the value, or None if the text is no number. A doubtful one is a ValueError.
+    """Return the value, or None if the text is not a number. An ambiguous one is a ValueError.
 
-    Values from `limit` on are of no use to the caller, and some such value is returned for them.
+    A value of `limit` or more may come back as `limit`, which saves converting a huge number.
     """
     if typed := _TYPED.fullmatch(text):
         text = typed[1]

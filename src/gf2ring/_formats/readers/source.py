@@ -76,7 +76,7 @@ class Source:
         self.text = "".join(self.text[part] for part in kept)
 
     def check_no_division(self) -> None:
-        """After a formula, // and % could be operators. Only words show that they are comments."""
+        """Refuse // or % after a formula, unless the words that follow show it to be a comment."""
         for match in _DIVISION.finditer(self.raw) if self.raw != self.text else ():
             if self.text[match.start()] != " " and self.text[match.start("operator")] == " ":
                 cause = "this could divide or start a comment; write # before a comment"
@@ -100,7 +100,7 @@ class Source:
         self._openers = sorted(self.closers)
 
     def outline(self, start: int, end: int) -> str:
-        """Return a slice with the inside of its brackets hidden, so that its own marks show."""
+        """Return a slice with the inside of its brackets hidden, leaving top-level separators."""
         pieces = []
         while (i := bisect.bisect_left(self._openers, start)) < len(self._openers):
             if (opener := self._openers[i]) >= end or (closer := self.closers[opener]) >= end:

@@ -13,7 +13,7 @@ from gf2ring._formats.readers.source import Source, TextError, only
 
 DIGITS = "0123456789"
 
-# Where several of these stand between cells, the first parts them and the others are within them.
+# If a table has several of these, the first is its separator, and the others belong to the cells.
 _SEPARATORS = {
     "|": re.compile(r"\| *[^\s|]"),
     "\t": re.compile(r"[^\s,;&] *\t[ \t]*[^\s,;&]"),
@@ -113,7 +113,7 @@ class Row:
         return value
 
     def integers(self, limit: int) -> NDArray[np.int64]:
-        """Return all cells as numbers, those from `limit` on as `limit`, and none below -2."""
+        """Return all cells as numbers, clamped to the range from -2 to `limit`."""
         line, separator = self.line, self.separator
         if self._is_as_written and line.strip() and only(line, f"{DIGITS} \n{separator}"):
             values = np.fromstring(line.replace(separator, " "), np.int64, sep=" ")
@@ -137,7 +137,7 @@ def join(rows: Sequence[Row]) -> Row:
 
 
 def separator_of(source: Source, text: str, default: str, is_list: bool) -> str:
-    """Return the mark that parts the cells of a table. In a list, a tab is only white space."""
+    """Return the character that separates the cells. In a list, a tab is only white space."""
     text = _QUOTED.sub("q", text) if '"' in text else text
     is_latex = "&" in text and (source.has_latex or (" & " in text and "," not in text))
     for mark, between_cells in _SEPARATORS.items():
@@ -148,10 +148,10 @@ def separator_of(source: Source, text: str, default: str, is_list: bool) -> str:
 
 
 def split(source: Source, offset: int, text: str, separator: str) -> list[Row]:
-    """Return the rows of an outline, less its empty rows and the empty columns at its sides.
+    """Return the rows of an outline, without empty rows and without empty outer columns.
 
-    Where all rows have as many cells, the other empty ones stay. Elsewhere a separator may end a
-    line, as in a list that goes on.
+    If all rows have the same number of cells, other empty cells are kept. If not, a separator at
+    the end of a line is dropped, as in a list that continues on the next line.
     """
     rows, padding = [], []
     for line in text.split("\n"):

@@ -1,4 +1,4 @@
-"""From the arguments of an experiment to its cases: lists multiply out, and all is checked."""
+"""From the arguments of an experiment to its cases: every combination of values, checked."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from gf2ring.mdpc._table import ALGORITHMS, OPTIONS
 
 
 class Case(NamedTuple):
-    """A decoder, and the trials that it meets."""
+    """A decoder, and the trials to run it on."""
 
     decoder: mdpc.Decoder
     stream: Stream
@@ -26,7 +26,7 @@ class Case(NamedTuple):
 
     @property
     def memory(self) -> int:
-        """The bytes that a worker needs, where they can be many: sum-product's messages."""
+        """The bytes that a worker needs for sum-product's messages, the only large item."""
         r, d, _, blocks = self.stream[:4]
         return 8 * blocks * r * d * (self.decoder.algorithm == "sum_product")
 

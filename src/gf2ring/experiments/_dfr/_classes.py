@@ -172,9 +172,9 @@ def _error_density(errors: Class, r: int, d: int, t: int, blocks: int) -> float:
 def density(r: int, d: int, t: int, keys: str, errors: str, blocks: int = 2) -> float:
     """Estimate the share of all keys and errors that lies in these classes, named as in results.
 
-    It is the expected number of patterns that put one there, which is close when it is small.
-    Trials fail alike when x -> x^k or an exchange of blocks is applied to key and error together,
-    so those images count too. It is NaN for one fixed key, and for a sampler that was given none.
+    It is a union bound over the ways to be in a class, so it is accurate when it is small.
+    Applying x -> x^k, or an exchange of blocks, to both key and error does not change the outcome,
+    so such images count too. It is NaN for one fixed key, and for a sampler without a ``density``.
     """
     if keys.startswith(("fixed", "own")):
         return math.nan

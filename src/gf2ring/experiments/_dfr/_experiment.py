@@ -36,9 +36,9 @@ if TYPE_CHECKING:
 WEIGHTED_COLUMNS = ("density", "weighted_dfr", "weighted_low", "weighted_high")
 OUTCOME_COLUMNS = ("trials", "failures", "dfr", "low", "high", *WEIGHTED_COLUMNS, "histogram")
 
-# Until a chunk has been timed, a step is taken to cost this much for each of its r d pairs ...
+# The guess at a trial's time, until a chunk has been timed. A step takes r d times this long.
 _SECONDS_A_PAIR = 2.3e-11
-# ... and a decoder that does not flip by a threshold, to cost as much as this many steps.
+# A trial of a decoder that has no threshold counts as this many steps.
 _COSTLY = 2000
 _LONGEST_REPLAY = 8192  # trials of one row
 
@@ -67,11 +67,11 @@ def dfr(
 
     A trial draws a key and an error, decodes their syndrome, and fails unless the output is the
     error. The seed fixes the counts on every machine and in every release, however the work is
-    divided. Two decoders meet the same trials. The simulator is not constant-time.
+    divided. With one seed, all decoders get the same trials. The simulator is not constant-time.
 
     ``r``, ``d``, ``t``, ``keys``, ``errors`` and the decoder's options each take a list too, and
-    every combination is run. Each of several algorithms gets the options that it has a use for.
-    Several ``iterations`` cost only as much as the largest.
+    every combination is run. Each of several algorithms gets the options that apply to it.
+    Several values of ``iterations`` together cost only as much as the largest.
 
     Args:
         r: The block size.
@@ -81,20 +81,31 @@ def dfr(
             `mdpc.Threshold`. The algorithms that use one need it.
         trials: How many trials to run for each setting.
         seed: A non-negative integer.
-        max_failures: Stop each setting at this failure, in the order of the trials' indices.
+        max_failures: Stop each setting after this many failures, in the order of the trials.
         shard: ``(k, n)`` runs only part k of n, from 0, for job arrays. `load` merges the parts.
         out: A CSV file that gets each chunk of trials as it finishes. Trials that it already
             holds are not run again, so the same call resumes, and more ``trials`` extend it.
         workers: The number of local threads; by default, one for each usable CPU. With
-            ``executor``, the number of workers to keep busy, if it cannot tell.
+            ``executor``, the number of workers to keep busy, if the executor does not report it.
         executor: A Dask ``Client`` or a `concurrent.futures.Executor` to run the chunks on.
-        keys: ``"fresh"`` for each trial; ``"fixed"`` or ``"fixed:SEED"`` for one random key; the
-            blocks of your own, such as ``(h0, h1)``; weak keys ``"type1:F"``, ``"type2:M"``,
-            ``"type3:M"`` or ``"gathering:M:EPS"``; ``"filtered:M"``, which discards types II and
-            III from M up; or an `mdpc.Sampler`.
-        errors: ``"uniform"``; errors that share L positions with a near-codeword or codeword,
-            ``"N:L"``, ``"2N:L"`` or ``"C:L"``; ``"gathering:M:EPS"``; ``"pair:D"`` or
-            ``"pair:D:K"``, with K pairs at distance D; or an `mdpc.Sampler`.
+        keys: The class of keys. Capital letters stand for numbers, as in ``"type2:5"``.
+
+            - ``"fresh"``: a new uniform key for each trial.
+            - ``"fixed"``, ``"fixed:SEED"``: one random key for all trials.
+            - ``"type1:F"``: a block has F ones in arithmetic progression.
+            - ``"type2:M"``: some distance occurs M times between the ones of a block.
+            - ``"type3:M"``: two blocks share M ones, at some rotation.
+            - ``"filtered:M"``: uniform among the keys in which both of those counts are below M.
+            - ``"gathering:M:EPS"``: all but EPS of the ones of h0 lie in M consecutive positions.
+            - The blocks of your own key, such as ``(h0, h1)``; or an `mdpc.Sampler`.
+        errors: The class of errors.
+
+            - ``"uniform"``.
+            - ``"N:L"``, ``"2N:L"``, ``"C:L"``: shares L positions with a near-codeword, with a sum
+              of two, or with a codeword. Only L stands for a number, as in ``"N:7"``.
+            - ``"gathering:M:EPS"``: as for keys, in e0.
+            - ``"pair:D"``, ``"pair:D:K"``: e0 has one pair, or K pairs, of ones at distance D.
+            - An `mdpc.Sampler`.
         histogram: Add the column ``histogram``: a tuple whose entry k counts the trials that were
             decoded in exactly k steps. Stored trials whose steps are unknown are run again.
         confidence: The level of the two-sided Clopper-Pearson interval.
@@ -169,12 +180,13 @@ def _count(
     jobs = []
     for setting, case in found.items():
         tally = Tally(setting.steps or math.inf, most, list_failures, histogram, fill_in=True)
-        jobs.append(Job(setting, case, tally, group=_pass(setting, case), seconds=_guess(setting)))
+        group = _group_key(setting, case)
+        jobs.append(Job(setting, case, tally, group=group, seconds=_guess(setting)))
     return run(DFR, jobs, units=trials, seed=int(seed), ordered=ends_early, **where)
 
 
-def _pass(setting: Setting, case: Case) -> Hashable:
-    """Settings that differ only in their limit share one pass, at the highest of them."""
+def _group_key(setting: Setting, case: Case) -> Hashable:
+    """Return a key shared by settings that differ only in ``iterations``. One pass serves them."""
     # Digests depend on the limit, so the functions themselves stand in for them.
     digests: dict[str, Any] = dict.fromkeys(["threshold_digest", "algorithm_digest"])
     unlimited = setting._replace(iterations=None, steps=None, **digests)
@@ -182,7 +194,7 @@ def _pass(setting: Setting, case: Case) -> Hashable:
 
 
 def _guess(s: Setting) -> float:
-    """Return the seconds of a trial, or infinity where they can be anything."""
+    """Guess the seconds that a trial takes. Infinity if there is no way to know."""
     if s.code() or s.keys.startswith("filtered"):
         return math.inf
     steps = min(s.steps, _COSTLY) if s.threshold and s.steps else _COSTLY
@@ -216,7 +228,8 @@ def _replay(case: Case, rows: list[Row], thorough: bool) -> bool:
 def _is_quick(row: Row) -> bool:
     """Whether a row is worth replaying whole, which compares the steps of all its trials.
 
-    A rule's digest has all its values already, and a row of an earlier release can take minutes.
+    A `Threshold` needs no such replay, since its digest covers all its values. A row of an earlier
+    release gets none either, since it can take minutes.
     """
     setting = Setting.from_row(row)
     has_more_than_a_rule = len(setting.code()) > bool(setting.threshold_digest)
@@ -256,7 +269,7 @@ def _histogram(tallies: Iterable[Tally]) -> tuple[int, ...] | None:
 
 
 def _loaded_table(pools: Pools, confidence: float, histogram: bool = False) -> pd.DataFrame:
-    """Sort the settings into curves along r. The edits of a function stay in their order."""
+    """Sort the settings into curves along r. Versions of a function keep their order."""
 
     def place(key: tuple[Setting, Any]) -> Any:
         s = key[0].unversioned()

@@ -55,7 +55,7 @@ def sampler_digests(stream: Stream) -> tuple[str, str]:
 
 
 def algorithm_digest(decoder: DecoderBase) -> str | None:
-    """Digest what an `Algorithm` flips on trials from easy to hopeless, and near near-codewords."""
+    """Digest an `Algorithm`'s flips on easy and hard errors, some close to near-codewords."""
     if not isinstance(algorithm := decoder.algorithm, mdpc.Algorithm):
         return None
     r, d, t, blocks = decoder.r, decoder.d, decoder.t, decoder.blocks
@@ -67,12 +67,12 @@ def algorithm_digest(decoder: DecoderBase) -> str | None:
     classes += [(t, f"N:{min(d, t) * k // 12}") for k in (12, 9, 7, 6, 5)]
     trials, flips = [], []
     for number, (weight, errors) in enumerate(classes):
-        # A sound function may have no answer for an unusual trial, as with a table that ends.
+        # A correct function may raise on an unusual trial, say by indexing past a table's end.
         with suppress(*(LookupError, ValueError, ArithmeticError, AssertionError) * (number > 0)):
             h, e = draw(make_stream(r, d, weight, number, "fresh", errors, blocks), range(_TRIALS))
             flips += list(_flips(decoder, h, e))
             trials.append((h.words, e.words))
-    # Again in other company, since the way that a run is cut into batches must not matter.
+    # Repeat them as one batch, in reverse order: results must not depend on how trials are batched.
     ring = h.ring
     h, e = (ring.from_words(np.concatenate(part)[::-1]) for part in zip(*trials, strict=True))
     if list(_flips(decoder, h, e))[::-1] != flips:

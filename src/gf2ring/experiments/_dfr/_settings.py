@@ -108,7 +108,7 @@ class Setting(NamedTuple):
         return self.revised(0)._replace(keys=keys, errors=errors, has_old_rule=False, **digests)
 
     def revised(self, number: int) -> Setting:
-        """Return the setting of other code with the same digests."""
+        """Return the setting for another version of the code, which has the same digests."""
         options = dict(self.options) | {"revision": number}
         kept = [item for item in sorted(options.items()) if item != ("revision", 0)]
         return self._replace(options=tuple(kept))
@@ -123,8 +123,8 @@ def with_settings(
 ) -> pd.DataFrame:
     """Return a table with a row for each setting, and these columns too.
 
-    Those of them that are ``others`` count as settings, and the ``results`` follow the settings
-    that differ.
+    ``others`` names those of the columns that count as settings. ``results`` names those that come
+    directly after the settings that differ.
     """
     import pandas as pd
 

@@ -23,8 +23,8 @@ class Tally(Count):
         max_failures: The failure at which the count ends, in the order of the trials.
         list_failures: Whether to remember all failures for `earliest`.
         histogram: Whether to add up the steps that the other trials needed, in ``steps``. A row's
-            histogram cannot be cut, so it is of use only if all its trials are new and wanted.
-        fill_in: Whether to ignore a row whose histogram is of no use, so that it is run again.
+            histogram cannot be split, so it is usable only if all its trials are new and wanted.
+        fill_in: Whether to ignore a row whose histogram is not usable, so that it is run again.
     """
 
     def __init__(

@@ -107,7 +107,7 @@ def replay(
 
     The result has the key ``h`` and the error ``e``, with the blocks along their last axis, and
     the ``syndrome``. With two blocks it is the tuple ``(h0, h1, e0, e1)``, and else ``(h, e)``.
-    The sizes and the seed must be those of the run.
+    ``r``, ``d``, ``t``, ``blocks`` and ``seed`` must be those of the run.
 
     Args:
         index: The trial's index, such as one from `failed_trials`. An array gives batches.

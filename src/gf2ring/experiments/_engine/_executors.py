@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 from gf2ring._util.machine import usable_cpus
 
 _TASKS_PER_WORKER = 3
-_POLL_SECONDS = 0.2  # an endless wait would be deaf to Ctrl-C on Windows
+_POLL_SECONDS = 0.2  # on Windows, Ctrl-C cannot interrupt a wait that has no timeout
 _RECOUNT_SECONDS = 2.0
-_PATIENT_LOOKS = 3  # at an empty cluster, before a warning
+_EMPTY_CHECKS = 3  # how often in a row a cluster is found empty before a warning
 
 
 class Pool(NamedTuple):
@@ -122,7 +122,7 @@ def _dask_threads(client: Any) -> Callable[[], int]:
         if time.monotonic() - asked >= _RECOUNT_SECONDS and client.status == "running":
             count, asked = sum(client.nthreads().values()), time.monotonic()
             empty_looks = 0 if count else empty_looks + 1
-            if empty_looks == _PATIENT_LOOKS:
+            if empty_looks == _EMPTY_CHECKS:
                 warnings.warn("The Dask cluster has no workers; waiting for one.", stacklevel=2)
         return max(1, count)
 

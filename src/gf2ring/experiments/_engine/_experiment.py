@@ -20,7 +20,7 @@ from gf2ring.experiments._results._rows import Format, Row
 if TYPE_CHECKING:
     import pandas as pd
 
-Check = Callable[[], None]  # raises if the run was given up; long work calls it now and then
+Check = Callable[[], None]  # raises if the run was cancelled; long work calls it now and then
 Values = Mapping[str, Any]
 
 # The columns that the runner fills in, where a format has them.
@@ -113,7 +113,7 @@ class Experiment(NamedTuple):
         design: The columns beyond the setting and the seed that decide a unit's result.
         replay: ``replay(case, rows, thorough)`` runs some of what these stored rows record, and
             says whether it comes out the same. None if users bring no code.
-        is_notable: Whether a stored row says more than most about the code that made it.
+        is_notable: Whether a stored row is especially worth replaying, as one with failures is.
         plan: For units that depend on earlier results. ``plan(job)`` yields an argument for each
             call of ``work``, which gets it in place of the design, or None to wait for a call that
             is running. Without it, the runner asks for the ranges that ``job.count`` lacks.

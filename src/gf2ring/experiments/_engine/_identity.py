@@ -1,10 +1,10 @@
-"""Knowing a user's function by what it does, so that an edited one never joins an old count.
+"""Identifying a user's function by its behaviour, so that an edited one never joins an old count.
 
 A setting that can hold such functions has three methods:
 
 - ``code()`` maps a description of each function to a digest of its behaviour on fixed probes;
 - ``unversioned()`` is the setting without these digests, and without its revision;
-- ``revised(n)`` is the setting of the nth other code that passed the probes alike.
+- ``revised(n)`` is the setting for the nth further version of the code with the same digests.
 
 Its case has ``probe()``, which computes such a map afresh, to compare a worker with the caller.
 """
@@ -35,8 +35,8 @@ def not_repeatable(what: str, advice: str) -> ValueError:
 class _Sample(Count):
     """The stored rows of a setting that a replay chooses from.
 
-    They are the first, some notable ones, and each whose number is a power of two, since the first
-    hold a single unit each where there were many workers.
+    It keeps the first rows, some notable ones, and each row whose number is a power of two. The
+    last are needed because, with many workers, the first rows hold only one unit each.
     """
 
     def __init__(self, experiment: Experiment) -> None:
@@ -54,8 +54,9 @@ class _Sample(Count):
 def identify(experiment: Experiment, jobs: Sequence[Job], store: Store) -> None:
     """Decide which stored counts each job continues: those whose digests and replay agree.
 
-    An old digest cannot be compared, so there the replay alone decides. One row is then stored
-    again under the new digests, and its cell ``continues`` gives it all the others.
+    The digests of an earlier release cannot be recomputed, so for its rows the replay alone
+    decides. If it agrees, one row is stored again under the new digests. That row's cell
+    ``continues`` names the old digests, which adds all their rows to the new count.
     """
     if experiment.replay is None or not (jobs := [job for job in jobs if job.setting.code()]):
         return
@@ -99,7 +100,7 @@ def identify(experiment: Experiment, jobs: Sequence[Job], store: Store) -> None:
 
 
 def parcel(experiment: Experiment, job: Job) -> Callable[[], Any]:
-    """Return what a worker calls for the job's case."""
+    """Return a picklable function that gives a worker the job's case."""
     if experiment.replay and job.setting.code():
         return _Parcel(job.case)
     return functools.partial(_itself, job.case)
@@ -126,7 +127,7 @@ class _Parcel:
 
     @functools.cached_property
     def _packed(self) -> tuple[bytes, bytes]:
-        # It sends the functions of a notebook or a script whole.
+        # Unlike pickle, it sends the functions of a notebook or a script by value.
         import cloudpickle  # type: ignore[import-untyped]
 
         return os.urandom(16), cloudpickle.dumps((self._case, self._case.probe()))
@@ -134,7 +135,7 @@ class _Parcel:
 
 @functools.lru_cache(maxsize=64)
 def _unpacked(token: bytes, data: bytes) -> Any:
-    """The token is new in each run, so each run checks each worker once."""
+    """Unpickle a case and check its digests: once in each run, since each has a new token."""
     try:
         case, code = pickle.loads(data)
     except (ImportError, AttributeError) as error:

@@ -13,7 +13,7 @@ from gf2ring.experiments._results._rows import Row
 if TYPE_CHECKING:
     import pandas as pd
 
-OLD = "old:"  # marks a digest that an earlier release made, in a way that this one cannot repeat
+OLD = "old:"  # marks a digest of an earlier release, which this release cannot recompute
 
 
 def old_digests(setting: Any) -> str | None:

@@ -27,7 +27,7 @@ from gf2ring.experiments._results._store import open_store
 # A chunk is the units of one task. Chunks start short, so that a short run uses every core, and
 # stay short enough that a crash loses little. Their sizes have no effect on any result.
 _LEAST_SECONDS, _MOST_SECONDS = 0.05, 2.0
-_GROWTH = 16  # past its least time, a chunk is at most this fraction of the units before it
+_GROWTH = 16  # beyond _LEAST_SECONDS, a chunk has at most 1 / _GROWTH of the units before it
 _LARGEST_CHUNK = 1 << 16  # a bitmap of this many trials fits in one cell of a spreadsheet
 
 

@@ -19,7 +19,7 @@ MOST_SETTINGS = 100_000  # of one call
 
 
 def is_several(given: Any) -> bool:
-    """Whether an argument holds values, and is not one itself."""
+    """Whether an argument is a collection of values, and not a single value."""
     single = isinstance(given, str | bytes | Mapping) or getattr(given, "ndim", None) == 0
     return isinstance(given, Iterable) and not single
 

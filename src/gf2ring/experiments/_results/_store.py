@@ -22,7 +22,7 @@ from gf2ring.experiments._results._rows import Format, Row
 _UNSUPPORTED = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL, 524)
 _SYNC_SECONDS = 2.0
 _QUIET_SECONDS = 0.5  # another program has finished saving once the file rests this long
-_PATIENT_LOOKS = 120
+_MOST_CHECKS = 120  # of whether it has finished
 _COPY_IN_MEMORY = 1 << 18
 
 
@@ -86,7 +86,7 @@ class Store:
         self._synced = time.monotonic()
 
     def rows(self) -> Iterator[Row]:
-        """Yield the file's rows. Once all is understood, drop a torn one, or write the header."""
+        """Yield the file's rows. Then drop an incomplete last row, or write a missing header."""
         self._left = _state(self._file.fileno())
         yield from (found := self._reader())
         if found.encoding != "utf-8":
@@ -156,7 +156,7 @@ class Store:
             with suppress(OSError):
                 self._cut(size)
             raise _while_writing(self.path, error) from None
-        # The size is the one that we expect, so that a write by another at this moment shows.
+        # Record the expected size, not the actual one, so that a concurrent write is noticed.
         self._left = (self._left[0] + len(line), *_state(self._file.fileno())[1:])
 
     def _add_columns(self, names: list[str]) -> None:
@@ -184,7 +184,7 @@ class Store:
             raise _while_writing(f"a copy of the rows in {tempfile.gettempdir()}", error) from None
 
     def _mend(self) -> None:
-        """If another program has touched the file, go on in whatever now has its name."""
+        """If another program has changed the file, continue in the file that now has its name."""
         if _state(path := self.path) == self._left or not self._names:
             return
         _wait_for_quiet(path)
@@ -209,7 +209,7 @@ class Store:
             warnings.warn(message, stacklevel=1)
 
     def _move_to(self, path: Path) -> int:
-        """Go on in this file, after adding the rows that it lacks. Return their number."""
+        """Continue in this file, after adding the rows that it lacks. Return their number."""
         old, self.path, self._file = self._file, path, io.FileIO(path, "a+")
         with suppress(OSError):
             old.close()
@@ -233,7 +233,7 @@ def _state(file: Path | int) -> tuple[int, ...]:
 
 
 def _wait_for_quiet(path: Path) -> None:
-    for _ in range(_PATIENT_LOOKS):
+    for _ in range(_MOST_CHECKS):
         before = _state(path)
         time.sleep(_QUIET_SECONDS)
         if _state(path) == before:

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 _OWN_COLUMNS = ("function", "batch", "seed", "digest", "revision")
 _PROBE_TRIALS = 16
-_PROBED_SHARE = 1000  # a longer probe has up to one in so many of a run's trials
+_PROBED_SHARE = 1000  # the long probe has at most a run's trials divided by this
 _LONGEST_REPLAY = 64  # calls of one row
 
 
@@ -65,7 +65,7 @@ def sweep(
 
     Args:
         function: The experiment. Results record its name, and a digest of a few small calls. Bind
-            other arguments than settings with `functools.partial`: the digest covers its numbers,
+            any other arguments with `functools.partial`: the digest covers the bound numbers,
             strings, arrays, rings, elements and decoders.
         trials: How many for each setting.
         seed: A non-negative integer. With ``batch``, it fixes the result to the last bit, however
@@ -193,7 +193,7 @@ class _Case(NamedTuple):
 
 
 def _bound_digest(function: Callable[..., Any]) -> str:
-    """Digest the data that a partial binds. Small calls miss what only a rare event depends on."""
+    """Digest the arguments that a partial binds, since short probes may not show their effect."""
     if not isinstance(function, functools.partial):
         return ""
 
@@ -262,7 +262,7 @@ def _has_no_zero(row: Row) -> bool:
 
 
 def _replay(case: _Case, rows: list[Row], thorough: bool) -> bool:
-    """Repeat the first rows, a long one, and some that saw even the rarest of the events."""
+    """Repeat the first rows, a long one, and some in which no value is zero."""
     sizes = {len(range(*row["calls"])): row for row in rows}
     long_row = sizes[max((size for size in sizes if size <= _LONGEST_REPLAY), default=min(sizes))]
     chosen = [*rows[:3], long_row, *[*filter(_has_no_zero, rows)][:3]]

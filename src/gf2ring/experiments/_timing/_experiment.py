@@ -74,14 +74,14 @@ def timing(
     """Time single calls from Python, for each combination of r, operation, backend and method.
 
     The cases take turns, in slices of under a millisecond, so that a drifting clock rate or a
-    busy neighbour slows them alike. Building a plan is not counted.
+    busy machine slows them equally. Building a plan is not counted.
 
     Args:
         r: A block size; a KEM of `bike`, `hqc` or `reference`; a decoder; or a list of them.
         operations: One or several. A block size has ``"add"``, ``"mul"``, ``"mul_sparse"``,
             ``"square"``, ``"ksquare"``, ``"inverse"`` and ``"keygen"``, which divides one sparse
             element by another. A KEM has ``"keygen"``, ``"encaps"`` and ``"decaps"``. A decoder,
-            and a KEM with one, has ``"decode"``. Each is timed with those that it has.
+            and a KEM with one, has ``"decode"``. Those that do not apply are skipped.
         out: A CSV file that gets the rows as they finish. Cases that it already holds, for this
             CPU and version, are not measured again.
         backends: One or several, as for `Ring`. By default, that of the KEM or decoder, or the

@@ -13,6 +13,9 @@ def bf_max(r: int, d: int, t: int, blocks: int = 2) -> float:
     drawn afresh at each step. The model lies above the counts in the waterfall, and the more so if
     the decoder has more steps. It can lie below them on the error floor.
 
+    r is the block size, d the weight of each of the `blocks` blocks of the key, and t the weight
+    of the error.
+
     Examples:
         >>> round(bf_max(2000, 17, 18), 2)
         -33.24

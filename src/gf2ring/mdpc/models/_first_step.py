@@ -21,6 +21,9 @@ def syndrome_weight(r: int, d: int, t: int, blocks: int = 2) -> Floats:
     So only weights of the parity of d t occur. The mean is slightly too high (by 0.2 at
     r = 491, d = 15, t = 18). Near-codewords, which give the lowest weights, are left out.
 
+    r is the block size, d the weight of each of the `blocks` blocks of the key, and t the weight
+    of the error.
+
     Examples:
         >>> chances = syndrome_weight(491, 15, 18)
         >>> round(float(chances[168]), 5), float(chances[169])
@@ -102,6 +105,9 @@ def counters(r: int, d: int, t: int, blocks: int = 2, *, weight: int | None = No
     Each row is binomial over 0 to d, as if a position's checks were independent. Without the
     syndrome's `weight` the means are exact. Columns that share checks make the true upper tail of
     row 0 and lower tail of row 1 heavier, so the model is optimistic.
+
+    r is the block size, d the weight of each of the `blocks` blocks of the key, and t the weight
+    of the error.
 
     Examples:
         >>> (counters(12323, 71, 134) @ np.arange(72)).round(2).tolist()

@@ -22,10 +22,14 @@ def markov(
     """Return log2 of a model of the step-by-step decoder's failure rate. d must be odd.
 
     The state is the number of errors left and the syndrome's weight. Counters are independent
-    binomials, drawn afresh after each flip. The model errs on either side: it gives 0.12 where
+    binomials, drawn afresh after each flip. It can be too high or too low: it gives 0.12 where
     0.025 is counted (r = 491, d = 15, t = 18), and 0.30 where 0.34 is (r = 9001, d = 71, t = 134).
 
     Args:
+        r: The block size.
+        d: The weight of each block of the key.
+        t: The weight of the error.
+        blocks: The number of blocks.
         low: Decoding counts as a success once this few errors are left, which hides the error
             floor. By default t // 8, and at most 5.
         high: It counts as a failure once there are this many. By default t + 16.
