@@ -1,6 +1,7 @@
-"""Runs before each notebook of the site, where no kernel stands behind a slider."""
+"""Runs before each notebook of the site, where sliders and progress bars could not move."""
 
 import ipywidgets
+import tqdm.auto
 
 
 def _show_at_first_values(**controls):
@@ -16,3 +17,4 @@ def _show_at_first_values(**controls):
 
 
 ipywidgets.interact = _show_at_first_values
+tqdm.auto.tqdm = tqdm.tqdm  # which writes to standard error, and the site drops that

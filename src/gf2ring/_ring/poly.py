@@ -366,8 +366,8 @@ class Poly(Element):
     def matmul_vartime(self, other: Poly) -> Self:
         """Return `a @ other`, faster if most blocks of that matrix are zero or have few terms.
 
-        Timing reveals **all of `other`**, and nothing of a. For a sparse H on the left and vectors
-        v, `H @ v` is `v.matmul_vartime(H.T)`.
+        Timing reveals **the whole matrix** `other`, and nothing of a. For a sparse H on the left
+        and vectors v, `H @ v` is `v.matmul_vartime(H.T)`.
 
         Examples:
             >>> from gf2ring import Ring

@@ -277,14 +277,17 @@ class Ring:
         Args:
             text: One element. A second one raises; `parse_many` reads several.
             format: Needed unless the text is plainly a formula or a list of positions.
-                "algebraic": a formula. "support": the positions of the ones.
-                "bits", "bits_descending": the coefficients, with x^0 first or last.
-                "int", "octal": a number whose bit i is x^i.
-                "bits_hex": a hexadecimal number with x^0 in the highest of its r bits.
-                "hex", "hex_msb": bytes, with x^0 in the lowest or highest bit of the first.
-                "ntl_hex": lowest nibble first. "readmemh", "readmemb": a Verilog memory of words.
-                "readmemh_support", "readmemb_support": a Verilog memory of positions.
-                "shifts", "alist", "mtx": a matrix of circulants, which gives a batch.
+
+                - "algebraic": a formula.
+                - "support": the positions of the ones.
+                - "bits", "bits_descending": the coefficients, with x^0 first or last.
+                - "int", "octal": a number whose bit i is x^i.
+                - "bits_hex": a hexadecimal number with x^0 in the highest of its r bits.
+                - "hex", "hex_msb": bytes, with x^0 in the lowest or highest bit of the first.
+                - "ntl_hex": hexadecimal digits, lowest first.
+                - "readmemh", "readmemb": a Verilog memory of words.
+                - "readmemh_support", "readmemb_support": a Verilog memory of positions.
+                - "shifts", "alist", "mtx": a matrix of circulants, which gives a batch.
             word_bits: The width of a Verilog memory, if its words are not padded to show it.
             addresses: The words of a memory to read, such as `range(0, 386)`.
         """

@@ -98,8 +98,8 @@ class Code(Variant):
         """Return the message of a noisy codeword, as bytes; or of a batch, as an array.
 
         Each block becomes its nearest symbol. A tie goes to the smallest low seven bits.
-        **With more than `delta` wrong symbols the result is some other message, and nothing
-        raises**: decapsulation must not reveal a failure. To detect one, encode the result and
+        With more than `delta` wrong symbols, **the result is some other message, and no error is
+        raised**: decapsulation must not reveal a failure. To detect one, encode the result and
         compare.
 
         Args:
