@@ -1,7 +1,7 @@
 // gf2ring._core.rare: the Markov chains of the rare-failure experiments. Python checks the
 // arguments.
 //
-// A specimen is a row: its level, the three numbers of its mark, the key's positions, and the
+// A state is a row: its level, the three numbers of its mark, the key's positions, and the
 // error's. Each call that draws takes an `index`, which alone decides what it draws.
 #include <pybind11/stl.h>
 
@@ -14,15 +14,14 @@
 namespace gf2ring::bindings {
 namespace {
 
-using SpecimenRows = Array<uint32_t>;
-constexpr size_t kSpecimenHead = 4;
+using StateRows = Array<uint32_t>;
+constexpr size_t kStateHead = 4;
 
-SpecimenRows specimen_rows(std::span<const mdpc::Specimen> specimens) {
-  const size_t positions =
-      specimens.empty() ? 0 : specimens[0].key.size() + specimens[0].error.size();
-  SpecimenRows rows({specimens.size(), kSpecimenHead + positions});
+StateRows state_rows(std::span<const mdpc::ChainState> states) {
+  const size_t positions = states.empty() ? 0 : states[0].key.size() + states[0].error.size();
+  StateRows rows({states.size(), kStateHead + positions});
   uint32_t* out = rows.mutable_data();
-  for (const mdpc::Specimen& one : specimens) {
+  for (const mdpc::ChainState& one : states) {
     out = copy_all(std::array{one.level, one.block, one.other, one.offset}, out);
     out = copy_all(one.error, copy_all(one.key, out));
   }
@@ -51,62 +50,62 @@ class BoundChains {
     return harvest(index, [&] { return ladder_.draw(weight, level, failing, wanted, most); });
   }
 
-  py::tuple redraw(uint64_t index, const SpecimenRows& rows, uint32_t weight, uint64_t wanted,
+  py::tuple redraw(uint64_t index, const StateRows& rows, uint32_t weight, uint64_t wanted,
                    uint64_t most) {
-    const mdpc::Specimens chains = read(rows);
+    const mdpc::ChainStates chains = read(rows);
     return harvest(index, [&] { return ladder_.redraw(chains, weight, wanted, most); });
   }
 
-  py::tuple step(uint64_t index, const SpecimenRows& rows, bool up, bool failing, uint64_t wanted,
+  py::tuple step(uint64_t index, const StateRows& rows, bool up, bool failing, uint64_t wanted,
                  uint64_t most) {
-    const mdpc::Specimens chains = read(rows);
+    const mdpc::ChainStates chains = read(rows);
     return harvest(index, [&] { return ladder_.step(chains, up, failing, wanted, most); });
   }
 
-  Array<uint64_t> wait(uint64_t index, const SpecimenRows& rows, bool up, bool failing,
+  Array<uint64_t> wait(uint64_t index, const StateRows& rows, bool up, bool failing,
                        uint32_t returns, uint64_t most) {
-    const mdpc::Specimens specimens = read(rows);
+    const mdpc::ChainStates states = read(rows);
     std::vector<uint64_t> tries;
-    run(index, [&] { tries = ladder_.wait(specimens, up, failing, returns, most); });
+    run(index, [&] { tries = ladder_.wait(states, up, failing, returns, most); });
     return Array<uint64_t>(static_cast<py::ssize_t>(tries.size()), tries.data());
   }
 
-  py::tuple mix(uint64_t index, const SpecimenRows& rows, bool failing, uint64_t rounds) {
-    mdpc::Specimens chains = read(rows);
+  py::tuple mix(uint64_t index, const StateRows& rows, bool failing, uint64_t rounds) {
+    mdpc::ChainStates chains = read(rows);
     Array<uint64_t> accepted({chains.size(), size_t{2}});
     run(index, [&, out = accepted.mutable_data()]() mutable {
       for (const auto [error, key] : ladder_.mix(chains, failing, rounds)) {
         out = copy_all(std::array{error, key}, out);
       }
     });
-    return py::make_tuple(specimen_rows(chains), accepted);
+    return py::make_tuple(state_rows(chains), accepted);
   }
 
-  py::tuple anneal(uint64_t index, const SpecimenRows& rows, std::vector<int32_t> costs,
-                   int32_t slope, std::array<double, 2> betas, std::array<uint32_t, 2> window,
-                   bool failing, uint64_t rounds, uint32_t tries) {
+  py::tuple anneal(uint64_t index, const StateRows& rows, std::vector<int32_t> costs, int32_t slope,
+                   std::array<double, 2> betas, std::array<uint32_t, 2> window, bool failing,
+                   uint64_t rounds, uint32_t tries) {
     if (costs.size() != stream_.d + 1) throw py::value_error("each counter needs a cost");
     const mdpc::Score score{std::move(costs), slope};
     const mdpc::Annealing plan{betas[0], betas[1], window[0], window[1], failing, rounds, tries};
-    mdpc::Specimens chains = read(rows);
+    mdpc::ChainStates chains = read(rows);
     Array<double> results({chains.size(), size_t{4}});
     run(index, [&, out = results.mutable_data()]() mutable {
-      for (mdpc::Specimen& chain : chains) {
+      for (mdpc::ChainState& chain : chains) {
         const auto [mean, variance, moves] = tilt_.anneal(chain, score, plan);
         out = copy_all(std::array{1.0 * moves.error, 1.0 * moves.key, mean, variance}, out);
       }
     });
-    return py::make_tuple(specimen_rows(chains), results);
+    return py::make_tuple(state_rows(chains), results);
   }
 
-  Array<uint32_t> counters(const SpecimenRows& rows) {
-    return tabulated<uint32_t>(rows, stream_.d + 2, [&](mdpc::Specimen& one, uint32_t* out) {
+  Array<uint32_t> counters(const StateRows& rows) {
+    return tabulated<uint32_t>(rows, stream_.d + 2, [&](mdpc::ChainState& one, uint32_t* out) {
       out[stream_.d + 1] = tilt_.measure(one, out);
     });
   }
 
-  Array<uint64_t> severities(const SpecimenRows& rows) {
-    return tabulated<uint64_t>(rows, 3, [&](const mdpc::Specimen& one, uint64_t* out) {
+  Array<uint64_t> severities(const StateRows& rows) {
+    return tabulated<uint64_t>(rows, 3, [&](const mdpc::ChainState& one, uint64_t* out) {
       journal_.answer(std::span(out, 3), [&] {
         const auto [area, steps, failed] = examiner_.value().severity(one);
         copy_all(std::array<uint64_t, 3>{area, steps, failed}, out);
@@ -115,8 +114,8 @@ class BoundChains {
     });
   }
 
-  Array<uint32_t> extremes(const SpecimenRows& rows) {
-    return tabulated<uint32_t>(rows, 8, [&](const mdpc::Specimen& one, uint32_t* out) {
+  Array<uint32_t> extremes(const StateRows& rows) {
+    return tabulated<uint32_t>(rows, 8, [&](const mdpc::ChainState& one, uint32_t* out) {
       for (const auto [level, ties] : mutator_.extremes(one)) *out++ = level, *out++ = ties;
     });
   }
@@ -138,31 +137,31 @@ class BoundChains {
   py::bytes journal() const { return journal_.entries(); }
 
  private:
-  void ask(std::span<const mdpc::Specimen> specimens, uint8_t* failed) {
-    journal_.answer(std::span(failed, specimens.size()), [&] { decode(specimens, failed); });
+  void ask(std::span<const mdpc::ChainState> states, uint8_t* failed) {
+    journal_.answer(std::span(failed, states.size()), [&] { decode(states, failed); });
   }
 
-  void decode(std::span<const mdpc::Specimen> specimens, uint8_t* failed) {
+  void decode(std::span<const mdpc::ChainState> states, uint8_t* failed) {
     if (examiner_) {
-      for (const mdpc::Specimen& one : specimens) *failed++ = examiner_->severity(one).failed;
+      for (const mdpc::ChainState& one : states) *failed++ = examiner_->severity(one).failed;
       return;
     }
     const HeldGil gil;
-    const Array<bool> answer(call_python(judge_, specimen_rows(specimens)));
-    if (static_cast<size_t>(answer.size()) != specimens.size()) {
+    const Array<bool> answer(call_python(judge_, state_rows(states)));
+    if (static_cast<size_t>(answer.size()) != states.size()) {
       throw py::value_error("a judge must return one value for each error");
     }
-    std::copy_n(answer.data(), specimens.size(), failed);
+    std::copy_n(answer.data(), states.size(), failed);
   }
 
   // Rows may have come from a file, so every number that is used as an index is checked.
-  mdpc::Specimens read(const SpecimenRows& rows) const {
-    const size_t error_at = kSpecimenHead + stream_.blocks * stream_.d;
+  mdpc::ChainStates read(const StateRows& rows) const {
+    const size_t error_at = kStateHead + stream_.blocks * stream_.d;
     const auto refuse_unless = [](bool sound) {
       if (!sound) throw py::value_error("these are not chains of this code");
     };
     refuse_unless(rows.ndim() == 2 && rows.shape(0) > 0 && size_t(rows.shape(1)) >= error_at);
-    mdpc::Specimens specimens;
+    mdpc::ChainStates states;
     for (py::ssize_t i = 0; i < rows.shape(0); ++i) {
       const uint32_t *const row = rows.data(i), *const end = row + rows.shape(1);
       const auto below = [&](size_t first, size_t last, uint32_t bound) {
@@ -170,15 +169,15 @@ class BoundChains {
       };
       refuse_unless(below(1, 3, stream_.blocks) && below(3, error_at, stream_.r) &&
                     below(error_at, end - row, stream_.blocks * stream_.r));
-      specimens.push_back({row[0],
-                           row[1],
-                           row[2],
-                           row[3],
-                           {row + kSpecimenHead, row + error_at},
-                           {row + error_at, end}});
-      mutator_.measure(specimens.back());
+      states.push_back({row[0],
+                        row[1],
+                        row[2],
+                        row[3],
+                        {row + kStateHead, row + error_at},
+                        {row + error_at, end}});
+      mutator_.measure(states.back());
     }
-    return specimens;
+    return states;
   }
 
   void run(uint64_t index, const std::function<void()>& work) {
@@ -192,19 +191,19 @@ class BoundChains {
   py::tuple harvest(uint64_t index, const std::function<mdpc::Harvest()>& work) {
     mdpc::Harvest found;
     run(index, [&] { found = work(); });
-    return py::make_tuple(found.tries, specimen_rows(found.members));
+    return py::make_tuple(found.tries, state_rows(found.members));
   }
 
-  // A row of `width` numbers, zero at first, for each specimen.
+  // A row of `width` numbers, zero at first, for each state.
   template <class T>
-  Array<T> tabulated(const SpecimenRows& rows, size_t width,
-                     const std::function<void(mdpc::Specimen&, T*)>& fill) {
-    mdpc::Specimens specimens = read(rows);
-    Array<T> table({specimens.size(), width});
+  Array<T> tabulated(const StateRows& rows, size_t width,
+                     const std::function<void(mdpc::ChainState&, T*)>& fill) {
+    mdpc::ChainStates states = read(rows);
+    Array<T> table({states.size(), width});
     T* const out = table.mutable_data();
     std::fill_n(out, table.size(), 0);
     run(0, [&] {
-      for (size_t i = 0; i < specimens.size(); ++i) fill(specimens[i], out + i * width);
+      for (size_t i = 0; i < states.size(); ++i) fill(states[i], out + i * width);
     });
     return table;
   }

@@ -33,9 +33,9 @@ int32_t Examiner::rule_value(uint32_t step, uint32_t weight, uint32_t initial_we
   return (values_[name] = run)[at];
 }
 
-Severity Examiner::severity(const Specimen& specimen) {
-  if (key_ != specimen.key) simulator_.load_key(key_ = specimen.key);
-  return simulator_.severity(specimen.error);
+Severity Examiner::severity(const ChainState& state) {
+  if (key_ != state.key) simulator_.load_key(key_ = state.key);
+  return simulator_.severity(state.error);
 }
 
 }  // namespace gf2ring::mdpc

@@ -1,9 +1,9 @@
-// Decodes specimens one at a time with a built-in decoder.
+// Decodes states one at a time with a built-in decoder.
 #pragma once
 
 #include <map>
 
-#include "simulation/rare/specimen_vartime.h"
+#include "simulation/rare/mutator_vartime.h"
 #include "simulation/simulator_vartime.h"
 
 namespace gf2ring::mdpc {
@@ -14,7 +14,7 @@ class Examiner {
   // The settings outlive it.
   Examiner(const Settings& settings, CallerRule rule, Backend backend);
 
-  Severity severity(const Specimen& specimen);
+  Severity severity(const ChainState& state);
   Simulator& simulator() { return simulator_; }
 
  private:

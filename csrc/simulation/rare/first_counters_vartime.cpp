@@ -11,11 +11,11 @@ void FirstCounters::for_each_node(uint32_t position, Visit visit) const {
   if (lifted_key()) {
     const uint32_t entry = lifted_ - static_cast<uint32_t>(counters_.size());
     const uint32_t k = entry % d_, from = position - entry / d_ * r_;
-    for (uint32_t slot : slots_) visit(1 + slot * d_ + k, wrap(specimen_->error[slot] + from));
+    for (uint32_t slot : slots_) visit(1 + slot * d_ + k, wrap(state_->error[slot] + from));
     return;
   }
   const uint32_t d = d_, r = r_, block = block_of(position, reciprocal_), j = position - block * r;
-  const uint32_t* const support = specimen_->key.data() + block * d;
+  const uint32_t* const support = state_->key.data() + block * d;
   const uint32_t first = 1 + lifted_ * d;
   for (uint32_t k = 0; k < d; ++k) visit(first + k, std::min(j + support[k], j + support[k] - r));
 }
@@ -44,16 +44,16 @@ void FirstCounters::insert(uint32_t position) {
   });
 }
 
-void FirstCounters::load(Specimen& specimen, const Score& score) {
-  specimen_ = &specimen, score_ = &score, value_ = {};
-  const auto weight = static_cast<uint32_t>(specimen.error.size());
+void FirstCounters::load(ChainState& state, const Score& score) {
+  state_ = &state, score_ = &score, value_ = {};
+  const auto weight = static_cast<uint32_t>(state.error.size());
   std::fill(heads_.begin(), heads_.end(), 0);
   counters_.assign(weight, 0);
   tried_.resize(weight);
   nodes_.resize(1 + size_t{weight} * d_);
   queue_.resize(nodes_.size());
   for (lifted_ = 0; lifted_ < weight; ++lifted_) {
-    for_each_node(specimen.error[lifted_], [&, slot = lifted_](uint32_t node, uint32_t check) {
+    for_each_node(state.error[lifted_], [&, slot = lifted_](uint32_t node, uint32_t check) {
       const uint32_t head = heads_[check];
       nodes_[node] = {head / 2, slot};
       heads_[check] = 2 * node + (~head & 1);
@@ -61,7 +61,7 @@ void FirstCounters::load(Specimen& specimen, const Score& score) {
   }
   for (lifted_ = 0; lifted_ < weight; ++lifted_) {
     uint32_t counter = 0;
-    for_each_node(specimen.error[lifted_],
+    for_each_node(state.error[lifted_],
                   [&](uint32_t, uint32_t check) { counter += heads_[check] & 1; });
     counters_[lifted_] = counter;
   }
@@ -71,13 +71,13 @@ void FirstCounters::load(Specimen& specimen, const Score& score) {
 
 void FirstCounters::lift(uint32_t entry) {
   lifted_ = entry;
-  const std::vector<uint32_t>& error = specimen_->error;
+  const std::vector<uint32_t>& error = state_->error;
   const auto weight = static_cast<uint32_t>(error.size());
   slots_.clear();
   for (uint32_t slot = 0; lifted_key() && slot < weight; ++slot) {
     if (block_of(error[slot], reciprocal_) == (entry - weight) / d_) slots_.push_back(slot);
   }
-  const uint32_t position = lifted_key() ? specimen_->key[entry - weight] : error[entry];
+  const uint32_t position = lifted_key() ? state_->key[entry - weight] : error[entry];
   for_each_node(position, [&](uint32_t node, uint32_t check) {
     const uint32_t head = heads_[check];
     if (uint32_t at = head / 2; at == node) {
@@ -94,8 +94,7 @@ void FirstCounters::lift(uint32_t entry) {
 
 void FirstCounters::put(uint32_t position) {
   insert(position);
-  (lifted_key() ? specimen_->key[lifted_ - counters_.size()] : specimen_->error[lifted_]) =
-      position;
+  (lifted_key() ? state_->key[lifted_ - counters_.size()] : state_->error[lifted_]) = position;
   add_up();
 }
 

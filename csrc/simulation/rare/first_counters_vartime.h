@@ -3,7 +3,7 @@
 // costs about as much as the column or the row that it touches.
 #pragma once
 
-#include "simulation/rare/specimen_vartime.h"
+#include "simulation/rare/mutator_vartime.h"
 
 namespace gf2ring::mdpc {
 
@@ -23,8 +23,8 @@ class FirstCounters {
 
   FirstCounters(uint32_t r, uint32_t d);
 
-  // Both outlive their use. The specimen is changed in place.
-  void load(Specimen& specimen, const Score& score);
+  // Both outlive their use. The state is changed in place.
+  void load(ChainState& state, const Score& score);
   Value value() const { return value_; }
   std::span<const uint32_t> counters() const { return counters_; }
 
@@ -49,7 +49,7 @@ class FirstCounters {
 
   const uint32_t r_, d_;
   const uint64_t reciprocal_;
-  Specimen* specimen_ = nullptr;
+  ChainState* state_ = nullptr;
   const Score* score_ = nullptr;
   Value value_{};
   uint32_t lifted_ = 0;

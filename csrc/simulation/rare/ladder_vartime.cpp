@@ -19,7 +19,7 @@ void Ladder::judge(size_t count, bool failing) {
   decodings_ += count;
 }
 
-const Specimen& Ladder::any_of(const Specimens& chains) {
+const ChainState& Ladder::any_of(const ChainStates& chains) {
   return chains[generator_.below(static_cast<uint32_t>(chains.size()))];
 }
 
@@ -46,26 +46,26 @@ Harvest Ladder::harvest(bool failing, uint64_t wanted, uint64_t most, Propose pr
 Harvest Ladder::draw(uint32_t weight, uint32_t level, bool failing, uint64_t wanted,
                      uint64_t most) {
   return harvest(failing, wanted, most,
-                 [&](Specimen& to) { return mutator_.draw(to, weight, level); });
+                 [&](ChainState& to) { return mutator_.draw(to, weight, level); });
 }
 
-Harvest Ladder::redraw(const Specimens& chains, uint32_t weight, uint64_t wanted, uint64_t most) {
-  return harvest(true, wanted, most, [&](Specimen& to) {
+Harvest Ladder::redraw(const ChainStates& chains, uint32_t weight, uint64_t wanted, uint64_t most) {
+  return harvest(true, wanted, most, [&](ChainState& to) {
     mutator_.draw_error(to = any_of(chains), weight);
     return true;
   });
 }
 
-Harvest Ladder::step(const Specimens& chains, bool up, bool failing, uint64_t wanted,
+Harvest Ladder::step(const ChainStates& chains, bool up, bool failing, uint64_t wanted,
                      uint64_t most) {
   return harvest(failing, wanted, most,
-                 [&](Specimen& to) { return mutator_.step(any_of(chains), to, up); });
+                 [&](ChainState& to) { return mutator_.step(any_of(chains), to, up); });
 }
 
-std::vector<uint64_t> Ladder::wait(const Specimens& specimens, bool up, bool failing,
+std::vector<uint64_t> Ladder::wait(const ChainStates& states, bool up, bool failing,
                                    uint32_t returns, uint64_t most) {
-  std::vector<uint64_t> tries(specimens.size());
-  std::vector<uint32_t> missing(specimens.size(), returns), waiting(specimens.size());
+  std::vector<uint64_t> tries(states.size());
+  std::vector<uint32_t> missing(states.size(), returns), waiting(states.size());
   std::iota(waiting.begin(), waiting.end(), 0u);
   for (size_t pass = 0; !waiting.empty(); ++pass) {
     // The few that wait long get several places in a batch. Those after the last return are unused.
@@ -74,7 +74,7 @@ std::vector<uint64_t> Ladder::wait(const Specimens& specimens, bool up, bool fai
       const size_t count = std::min(kBatch, places - first);
       uint64_t spent[kBatch];
       for (size_t i = 0; i < count; ++i) {
-        const Specimen& from = specimens[waiting[(first + i) % waiting.size()]];
+        const ChainState& from = states[waiting[(first + i) % waiting.size()]];
         for (spent[i] = 1; !mutator_.step(from, batch_[i], up); ++spent[i]) {
           poll_now_and_then(spent[i]);
         }
@@ -92,7 +92,7 @@ std::vector<uint64_t> Ladder::wait(const Specimens& specimens, bool up, bool fai
   return tries;
 }
 
-std::vector<Moves> Ladder::mix(Specimens& chains, bool failing, uint64_t rounds) {
+std::vector<Moves> Ladder::mix(ChainStates& chains, bool failing, uint64_t rounds) {
   std::vector<Moves> accepted(chains.size());
   for (uint64_t round = 0; round < rounds; ++round) {
     const bool of_key = mutator_.moves_key() && (round % 2 || chains[0].error.empty());

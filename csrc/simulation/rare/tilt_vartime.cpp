@@ -48,7 +48,7 @@ std::optional<uint32_t> Tilt::search(uint32_t choices, Positions taken, double l
 // Slice sampling of one entry: the new position is uniform among those whose score lies under a
 // random bound. That is reversible, so it may be refused if it passes no filter or does not fail.
 // A much higher score seldom fails, so failures also keep to their bin of a randomly shifted grid.
-bool Tilt::move(Specimen& chain, bool of_key, double beta, const Annealing& annealing) {
+bool Tilt::move(ChainState& chain, bool of_key, double beta, const Annealing& annealing) {
   std::vector<uint32_t>& entries = of_key ? chain.key : chain.error;
   const uint32_t i = generator_.below(static_cast<uint32_t>(entries.size())), old = entries[i];
   const auto score = static_cast<double>(counters_.value().score);
@@ -66,7 +66,7 @@ bool Tilt::move(Specimen& chain, bool of_key, double beta, const Annealing& anne
   return kept;
 }
 
-Annealed Tilt::anneal(Specimen& chain, const Score& score, const Annealing& annealing) {
+Annealed Tilt::anneal(ChainState& chain, const Score& score, const Annealing& annealing) {
   counters_.load(chain, score);
   Annealed result;
   const auto rounds = static_cast<double>(annealing.rounds);
@@ -84,8 +84,8 @@ Annealed Tilt::anneal(Specimen& chain, const Score& score, const Annealing& anne
   return result;
 }
 
-uint32_t Tilt::measure(Specimen& specimen, uint32_t* histogram) {
-  counters_.load(specimen, nothing_);
+uint32_t Tilt::measure(ChainState& state, uint32_t* histogram) {
+  counters_.load(state, nothing_);
   for (const uint32_t counter : counters_.counters()) ++histogram[counter];
   poll_interrupt();
   return counters_.value().weight;

@@ -27,14 +27,14 @@ class Tilt {
   Tilt(const Stream& stream, Mutator& mutator, Generator& generator, Judge judge);
 
   // The chain's weight gains the factor exp((first - last) mean).
-  Annealed anneal(Specimen& chain, const Score& score, const Annealing& annealing);
+  Annealed anneal(ChainState& chain, const Score& score, const Annealing& annealing);
   // Returns the syndrome's weight, and adds one to histogram[c] for each position with counter c.
-  uint32_t measure(Specimen& specimen, uint32_t* histogram);
+  uint32_t measure(ChainState& state, uint32_t* histogram);
 
   uint64_t decodings() const { return decodings_; }
 
  private:
-  bool move(Specimen& chain, bool of_key, double beta, const Annealing& annealing);
+  bool move(ChainState& chain, bool of_key, double beta, const Annealing& annealing);
   std::optional<uint32_t> search(uint32_t choices, Positions taken, double lowest, double highest,
                                  const Annealing& annealing);
   double uniform() { return (static_cast<double>(generator_.next() >> 12) + 0.5) * 0x1p-52; }

@@ -1,4 +1,4 @@
-#include "simulation/rare/specimen_vartime.h"
+#include "simulation/rare/mutator_vartime.h"
 
 #include <bit>
 #include <cmath>
@@ -48,8 +48,8 @@ bool Mutator::passes_filter(Positions key) {
   return sampler_.passes_filter(problem_.h);
 }
 
-Positions Mutator::block(const Specimen& specimen, uint32_t b) const {
-  return Positions(specimen.key).subspan(b * d_, d_);
+Positions Mutator::block(const ChainState& state, uint32_t b) const {
+  return Positions(state.key).subspan(b * d_, d_);
 }
 
 uint32_t Mutator::gathering_level(Sums sums) const {
@@ -66,26 +66,26 @@ uint32_t Mutator::level_of(Sums sums) const {
   return static_cast<uint32_t>(sums[0]);
 }
 
-void Mutator::measure(Specimen& specimen) const {
+void Mutator::measure(ChainState& state) const {
   if (!measures_key()) return;
   Sums sums{};
-  for (const uint32_t p : block(specimen, specimen.block)) {
+  for (const uint32_t p : block(state, state.block)) {
     if (feature_ == Feature::kGathering) {
-      const auto root = roots_[uint64_t{p} * specimen.offset % r_];
+      const auto root = roots_[uint64_t{p} * state.offset % r_];
       sums = {sums[0] + root[0], sums[1] + root[1]};
     } else {
-      sums[0] += contains(block(specimen, specimen.other), (p + specimen.offset) % r_);
+      sums[0] += contains(block(state, state.other), (p + state.offset) % r_);
     }
   }
-  specimen.level = level_of(specimen.sums = sums);
+  state.level = level_of(state.sums = sums);
 }
 
 // The sums, if entry i of the key went to a position that is free.
-Mutator::Sums Mutator::sums_after(const Specimen& specimen, uint32_t i, uint32_t position) const {
-  Sums sums = specimen.sums;
-  const uint32_t old = specimen.key[i], offset = specimen.offset;
+Mutator::Sums Mutator::sums_after(const ChainState& state, uint32_t i, uint32_t position) const {
+  Sums sums = state.sums;
+  const uint32_t old = state.key[i], offset = state.offset;
   if (feature_ == Feature::kGathering) {
-    if (i / d_ != specimen.block) return sums;
+    if (i / d_ != state.block) return sums;
     const auto lost = roots_[uint64_t{old} * offset % r_];
     const auto won = roots_[uint64_t{position} * offset % r_];
     return {sums[0] - lost[0] + won[0], sums[1] - lost[1] + won[1]};
@@ -93,36 +93,36 @@ Mutator::Sums Mutator::sums_after(const Specimen& specimen, uint32_t i, uint32_t
   const auto gain = [&](uint32_t partners, uint32_t shift) {
     const uint32_t partner = (position + shift) % r_;
     const bool has_left = partners == i / d_ && partner == old;
-    return (contains(block(specimen, partners), partner) && !has_left) -
-           contains(block(specimen, partners), (old + shift) % r_);
+    return (contains(block(state, partners), partner) && !has_left) -
+           contains(block(state, partners), (old + shift) % r_);
   };
-  if (i / d_ == specimen.block) sums[0] += gain(specimen.other, offset);
-  if (i / d_ == specimen.other) sums[0] += gain(specimen.block, r_ - offset);
+  if (i / d_ == state.block) sums[0] += gain(state.other, offset);
+  if (i / d_ == state.other) sums[0] += gain(state.block, r_ - offset);
   return sums;
 }
 
-uint32_t Mutator::word_position(const Specimen& specimen, uint32_t i) const {
-  return specimen.block * r_ + (block(specimen, specimen.block)[i] + specimen.offset) % r_;
+uint32_t Mutator::word_position(const ChainState& state, uint32_t i) const {
+  return state.block * r_ + (block(state, state.block)[i] + state.offset) % r_;
 }
 
-uint32_t Mutator::new_inside(const Specimen& specimen) {
+uint32_t Mutator::new_inside(const ChainState& state) {
   for (;;) {
-    const uint32_t position = word_position(specimen, generator_.below(d_));
-    if (!contains(specimen.error, position)) return position;
+    const uint32_t position = word_position(state, generator_.below(d_));
+    if (!contains(state.error, position)) return position;
   }
 }
 
-uint32_t Mutator::new_outside(const Specimen& specimen) {
+uint32_t Mutator::new_outside(const ChainState& state) {
   for (;;) {
     const uint32_t position = generator_.below(n_);
-    if (contains(specimen.error, position)) continue;
-    if (feature_ != Feature::kOverlap || specimen.block != position / r_) return position;
-    const uint32_t p = (position % r_ + r_ - specimen.offset) % r_;
-    if (!contains(block(specimen, specimen.block), p)) return position;
+    if (contains(state.error, position)) continue;
+    if (feature_ != Feature::kOverlap || state.block != position / r_) return position;
+    const uint32_t p = (position % r_ + r_ - state.offset) % r_;
+    if (!contains(block(state, state.block), p)) return position;
   }
 }
 
-bool Mutator::draw(Specimen& to, uint32_t weight, uint32_t level) {
+bool Mutator::draw(ChainState& to, uint32_t weight, uint32_t level) {
   to.key = stream_.given_key;
   if (moves_key()) {
     sampler_.draw_key(generator_, problem_);
@@ -143,7 +143,7 @@ bool Mutator::draw(Specimen& to, uint32_t weight, uint32_t level) {
   return true;
 }
 
-void Mutator::draw_error(Specimen& to, uint32_t weight) {
+void Mutator::draw_error(ChainState& to, uint32_t weight) {
   if (feature_ != Feature::kOverlap) {
     problem_.error.draw(generator_, weight, n_);
     to.error = problem_.error.positions();
@@ -156,7 +156,7 @@ void Mutator::draw_error(Specimen& to, uint32_t weight) {
   }
 }
 
-bool Mutator::move_error(const Specimen& from, Specimen& to) {
+bool Mutator::move_error(const ChainState& from, ChainState& to) {
   const bool marked = feature_ == Feature::kOverlap;
   const uint32_t inside = marked ? from.level : 0;
   const auto outside = static_cast<uint32_t>(from.error.size()) - inside;
@@ -168,8 +168,8 @@ bool Mutator::move_error(const Specimen& from, Specimen& to) {
   return true;
 }
 
-// Moves entry i of the key to a uniform position, if that leaves the specimen on this level.
-bool Mutator::relocate(const Specimen& from, Specimen& to, uint32_t i, uint32_t level) {
+// Moves entry i of the key to a uniform position, if that leaves the state on this level.
+bool Mutator::relocate(const ChainState& from, ChainState& to, uint32_t i, uint32_t level) {
   const uint32_t b = i / d_, position = generator_.below(r_);
   const Sums sums = measures_key() ? sums_after(from, i, position) : from.sums;
   if ((measures_key() && level_of(sums) != level) || contains(block(from, b), position)) {
@@ -184,11 +184,11 @@ bool Mutator::relocate(const Specimen& from, Specimen& to, uint32_t i, uint32_t 
   return passes_filter(to.key);
 }
 
-bool Mutator::move_key(const Specimen& from, Specimen& to) {
+bool Mutator::move_key(const ChainState& from, ChainState& to) {
   return relocate(from, to, generator_.below(stream_.blocks * d_), from.level);
 }
 
-bool Mutator::step(const Specimen& from, Specimen& to, bool up) {
+bool Mutator::step(const ChainState& from, ChainState& to, bool up) {
   const uint32_t level = up ? from.level + 1 : from.level - 1;
   if (measures_key()) return relocate(from, to, from.block * d_ + generator_.below(d_), level);
   to = from;
@@ -225,20 +225,20 @@ void Mutator::meet_differences(Extreme& extreme, Positions a, Positions b, uint3
   poll_interrupt();
 }
 
-std::array<Extreme, 4> Mutator::extremes(const Specimen& specimen) {
+std::array<Extreme, 4> Mutator::extremes(const ChainState& state) {
   Extreme overlap, repeats, key_overlap, gathering;
   std::vector<uint32_t> part;
   std::vector<Sums> spectrum;
   for (uint32_t b = 0; b < stream_.blocks; ++b) {
-    const Positions h = block(specimen, b);
+    const Positions h = block(state, b);
     part.clear();
-    for (const uint32_t position : specimen.error) {
+    for (const uint32_t position : state.error) {
       if (position / r_ == b) part.push_back(position % r_);
     }
     meet_differences(overlap, h, part, 0, r_);
     if (!moves_key()) continue;
     meet_differences(repeats, h, h, 1, (r_ - 1) / 2);
-    for (uint32_t c = 0; c < b; ++c) meet_differences(key_overlap, block(specimen, c), h, 0, r_);
+    for (uint32_t c = 0; c < b; ++c) meet_differences(key_overlap, block(state, c), h, 0, r_);
     spectrum.assign((r_ - 1) / 2, {});
     for (const uint32_t p : h) {
       uint32_t at = 0;

@@ -23,7 +23,7 @@ enum class Feature {
 // narrow.
 std::vector<double> gathering_edges(uint32_t d);
 
-struct Specimen {
+struct ChainState {
   uint32_t level = 0;
   uint32_t block = 0, other = 0, offset = 0;  // the mark
   std::vector<uint32_t> key;                  // the d positions of each block
@@ -56,34 +56,34 @@ class Mutator {
 
   bool moves_key() const { return stream_.keys != KeyClass::kGiven; }
   bool passes_filter(Positions key);
-  // Fills in `sums`, and the level that they give, for a specimen that came from outside.
-  void measure(Specimen& specimen) const;
+  // Fills in `sums`, and the level that they give, for a state that came from outside.
+  void measure(ChainState& state) const;
 
   // A uniform key and mark, and an error of this weight. For kOverlap the level must have such
   // errors. For a key's feature it fails if the key is on another level.
-  bool draw(Specimen& to, uint32_t weight, uint32_t level);
-  void draw_error(Specimen& to, uint32_t weight);
+  bool draw(ChainState& to, uint32_t weight, uint32_t level);
+  void draw_error(ChainState& to, uint32_t weight);
 
   // Stay on the level. A move is as likely as its reverse.
-  bool move_error(const Specimen& from, Specimen& to);
-  bool move_key(const Specimen& from, Specimen& to);
+  bool move_error(const ChainState& from, ChainState& to);
+  bool move_key(const ChainState& from, ChainState& to);
   // One level up or down. For kWeight and kOverlap, it is uniform among the ways to get there,
   // which must exist. For a key's feature it is a uniform move, which fails unless it gets there.
-  bool step(const Specimen& from, Specimen& to, bool up);
+  bool step(const ChainState& from, ChainState& to, bool up);
 
   // For each feature but the weight. Those of a given key are left at zero.
-  std::array<Extreme, 4> extremes(const Specimen& specimen);
+  std::array<Extreme, 4> extremes(const ChainState& state);
 
  private:
   using Sums = std::array<int64_t, 2>;
 
   bool measures_key() const { return feature_ > Feature::kOverlap; }
-  Positions block(const Specimen& specimen, uint32_t b) const;
-  uint32_t word_position(const Specimen& specimen, uint32_t i) const;
-  uint32_t new_inside(const Specimen& specimen);
-  uint32_t new_outside(const Specimen& specimen);
-  bool relocate(const Specimen& from, Specimen& to, uint32_t i, uint32_t level);
-  Sums sums_after(const Specimen& specimen, uint32_t i, uint32_t position) const;
+  Positions block(const ChainState& state, uint32_t b) const;
+  uint32_t word_position(const ChainState& state, uint32_t i) const;
+  uint32_t new_inside(const ChainState& state);
+  uint32_t new_outside(const ChainState& state);
+  bool relocate(const ChainState& from, ChainState& to, uint32_t i, uint32_t level);
+  Sums sums_after(const ChainState& state, uint32_t i, uint32_t position) const;
   uint32_t level_of(Sums sums) const;
   uint32_t gathering_level(Sums sums) const;
   void meet_differences(Extreme& extreme, Positions a, Positions b, uint32_t first, uint32_t last);
