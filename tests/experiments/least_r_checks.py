@@ -8,15 +8,16 @@ from gf2ring import experiments
 from gf2ring.experiments._analysis._decoders import completed
 
 TARGET = 2**-20
+BACKFLIP = {"algorithm": "backflip", "iterations": 10, "lifetime": (1.1, 0.45)}
 SETTINGS = [
     (15, 18, {}),
     (15, 18, {"algorithm": "bike_flip"}),
     (15, 18, {"threshold": "model", "iterations": 7}),
     (15, 14, {"algorithm": "classic", "iterations": 10}),
-    (13, 16, {"algorithm": "bg"}),
+    (13, 16, {"algorithm": "bg", "iterations": 4}),
     (17, 18, {"algorithm": "bf_max", "iterations": 36}),
     (17, 20, {"blocks": 3}),
-    (19, 24, {"algorithm": "backflip", "threshold": "model", "iterations": 10}),
+    (19, 24, BACKFLIP | {"threshold": "model"}),
     (21, 22, {"algorithm": "bike_flip"}),
     (23, 30, {}),
 ]

@@ -192,3 +192,11 @@ def test_doubts_near_the_target_send_the_search_far_enough():
         is_sure = rate + 4 <= -64 or rate - 1 > -64
         search.rates[r] = _least_r.Rate(rate, rate - 1, rate + 4, is_sure, "", "waterfall", ())
     assert 8350 <= search.outcome()[0] <= 8450
+
+
+def test_a_size_that_passes_by_its_upper_end_alone_shows_no_rate():
+    """The floor's term is no estimate of a rate whose waterfall is only known to be below 2^-70."""
+    causes = Term("waterfall", math.nan, -math.inf, -70, ""), Term("floor", -170, -175, -80, "")
+    evidence = _least_r.evidence_of({37: Rate(-170, -175, -70, True, "", "floor", causes)}, -64)
+    assert evidence.meets.all() and evidence.log2_dfr.isna().all()
+    assert evidence.log2_sum_high.tolist() == [-70, -70]

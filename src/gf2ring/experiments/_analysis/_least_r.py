@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 _REACH = 16  # the default max_r, as a multiple of the size at which half of the trials fail
 _LAST_WATERFALL = 64  # how far that size is looked for, as a multiple of d t
 _UNDECIDED = 3  # the unreliable sizes after which the search ends. One near the target counts half
-_NEAR = 6  # in bits below the target: where a doubt is taken to be for want of margin
+_NEAR = 6  # in bits: an unreliable estimate this near the target is too close to decide
+_PARTIAL = 8  # in bits: a sum this far below its upper end leaves out the largest causes
 _USUAL_SIZES = 8  # how many a search tries
 _USUAL_TRIALS = 2e7  # about as many take the time of a rate that is too small to count
 _TOO_LONG = timedelta(days=365)
@@ -42,7 +43,7 @@ class OutOfReachError(ValueError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LeastR:
-    """What `least_r` found. It is an estimate, which a kind of failure that hid would make unsafe.
+    """What `least_r` found. It is an estimate, and too small if a kind of failure was missed.
 
     Attributes:
         r: The least usable prime that meets the target, or None.
@@ -51,7 +52,8 @@ class LeastR:
             ``log2_term``, its interval and its ``method``, and then the sum over causes,
             ``log2_dfr``, its upper end ``log2_sum_high``, and whether the size ``meets`` the
             target. An estimate that is not ``reliable`` says why in ``doubt``. The search of a size
-            ends once it misses the target, so its sum and upper end may leave out causes.
+            ends once it misses the target, so its sum and upper end may leave out causes. A size
+            can also pass by its upper end alone: ``log2_dfr`` is then NaN.
         reason: The outcome, in words.
         decoder: The `mdpc.Decoder` at r, or None.
     """
@@ -220,12 +222,19 @@ def meets(rate: Rate, goal: float) -> bool:
     return rate.reliable and rate.log2_high <= goal
 
 
+def _is_partial(rate: Rate) -> bool:
+    return rate.log2_high > rate.log2_dfr + _PARTIAL
+
+
 def evidence_of(rates: dict[int, Rate], goal: float) -> pd.DataFrame:
     import pandas as pd
 
+    def total(rate: Rate) -> float:
+        return math.nan if meets(rate, goal) and _is_partial(rate) else rate.log2_dfr
+
     unseen = ("none was met", math.nan, math.nan, math.nan, "")
     rows = [
-        (r, *term, rate.log2_dfr, rate.log2_high, meets(rate, goal), rate.reliable, rate.doubt)
+        (r, *term, total(rate), rate.log2_high, meets(rate, goal), rate.reliable, rate.doubt)
         for r, rate in sorted(rates.items())
         for term in rate.causes or [unseen]
     ]
@@ -247,11 +256,11 @@ class _Search:
         self.rates: dict[int, Rate] = {}  # in the order in which they were tried
 
     def _is_undecided(self, r: int) -> bool:
-        """A search that misses failures errs low, so one that finds too many needs no trust."""
+        """Missed failures only lower an estimate, so even an unreliable one can reject a size."""
         return not (self.rates[r].reliable or self.rates[r].log2_low > self.goal)
 
     def _seems_enough(self, r: int) -> bool:
-        """Far below the target, estimates are the hardest. So a doubt there points downwards."""
+        """An unreliable estimate far below the target still suggests that r is large enough."""
         rate = self.rates[r]
         is_far_below = not rate.log2_dfr > self.goal - _NEAR
         return meets(rate, self.goal) or (self._is_undecided(r) and is_far_below)
@@ -318,7 +327,7 @@ class _Search:
         found = f"2^{rate.log2_dfr:.1f} (2^{rate.log2_low:.1f} to 2^{rate.log2_high:.1f})"
         if math.isnan(rate.log2_dfr):
             found = f"at most 2^{rate.log2_high:.1f} (no failure was met)"
-        elif rate.log2_high > rate.log2_dfr + 8:  # some causes are only bounded
+        elif _is_partial(rate):
             found = f"2^{rate.log2_dfr:.1f} from the causes that were found"
             found += f", and at most 2^{rate.log2_high:.1f}" * bool(high)
         if high:
