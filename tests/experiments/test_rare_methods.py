@@ -315,3 +315,16 @@ def test_a_rate_just_below_the_target_is_searched_for_every_cause():
     search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], target=2**-29.6)
     search.question = search.question._replace(features=FEATURES, all_weights=False)
     assert {wish.key[0] for wish in Planner(search).wishes()} == set(FEATURES[1:])
+
+
+def test_each_pass_of_the_tilt_is_an_estimate_even_if_it_met_no_failure():
+    examined = subject(503, 15, 18, population=8)
+    scout = start(examined, Task("scout", 18), {"beside": -20}).advance()
+    hints = {name: scout[name] for name in PLAN} | {"beside": -20}
+    run = start(examined, Task("tilt", 18, 0, 1), hints).advance()
+    assert run["passes"] == len({level["log2"] for level in run["levels"]}) == 3
+
+    findings, level = Findings(), {"level": 18, "log2": -10, "cells": {"0": 1.0}, "samples": 8}
+    for k, found in enumerate([[level, level], []]):
+        findings.add(Task("tilt", 18, 0, 1, k), {"levels": found, "passes": 3})
+    assert Sum(findings, Code(503, 15, 18, 2)).total.mean == pytest.approx(2**-10 * 2 / 6)

@@ -1,1 +1,1 @@
-"""Failure rates too small to count. docs/rare-failures.md derives the method."""
+"""Failure rates too small to count. docs/rare-method.md derives the method."""

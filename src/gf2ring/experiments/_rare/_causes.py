@@ -1,6 +1,6 @@
 """The rate at one weight as a sum over causes, from whichever methods have run there.
 
-The ladders' last levels are the *seams*, which cut the pairs of key and error into disjoint
+The ladders' last levels are the *boundaries*, which cut the pairs of key and error into disjoint
 *regions*: by the first weak feature of the key, if any, and by being near a near-codeword or not.
 Each method gives an unbiased estimate for a region, and is too low if it misses a kind of failure.
 """
@@ -27,7 +27,7 @@ from gf2ring.experiments._rare._features import (
     log2_sum,
     outlook,
 )
-from gf2ring.experiments._rare._findings import Cell, Findings, mass_in
+from gf2ring.experiments._rare._findings import Cell, Findings, mass_in, passes_of
 from gf2ring.experiments._rare._run import Json
 
 Region = tuple[str, bool]
@@ -55,8 +55,9 @@ class Term(NamedTuple):
     method: str
 
 
-def region_of(cell: Cell, seams: dict[str, int]) -> Region:
-    beyond = [name for name, x in zip(FEATURES, cell, strict=False) if x >= seams.get(name, x + 1)]
+def region_of(cell: Cell, boundaries: dict[str, int]) -> Region:
+    levels = zip(FEATURES, cell, strict=False)
+    beyond = [name for name, x in levels if x >= boundaries.get(name, x + 1)]
     return next((name for name in reversed(beyond) if name != "overlap"), ""), "overlap" in beyond
 
 
@@ -82,7 +83,7 @@ class Sum:
 
     def __init__(self, findings: Findings, code: Code, barred: str = "") -> None:
         self._findings, self.code, weight = findings, code, code.weight
-        self.seams: dict[str, int] = {}
+        self.boundaries: dict[str, int] = {}
         self.blind: list[str] = []
         # For each run's key, the levels of each of its replicas.
         self.samples: dict[Key, list[list[Json]]] = {}
@@ -90,15 +91,15 @@ class Sum:
             if key[0] == "descent" and (found := levels_at(findings.best(key), weight)):
                 self.samples[key] = found
             elif key[:2] == ("tilt", weight):
-                self.samples[key] = [run["levels"] for run in findings.best(key)]
+                self.samples[key] = passes_of(findings.best(key))
             elif key[0] in FEATURES and key[1] == weight:
                 self._take_ladder(key)
-        weak = ["", *(name for name in self.seams if name != "overlap")]
-        regions = [(name, near) for name in weak for near in {False, "overlap" in self.seams}]
+        weak = ["", *(name for name in self.boundaries if name != "overlap")]
+        regions = [(name, near) for name in weak for near in {False, "overlap" in self.boundaries}]
         self.by_method = {region: self._estimates(region) for region in sorted(regions)}
         self.chosen = {region: self._choice(region, barred) for region in self.by_method}
         rate = sum(estimate.mean for _, estimate in self.chosen.values())
-        self.tails = {name: self._tail(name, rate) for name in self.seams}
+        self.tails = {name: self._tail(name, rate) for name in self.boundaries}
         self.total = added(
             [*(estimate for _, estimate in self.chosen.values()), *self.tails.values()]
         )
@@ -109,21 +110,23 @@ class Sum:
             self.blind.append(key[0])
             return
         lowest = least_unusual(self.code, key[0])
-        seam = self.seams[key[0]] = max(
+        boundary = self.boundaries[key[0]] = max(
             lowest if "undone" in run else min(x["level"] for x in run["levels"]) for run in started
         )
-        self.samples[key] = [[x for x in run["levels"] if x["level"] >= seam] for run in started]
+        self.samples[key] = [
+            [x for x in run["levels"] if x["level"] >= boundary] for run in started
+        ]
 
     def _tail(self, feature: str, found: float) -> Estimate:
-        key, seam = (feature, self.code.weight, 0), self.seams[feature]
+        key, boundary = (feature, self.code.weight, 0), self.boundaries[feature]
         lowest = least_unusual(self.code, feature)
         if feature != "overlap" and found:
             lowest = max(lowest, least_unusual(self.code, feature, _MILD * log2(found)))
 
         def rest(run: Json) -> float:
-            """Each run ends on a level of its own, and knows best what lies below the seam."""
+            """Runs end at different levels, so bound the remainder separately for each."""
             masses = {x["level"]: x["log2"] for x in run["levels"]}
-            below = [mass for level, mass in masses.items() if lowest <= level < seam]
+            below = [mass for level, mass in masses.items() if lowest <= level < boundary]
             ahead = run.get("undone", outlook(self.code, feature, masses, lowest))
             return 2 ** min(0.0, log2_sum([*below, ahead]))
 
@@ -134,7 +137,7 @@ class Sum:
         return mass_in(self.samples[key], key, partial(self._lies_in, region))
 
     def _lies_in(self, region: Region, cell: Cell) -> bool:
-        return region_of(cell, self.seams) == region
+        return region_of(cell, self.boundaries) == region
 
     def _estimates(self, region: Region) -> dict[str, Estimate]:
         parts: dict[str, list[Estimate]] = {}
@@ -177,13 +180,13 @@ class Sum:
         return best, chosen
 
     def _replaced(self, key: Key, region: Region) -> float:
-        """Return the mean of all efforts, which a failure that only one run met still enters."""
+        """Return the mean over all efforts, so that failures which only one run met still count."""
         runs, weight = self._findings.every(key), self.code.weight
         if len(runs) == len(self._findings.best(key)):
             return 0.0
         keeps_weight = key[0] != "descent"
         levels = [
-            [x for x in run["levels"] if keeps_weight or x["level"] == weight] for run in runs
+            [x for x in found if keeps_weight or x["level"] == weight] for found in passes_of(runs)
         ]
         return mass_in(levels, key, partial(self._lies_in, region)).mean
 

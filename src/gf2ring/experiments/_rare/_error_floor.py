@@ -75,7 +75,7 @@ def error_floor(
     L. **The sum leaves out all lower overlaps, so it is a lower estimate of the failure rate.**
 
     Args:
-        r: The block size. As in `dfr`, lists of values multiply out.
+        r: The block size. As in `dfr`, settings may be lists, and every combination is run.
         d: The weight of each block of the key.
         t: The weight of the error.
         trials: The most to count for each overlap, rounded up to equal shares for the replicas
@@ -108,15 +108,15 @@ def error_floor(
         is ``"counted"`` (see ``trials`` and ``failures``), ``"descent"``, or ``"bounded"`` where
         nothing was seen and the term is NaN. ``log2_sum`` adds up the terms so far, and
         ``log2_sum_low`` and ``log2_sum_high`` their ends, bounds included. ``reliable``,
-        ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and speak of the term. Weak
+        ``doubt``, ``decodings`` and ``examples`` are as in `rare_dfr`, and refer to the term. Weak
         keys are not searched for, so an average over keys is in doubt where ``log2_rate`` is below
         -30. Runs that differ in ``most_trials``, which is a replica's share, in ``lowest`` or in
         ``descend`` are not pooled.
 
     Examples:
-        >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, population=8, seed=1)
+        >>> table = error_floor(1019, 15, 18, threshold="model", trials=2000, lowest=8, seed=1)
         >>> table.overlap.tolist()
-        [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5]
+        [15, 14, 13, 12, 11, 10, 9, 8]
     """
     require("experiments.error_floor", "pandas", "scipy")
     check_names({k: v for k, v in decoder_options.items() if k != "errors"}, error_floor)

@@ -88,7 +88,7 @@ def spread_of(values: Sequence[float]) -> float:
 
 
 def pooled(values: Sequence[float], key: Key, floors: Sequence[float] = ()) -> Estimate:
-    """Return the mean of some unbiased estimates, each of which resolves nothing below its floor.
+    """Return the mean of unbiased estimates. `floors` are the least values that they can resolve.
 
     An estimate is a product of many ratios, so its logarithm is about normal. The interval's width
     is Cox's for the mean of such a law, which allows for the large values that few replicas show.

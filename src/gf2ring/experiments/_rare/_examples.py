@@ -79,8 +79,8 @@ def elements(ring: Ring, blocks: int, positions: NDArray[np.int64]) -> Poly:
     return ring.from_bits(bits.reshape(-1, blocks, ring.r))
 
 
-def examples_of(specimens: Iterable[Sequence[int]], ring: Ring, d: int, blocks: int) -> Examples:
-    found = [specimen for specimen in specimens if specimen]
+def examples_of(samples: Iterable[Sequence[int]], ring: Ring, d: int, blocks: int) -> Examples:
+    found = [sample for sample in samples if sample]
     rows = np.array(found, np.int64) if found else np.zeros((0, blocks * d), np.int64)
     keys, errors = np.split(rows, [blocks * d], axis=1)
     return Examples(ring.from_support(keys.reshape(-1, blocks, d)), elements(ring, blocks, errors))

@@ -76,6 +76,18 @@ def cell_of(name: str) -> Cell:
     return tuple(map(int, name.split()))
 
 
+def passes_of(runs: Iterable[Json]) -> list[list[Json]]:
+    """Return the levels of each independent estimate. A run of the tilt makes one in each pass."""
+    found: list[list[Json]] = []
+    for run in runs:
+        levels = run["levels"]
+        if "passes" in run:
+            found += [[level] for level in levels] + [[]] * (run["passes"] - len(levels))
+        else:
+            found.append(levels)
+    return found
+
+
 def mass_in(
     replicas: Sequence[Iterable[Json]], key: Key, holds: Callable[[Cell], bool] = lambda _: True
 ) -> Estimate:

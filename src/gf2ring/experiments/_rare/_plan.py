@@ -81,7 +81,7 @@ class Planner:
             mattering = (name for name in of_keys if self._matters(name, last))
             yield from self._direct(check, (overlap, *mattering))
             tilt = check.sum.by_method[ORDINARY].get("tilt")
-            if tilt and tilt.width > PRECISE:  # a target is for the last row, and settles no check
+            if tilt and tilt.width > PRECISE:  # the target applies only to the last row
                 yield self._refined(check, tilt, 1, always=True)
         if last.doubt and last.estimate.mean * 3 * self.findings.decodings() > 2 * COUNTED:
             yield self._counting(t, 2)
@@ -178,7 +178,7 @@ class Planner:
             gaps = [gap for gap in estimate.gaps if gap.size >= max(estimate.gaps).size / 2]
         wishes = {gap.key: self._more(gap.key, most, gap.reason == UNSEARCHED) for gap in gaps}
         if part is None and wishes and not any(wishes.values()):
-            # What leads can be improved no further, so try the other method for the waterfall.
+            # The largest term is at its greatest effort, so try the waterfall's other method.
             leads = any(key[0] in _WATERFALL for key in wishes)
             for method, other in row.sum.by_method[ORDINARY].items():
                 if leads and method in _WATERFALL and other.gaps:

@@ -65,7 +65,7 @@ def rare_dfr(
     however the work is divided.
 
     Args:
-        r: The block size. As in `dfr`, lists of values multiply out.
+        r: The block size. As in `dfr`, settings may be lists, and every combination is run.
         d: The weight of each block of the key.
         t: The last weight, and the one that the decoder assumes at every weight.
         seed: A non-negative integer.

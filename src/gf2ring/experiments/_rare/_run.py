@@ -18,7 +18,7 @@ from gf2ring._util.chances import Floats
 from gf2ring.experiments._dfr._streams import Stream
 from gf2ring.experiments._rare._features import FEATURES, Code, least_unusual, log2
 
-Rows = NDArray[np.uint32]  # a specimen each: its level, its mark, the key and the error
+Rows = NDArray[np.uint32]  # a state each: its level, its mark, the key and the error
 Json = dict[str, Any]
 
 HEAD = 4  # the numbers of a row before the key
@@ -114,8 +114,8 @@ class Run:
     def cells(self, rows: Rows, weight: int) -> dict[str, float]:
         """Return how many of these lie in each cell. A usual level counts as 0.
 
-        A marked specimen stands for its key and error only if no other mark has a higher level,
-        and shares that with its equals.
+        A marked state has weight 0 if another mark has a higher level, and 1 / m if m marks tie
+        for the highest.
         """
         if not len(rows):
             return {}

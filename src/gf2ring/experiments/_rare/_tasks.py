@@ -209,9 +209,9 @@ def _replay(case: Case, rows: list[Row], thorough: bool) -> bool:
         if row.format.version == 1 or row["pieces"] > 1:
             continue
         finding = _unpacked(row["state"])["finding"]
-        specimens = [part.get("example", ()) for part in (finding, *finding["levels"])]
-        for specimen in filter(None, specimens):
-            found = examples_of([specimen], Ring(decoder.r), decoder.d, decoder.blocks)
+        samples = [part.get("example", ()) for part in (finding, *finding["levels"])]
+        for sample in filter(None, samples):
+            found = examples_of([sample], Ring(decoder.r), decoder.d, decoder.blocks)
             if not run_given(decoder, found.h, found.error).failed.all():
                 return False
         if "hints" in finding and finding["trials"] <= 2**12:

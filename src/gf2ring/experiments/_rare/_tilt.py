@@ -24,11 +24,11 @@ _UNDECODED = 8  # the factor on those moves while they need no decoding
 _ROUNDS_PER_MOVE = 256  # the most
 _MOST_TRIES = 256  # in one round
 _STRIDE = 0.75  # of a step of the schedule, in deviations of the score
-# The factors on the chains and on their moves, for each effort. A chain stays near the failure that
-# it starts from, so more chains lower the variance sooner than longer ones do.
-_EFFORTS = (1, 1), (4, 1), (8, 2)
-_LONGEST_STEP = 3  # of a schedule, over the median. A chain that stuck once asks for a hundred.
-_SELECTED = 32  # the failures that a run expects under the full tilt, at effort 0
+# For each effort: the factors on the chains and on their moves, and the independent passes in a
+# run. Many short chains would agree sooner, but on a value that is many bits too low.
+_EFFORTS = (1, 1, 1), (2, 1, 3), (4, 2, 3)
+_LONGEST_STEP = 3  # over the median. One stuck chain could make a step 100 times as long
+_SELECTED = 32  # the failures that a pass expects under the full tilt, with unscaled moves
 
 _LESSON_WORK, _LESSON_STATES = 2**20, (256, 2048)  # in checks visited; the least and the most
 _ENOUGH_FAILURES = 8  # in one lesson
@@ -67,17 +67,18 @@ def _evened(steps: list[tuple[float, int]]) -> list[tuple[float, int]]:
 
 
 class Tilted(Run):
-    """One estimate, by the ``window``, ``score``, ``looks`` and ``schedule`` of a scout.
+    """An estimate from each pass, by a scout's ``window``, ``score``, ``looks`` and ``schedule``.
 
-    They are fixed beforehand, so the estimate is unbiased however the chains mix.
+    They are fixed beforehand, so each estimate is unbiased however the chains mix.
     """
 
     def __init__(
         self, subject: Subject, task: Task, hints: Json, effort: int | None = None
     ) -> None:
         super().__init__(subject, task, hints)
-        self._crowd, self._factor = _EFFORTS[task.effort if effort is None else effort]
-        share = min(32, max(8, self._positions // 3))  # long errors have few chains, and long ones
+        effort = task.effort if effort is None else effort
+        self._crowd, self._factor, self._passes = _EFFORTS[effort]
+        share = min(32, max(8, self._positions // 3))  # heavy errors get fewer but longer chains
         self._size = self._crowd * max(4, subject.population // share)
         self._moves = max(6, self._positions // _POSITIONS_PER_MOVE)
         self._tries = min(_MOST_TRIES, 8 + self._code.blocks * self._code.r // 64)
@@ -90,6 +91,7 @@ class Tilted(Run):
         self.beta, self.failing, self.done, self.looked = 0.0, False, 0, 0
         self.acceptance, self.deviation, self.families = 0.5, 0.0, 0
         self.failures: list[list[int]] = []
+        self.finding["passes"] = 0  # those that met no failure leave no level
 
     def begin(self) -> str:
         weight, size = self._task.weight, _ENTRANTS * self._subject.population * self._crowd
@@ -109,7 +111,7 @@ class Tilted(Run):
         self.log2 += log2(kept.mean() if kept.any() else 3 / len(kept))
         if not kept.any() or self.log2 < self._hints["beside"] - 2 * FADED:
             self.finding["undone"] = self.log2
-            return ""
+            return self._next_pass()
         self.chains = self.resample(self.chains, kept * 1.0, len(kept) if reach else self._size)
         window = max(0, lightest - reach), heaviest + reach
         nothing, rounds = [0] * (self._code.d + 1), 2 * self._moves
@@ -137,7 +139,7 @@ class Tilted(Run):
 
     def select(self) -> str:
         """Decode the states of the chains at regular times, and go on from the failures."""
-        wanted, rounds = self.looks[0] * self._factor, self.looks[1]
+        wanted, rounds = math.ceil(self.looks[0] * self._factor / self._crowd), self.looks[1]
         looks = min(wanted - self.looked, 1 + 4 * STAGE_DECODINGS // (rounds * self._size))
         states = self._look(looks, rounds)
         self.failures += states[self._native.severities(states)[:, 2] > 0].tolist()
@@ -147,7 +149,7 @@ class Tilted(Run):
         failures, self.failures = np.array(self.failures, np.uint32), []
         self.log2 += log2(len(failures) / (wanted * self._size))
         if not len(failures):
-            return ""
+            return self._next_pass()
         self.families = len(np.unique(failures, axis=0))
         self.chains = self.resample(failures, np.ones(len(failures)), self._size)
         self.failing = True
@@ -157,7 +159,12 @@ class Tilted(Run):
         states = self._look(4, self.schedule[-1][1] // 16 + 1)
         diagnostics = {"acceptance": self.acceptance, "families": self.families}
         self.record(self._task.weight, self.log2, states, **diagnostics)
-        return ""
+        return self._next_pass()
+
+    def _next_pass(self) -> str:
+        self.finding["passes"] += 1
+        self.beta, self.failing, self.done, self.looked = 0.0, False, 0, 0
+        return "begin" if self.finding["passes"] < self._passes else ""
 
     def _anneal(self, beta: float, rounds: int) -> Floats:
         """Move the chains. Returns for each its moves, and the mean and variance of its score."""
