@@ -244,6 +244,12 @@ def test_a_contradiction_in_either_direction_is_carried_down(count, doubt):
     assert rows[20].is_counted == bool(count[0])
 
 
+def test_a_count_that_contradicts_is_extended_first():
+    ladder = ("overlap", 18, 0), {6: -61, 5: -61}
+    search = made_up(RATES, {21: (48, 1536), 20: (64, 2**14), 19: (0, 8)}, [ladder])
+    assert [wish[:2] for wish in Planner(search).wishes()] == [(("count", 20, 0), 1)]
+
+
 def test_a_method_that_finds_more_is_believed_and_the_other_barred():
     rows = made_up(RATES, {}, [(("tilt", 19, 0), {19: -17})]).rows
     assert rows[19].estimate.log2_ends()[0] == pytest.approx(-17, abs=0.1)

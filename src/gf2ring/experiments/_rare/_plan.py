@@ -89,6 +89,7 @@ class Planner:
             yield self._refined(last)
         for row in rows.values():
             if row.is_contradicted:
+                yield self._recounting(row.weight)
                 yield from self._direct(row, self.question.features)
                 yield self._refined(row, always=True)
         if everything:
@@ -228,3 +229,8 @@ class Planner:
         if self.findings.effort(key) >= effort or is_enough:
             return []
         return [Wish(key, effort, REPLICAS, {"wanted": wanted, "most": self._most_trials(effort)})]
+
+    def _recounting(self, weight: int) -> list[Wish]:
+        """Of many counts, one may contradict a sound estimate by chance. More trials tell."""
+        key, limits = ("count", weight, 0), {"wanted": _WANTED_AT_T, "most": self._most_trials(1)}
+        return [Wish(key, 1, REPLICAS, limits)] if self.findings.effort(key) < 1 else []
