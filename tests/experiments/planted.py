@@ -117,13 +117,13 @@ def subject(rule, t, seed, population):
     return Subject(judge, "portable", stream, population, lambda: None)
 
 
-def run(rule, t, seed, population=32):
+def run(rule, t, seed, population=32, all_weights=True):
     """Return the rows by weight, as rare_dfr finds them for one key and a decoder in Python."""
-    question = Question(Code(R, D, t, 2), ("overlap",), False, population)
+    question = Question(Code(R, D, t, 2), ("overlap",), False, population, all_weights)
     examined, findings = subject(rule, t, seed, population), Findings()
     while wishes := Planner(search := Search(question, findings)).wishes():
         for key, effort, replicas, hints in wishes:
             done = len(findings.best(key)) * (findings.effort(key) == effort)
             for task in (Task(*key, effort, k) for k in range(done, replicas)):
                 findings.add(task, start(examined, task, hints).advance())
-    return search.rows
+    return search.rows if all_weights else {t: search.rows[t]}

@@ -1,6 +1,6 @@
 """rare_dfr against counts and planted rules: `make check-rare`. docs/rare-method.md has results.
 
-Usage: python -m experiments.rare_checks FOLDER [settings] [published] [planted]
+Usage: python -m experiments.rare_checks FOLDER [settings] [published] [planted] [gathering]
 Runs are kept in FOLDER and resume from it, so delete its files when the code changes.
 """
 
@@ -19,11 +19,18 @@ import numpy as np
 from experiments import planted
 from experiments.published import TOY
 from gf2ring import experiments, mdpc
+from gf2ring._core.rare import gathering_edges
+from gf2ring.experiments._dfr._cases import cases
 from gf2ring.experiments._dfr._intervals import clopper_pearson
 from gf2ring.experiments._dfr._simulator import run_trials
 from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _plan
+from gf2ring.experiments._rare._causes import Sum
+from gf2ring.experiments._rare._features import Code
+from gf2ring.experiments._rare._findings import Findings, mass_in
 from gf2ring.experiments._rare._rare_dfr import rate_by_cause
+from gf2ring.experiments._rare._run import Task
+from gf2ring.experiments._rare._tasks import POPULATION, start, subject_of
 
 MODEL = {"threshold": "model"}
 DECODERS = {
@@ -170,7 +177,8 @@ def against_planted(_):
     print("rule | chance at t | estimate | doubt | reliable rows | their worst error")
     passed = True
     for name, (rule, t, findable) in PLANTED.items():
-        rows = planted.run(rule, t, seed=1)
+        # A trap needs a ladder at every weight, which is slow with a rule in Python.
+        rows = planted.run(rule, t, seed=1, all_weights=not isinstance(rule, planted.Trap))
         truths = {weight: planted.log2(rule.chance(weight)) for weight in rows}
         rates = {
             w: (x.count if x.is_counted else x.estimate).log2_ends()[0] for w, x in rows.items()
@@ -186,12 +194,32 @@ def against_planted(_):
     return passed
 
 
+def gathering_keys(_):
+    """What they add to BGF's average at level 1 holds a published lower bound, from one class."""
+    options = {"threshold": "level1", "keys": "fresh", "seed": 1}
+    (case,) = cases(12323, 71, 134, **options).values()
+    subject, findings = subject_of(case, POPULATION, lambda: None), Findings()
+    for replica in range(8):
+        task = Task("gathering", 134, replica=replica)
+        findings.add(task, start(subject, task, {"beside": -math.inf}).advance())
+    found = Sum(findings, Code(12323, 71, 134, 2))
+    (levels,) = found.samples.values()
+    edges = gathering_edges(71)
+    for level in sorted({x["level"] for run in levels for x in run}):
+        mass = mass_in([[x for x in run if x["level"] == level] for run in levels], task[:3])
+        print(f"coefficient from {edges[level]:.1f}: {shown(*mass.log2_ends())}")
+    total = mass_in(levels, task[:3]).log2_ends()
+    print(f"gathering keys under BGF: {shown(*total)}, beside the published -116.6")
+    return total[2] > -116.6
+
+
 def main(folder, *parts):
     warnings.filterwarnings("ignore", ".* rows are not reliable")
     checks = {
         "settings": against_settings,
         "published": against_published,
         "planted": against_planted,
+        "gathering": gathering_keys,
     }
     Path(folder).mkdir(parents=True, exist_ok=True)
     verdicts = [checks[part](Path(folder)) for part in parts or checks]
