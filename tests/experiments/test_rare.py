@@ -81,6 +81,17 @@ def test_estimates_against_counts(keys, short_counts):
     assert keys == "fixed" or last.examples.kinds()[["repeats", "key_overlap"]].max(axis=None) < 4
 
 
+def test_no_estimate_is_reliable_before_the_run_has_ended(short_counts, tmp_path):
+    """A cause that has yet to be searched for can be the largest."""
+    out = tmp_path / "rare.csv"
+    table = experiments.rare_dfr(**TOY | {"r": 503, "keys": "fixed"}, population=64, out=out)
+    assert table.reliable.iloc[-1] and experiments.load(out).reliable.iloc[-1]
+    out.write_bytes(b"".join(out.read_bytes().splitlines(keepends=True)[:-1]))
+    with pytest.warns(UserWarning, match="the run is unfinished"):
+        cut = experiments.load(out)
+    assert cut.log2_dfr.equals(table.log2_dfr) and cut.reliable.equals(cut.method == "counted")
+
+
 def test_fragile_failures_of_a_published_decoder():
     """Descents that mix too little gave -14.95 at weight 23, where counts give -12.6."""
     setting = published.TOY | {"r": 827, "seed": 1, "population": 8, "replicas": 8}
@@ -242,7 +253,7 @@ def test_samples_of_version_1_load_and_stand_apart(tmp_path):
         -34.84,
         -30.81,
     ]
-    assert (terms.reliable == (terms.method == "counted")).all()
+    assert (terms.reliable == (terms.failures >= 24)).all() and terms.reliable.any()
 
 
 def test_samples_of_version_2_load():

@@ -14,7 +14,7 @@ from gf2ring.experiments._rare import _estimates as estimates
 from gf2ring.experiments._rare import _run
 from gf2ring.experiments._rare._causes import Sum
 from gf2ring.experiments._rare._examples import elements
-from gf2ring.experiments._rare._features import FEATURES, Code
+from gf2ring.experiments._rare._features import FEATURES, Code, densities, outlook
 from gf2ring.experiments._rare._findings import Findings
 from gf2ring.experiments._rare._plan import Planner
 from gf2ring.experiments._rare._run import HEAD, Subject, Task
@@ -220,7 +220,8 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0):
             ]
             findings.add(Task(*key, 0, k), {"levels": levels, "decodings": 0})
         for weight, (failures, trials) in ({18: (0, 8)} | counts).items():
-            count = {"failures": failures // 8, "trials": trials // 8, "cells": {}}
+            count = {"failures": failures // 8, "trials": trials // 8}
+            count["cells"] = {"0": count["failures"]}
             findings.add(Task("count", weight, 0, 0, k), count)
     question = Question(Code(1019, 15, 18, 2), ("overlap",), False, 128, target=target)
     return Search(question, findings)
@@ -250,6 +251,13 @@ def test_a_count_that_contradicts_is_extended_first():
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("count", 20, 0), 1)]
 
 
+def test_the_deepest_row_that_can_be_counted_is():
+    """On Arpin et al.'s decoder the descent was a bit too low at 2^-17.5, and less so above."""
+    ladder = ("overlap", 18, 0), {6: -61, 5: -61}
+    search = made_up(RATES | {19: -17}, {21: (48, 1536), 20: (48, 49152), 19: (0, 8)}, [ladder])
+    assert [wish[:2] for wish in Planner(search).wishes()] == [(("count", 19, 0), 1)]
+
+
 def test_a_method_that_finds_more_is_believed_and_the_other_barred():
     rows = made_up(RATES, {}, [(("tilt", 19, 0), {19: -17})]).rows
     assert rows[19].estimate.log2_ends()[0] == pytest.approx(-17, abs=0.1)
@@ -270,6 +278,19 @@ def test_what_a_search_left_undone_is_a_doubt():
     assert made_up(short, {}, [(("tilt", 18, 0), {18: -30})]).rows[18].doubt == estimates.UNSEARCHED
     checked = [(("tilt", 18, 0), {18: -30}), (("tilt", 19, 0), {19: -15})]
     assert made_up(short, {}, checked).rows[18].doubt == ""
+
+
+def test_the_tilt_is_checked_on_the_last_count_and_must_keep_meeting_failures():
+    """On Arpin et al.'s decoder it agreed with a descent that stalled, and later lost its way."""
+    floor = [(("overlap", t, 0), {6: -30, 5: -60, 4: -90}) for t in (18, 19)]
+
+    def doubt(*tilts):
+        runs = [(("tilt", t, 0), {t: log2} if log2 else {}) for t, log2 in tilts]
+        return made_up({22: -5, 21: -8}, {20: (64, 2**16)}, floor + runs).rows[18].doubt
+
+    assert doubt((20, -10), (19, -20), (18, -40)) == ""
+    assert doubt((21, -8), (19, -20), (18, -40)) == estimates.UNSEARCHED
+    assert doubt((20, -10), (19, None), (18, -40)) == estimates.UNSEARCHED
 
 
 def test_replicas_that_disagree_get_more_effort():
@@ -313,7 +334,7 @@ def test_a_waterfall_in_doubt_asks_no_more_of_a_small_cause(monkeypatch):
     search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)
     planner = Planner(search)
     monkeypatch.setattr(planner, "_more", lambda key, *_: [] if key[0] == "descent" else [key])
-    assert planner.wishes() == []
+    assert {wish.key[0] for wish in planner.wishes()} == {"count"}
 
 
 def test_a_rate_just_below_the_target_is_searched_for_every_cause():
@@ -334,3 +355,19 @@ def test_each_pass_of_the_tilt_is_an_estimate_even_if_it_met_no_failure():
     for k, found in enumerate([[level, level], []]):
         findings.add(Task("tilt", 18, 0, 1, k), {"levels": found, "passes": 3})
     assert Sum(findings, Code(503, 15, 18, 2)).total.mean == pytest.approx(2**-10 * 2 / 6)
+
+
+@pytest.mark.parametrize(("r", "doubt"), [(1019, ""), (1018, estimates.COMPOSITE)])
+def test_an_average_at_a_composite_size_is_reliable_only_where_counted(r, doubt):
+    """At r = 1300 and d = 23, keys with ones r / 2 apart hid 2 bits of a rate of 2^-25."""
+    search = made_up(RATES, {20: (64, 2**16)})
+    question = search.question._replace(code=Code(r, 15, 18, 2), features=FEATURES)
+    rows = Search(question, search.findings).rows
+    assert (rows[20].doubt, rows[19].doubt) == ("", doubt)
+
+
+def test_a_plateau_below_a_cliff_is_not_taken_to_fall_like_the_cliff():
+    code, rates = Code(1019, 15, 18, 2), {9: 0, 8: -20, 7: -20}
+    table = densities(code, "overlap")
+    masses = {level: table[level] + rate for level, rate in rates.items()}
+    assert outlook(code, "overlap", masses, range(6, 7)) == pytest.approx(table[6] - 20)

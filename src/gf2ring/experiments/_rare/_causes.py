@@ -127,7 +127,8 @@ class Sum:
             """Runs end at different levels, so bound the remainder separately for each."""
             masses = {x["level"]: x["log2"] for x in run["levels"]}
             below = [mass for level, mass in masses.items() if lowest <= level < boundary]
-            ahead = run.get("undone", outlook(self.code, feature, masses, lowest))
+            unvisited = range(lowest, min(masses))
+            ahead = run.get("undone", outlook(self.code, feature, masses, unvisited))
             return 2 ** min(0.0, log2_sum([*below, ahead]))
 
         runs = (run for run in self._findings.best(key) if run["levels"])

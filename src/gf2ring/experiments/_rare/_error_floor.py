@@ -18,6 +18,7 @@ from gf2ring.experiments._engine._experiment import Job, Values
 from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._causes import levels_at
 from gf2ring.experiments._rare._estimates import (
+    COMPOSITE,
     FEW_FAMILIES,
     FEW_REPLICAS,
     LEAST_FAMILIES,
@@ -27,7 +28,7 @@ from gf2ring.experiments._rare._estimates import (
     SPREAD,
     Estimate,
 )
-from gf2ring.experiments._rare._features import Code, densities, least_unusual
+from gf2ring.experiments._rare._features import Code, densities, is_composite, least_unusual
 from gf2ring.experiments._rare._findings import Findings, Wish, mass_in
 from gf2ring.experiments._rare._floor_terms import Overlap, floor_rows
 from gf2ring.experiments._rare._tasks import (
@@ -78,8 +79,8 @@ def error_floor(
         r: The block size. As in `dfr`, settings may be lists, and every combination is run.
         d: The weight of each block of the key.
         t: The weight of the error.
-        trials: The most to count for each overlap, rounded up to equal shares for the replicas
-            and, with one key, its blocks. A replica stops at about 256 failures. More ``replicas``
+        trials: The most to count for each overlap, rounded up to equal shares for the replicas.
+            A replica stops at about 256 failures. More ``replicas``
             extend a file only if ``trials`` grows in proportion.
         seed: A non-negative integer.
         lowest: The last overlap. By default, the least that fewer than one error in 4096 has.
@@ -178,6 +179,7 @@ def _descent(setting: Setting, findings: Findings, level: int) -> tuple[Estimate
         FEW_REPLICAS: len(replicas) < REPLICAS,
         SPREAD: rate.width > PRECISE,
         FEW_FAMILIES: families < LEAST_FAMILIES,
+        COMPOSITE: is_average and is_composite(_code(setting)),
         "weak keys were not searched for": is_average and rate.mean < _DEEPEST_AVERAGE,
     }
     doubt = next((reason for reason, holds in doubts.items() if holds), "")

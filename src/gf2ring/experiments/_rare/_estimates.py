@@ -13,6 +13,7 @@ from gf2ring.experiments._rare._features import log2
 REPLICAS = 8  # those that decide what is run, and the fewest behind a reliable estimate
 LEVEL = 0.95  # of the intervals that decide
 PRECISE = 2**0.65  # the most that either end of a reliable interval differs from the estimate by
+COUNTED = 24  # the failures from which on a count is that precise
 
 MOST_EFFORT = 2
 LEAST_FAMILIES = 3
@@ -22,6 +23,7 @@ FEW_FAMILIES = "the chains descend from too few ancestors"
 CONTRADICTED = "a count contradicts the estimate"
 SPREAD = "the replicas disagree"
 UNSEARCHED = "a search did not go far enough"
+COMPOSITE = "weak keys of a composite r were not searched for"
 DISAGREEMENT = "the methods disagree"
 
 _LEAST_SPREAD = 0.2  # in bits; added to what was seen, for the large values that were not

@@ -34,6 +34,11 @@ class Code(NamedTuple):
     blocks: int
 
 
+def is_composite(code: Code) -> bool:
+    """Subrings then give kinds of weak keys that no ladder follows, such as ones r / 2 apart."""
+    return any(code.r % k == 0 for k in range(2, math.isqrt(code.r) + 1))
+
+
 def marks(code: Code, feature: str) -> int:
     """Return the number of places at which a feature can be measured."""
     r, blocks = code.r, code.blocks
@@ -71,16 +76,22 @@ def least_unusual(code: Code, feature: str, log2_density: float = UNUSUAL) -> in
     return int(max([table.argmax(), *np.flatnonzero(table > log2_density)])) + 1
 
 
-def outlook(code: Code, feature: str, masses: Mapping[int, float], lowest: int) -> float:
-    """Return log2 of a bound on what a ladder would add, from its last level down to `lowest`.
+def outlook(code: Code, feature: str, masses: Mapping[int, float], levels: range) -> float:
+    """Return log2 of a bound on what a ladder would add on some levels below its last.
 
     The rate of one kind of failure falls ever faster, so the line through its last values lies
-    above it. From a high level it must reach far, so it goes through values further apart.
+    above it. From a high level it must reach far, so it goes through values further apart. A last
+    step that is much flatter shows that another kind has taken over.
     """
     table, last = densities(code, feature), min(masses)
     above = max(level for level in masses if level <= last + max(2, last // 8))
     if masses[last] == -math.inf:
         return -math.inf
-    rate, rate_above = masses[last] - table[last], masses[above] - table[above]
-    slope = max(0.0, (rate_above - rate) / max(1, above - last))
-    return log2_sum(table[level] + rate - slope * (last - level) for level in range(lowest, last))
+    rate = masses[last] - table[last]
+
+    def slope_from(level: int) -> float:
+        return float(masses[level] - table[level] - rate) / max(1, level - last)
+
+    nearest = last + 1 if last + 1 in masses else above
+    slope = max(0.0, min(slope_from(above), 2 * slope_from(nearest)))
+    return log2_sum(table[level] + rate - slope * (last - level) for level in levels)

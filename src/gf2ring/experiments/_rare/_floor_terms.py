@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gf2ring import Ring
 from gf2ring.experiments._dfr._settings import Setting
 from gf2ring.experiments._engine._experiment import Values
-from gf2ring.experiments._rare._estimates import CONTRADICTED, Estimate, counted, is_below
+from gf2ring.experiments._rare._estimates import CONTRADICTED, COUNTED, Estimate, counted, is_below
 from gf2ring.experiments._rare._examples import examples_of
 from gf2ring.experiments._rare._features import Code, densities, log2_sum
 
@@ -52,7 +52,8 @@ def floor_rows(
                 if found.trials
                 else Estimate(high=1)
             )
-            method, rates, doubt = "counted" if found.failures else "bounded", count.log2_ends(), ""
+            method, rates = "counted" if found.failures else "bounded", count.log2_ends()
+            doubt = "too few failures were counted" * (0 < found.failures < COUNTED)
         density = float(table[found.level])
         ends = [density + rate for rate in rates]
         sums = [s if math.isnan(x) else log2_sum([s, x]) for s, x in zip(sums, ends, strict=True)]

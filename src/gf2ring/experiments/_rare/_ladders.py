@@ -267,5 +267,8 @@ class Ladder(_Descending):
     def _has_faded(self) -> bool:
         masses = {found["level"]: found["log2"] for found in self.finding["levels"]}
         rest = max(self._hints.get("beside", -math.inf), log2_sum(masses.values()))
-        ahead = outlook(self._code, self._feature, masses, self._lowest)
+        # Two levels must agree, since one step down a cliff does not show the plateau below it.
+        before = {level: mass for level, mass in masses.items() if level > self.level} or masses
+        levels = range(self._lowest, self.level)
+        ahead = max(outlook(self._code, self._feature, x, levels) for x in (masses, before))
         return "lowest" not in self._hints and ahead < rest - FADED

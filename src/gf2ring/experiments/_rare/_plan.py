@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from gf2ring.experiments._rare._causes import ORDINARY
 from gf2ring.experiments._rare._estimates import (
+    COUNTED,
     MOST_EFFORT,
     PRECISE,
     REPLICAS,
@@ -17,7 +18,7 @@ from gf2ring.experiments._rare._estimates import (
 )
 from gf2ring.experiments._rare._features import densities, least_unusual, log2
 from gf2ring.experiments._rare._findings import Wish, mass_in
-from gf2ring.experiments._rare._search import COUNTED, Row, Search
+from gf2ring.experiments._rare._search import Row, Search
 from gf2ring.experiments._rare._tilt import PLAN
 
 _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
@@ -38,7 +39,8 @@ class Planner:
 
     def wishes(self) -> list[Wish]:
         """Return the runs to make next, or none at the end."""
-        return next(filter(None, self._stages()), [])
+        ending = self._first(self.search.ending, 1, {}) if self.question.all_weights else []
+        return next(filter(None, self._stages()), ending)
 
     def _stages(self) -> Iterator[list[Wish]]:
         t, rows, everything = self.t, self.search.rows, self.question.all_weights
@@ -87,8 +89,13 @@ class Planner:
             yield self._counting(t, 2)
         if not last.is_counted:
             yield self._refined(last)
+        if not (last.is_counted or self._is_large()):
+            # A descent's shortfall grows on the way down, so the deepest count tests it best.
+            least = COUNTED / (REPLICAS * self._most_trials(1))
+            deepest = min((w for w, row in rows.items() if row.estimate.mean > least), default=0)
+            yield self._recounting(deepest) if deepest else []
         for row in rows.values():
-            if row.is_contradicted:
+            if row.is_contradicted:  # of many counts, one may do that by chance
                 yield self._recounting(row.weight)
                 yield from self._direct(row, self.question.features)
                 yield self._refined(row, always=True)
@@ -109,13 +116,14 @@ class Planner:
             if row.is_direct:
                 alone = mass_in(reached or [[]], self.descent)
                 agrees = alone.mean * 2**0.4 > row.estimate.mean and alone.width < PRECISE**2
+                agrees = agrees and not row.sum.blind  # heavier errors may give a ladder its start
                 features = tuple(name for name in features if self._matters(name, row))
 
     def _matters(self, feature: str, row: Row) -> bool:
         """Whether a ladder is worth running on the next weight up, where its share is less."""
         key = feature, row.weight, 0
         if key not in row.sum.samples:
-            return False
+            return feature in row.sum.blind
         found = mass_in(row.sum.samples[key], key).mean + row.sum.tails[feature].high
         return found > _CAUSE_MATTERS * self._beside(row)
 
@@ -231,6 +239,6 @@ class Planner:
         return [Wish(key, effort, REPLICAS, {"wanted": wanted, "most": self._most_trials(effort)})]
 
     def _recounting(self, weight: int) -> list[Wish]:
-        """Of many counts, one may contradict a sound estimate by chance. More trials tell."""
+        """Count on, as far as at t."""
         key, limits = ("count", weight, 0), {"wanted": _WANTED_AT_T, "most": self._most_trials(1)}
         return [Wish(key, 1, REPLICAS, limits)] if self.findings.effort(key) < 1 else []

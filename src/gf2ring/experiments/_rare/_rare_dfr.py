@@ -212,6 +212,8 @@ def _rows(
     search, ring = Search(question_of(setting, design[0]), findings), Ring(setting.r)
     most = len(findings.best(("count", setting.t, 0)))  # examples: as many as there are replicas
     for weight, row in search.rows.items():
+        if not (row.is_counted or row.doubt or findings.best(search.ending)):
+            row.doubt = "the run is unfinished"
         masses = {key: mass_in(replicas, key) for key, replicas in row.sum.samples.items()}
         by = {
             f"log2_by_{name}": log2(added(x for key, x in masses.items() if key[0] == route).mean)

@@ -30,7 +30,7 @@ _LONGEST_EXAMPLE = 4000  # positions
 class Task(NamedTuple):
     """A run's name. With the setting, the seed and the population, it fixes the result."""
 
-    route: str  # "survey", "count", "descent", "scout", "tilt", or a feature for its ladder
+    route: str  # "survey", "count", "descent", "scout", "tilt", "end", or a ladder's feature
     weight: int
     part: int = 0  # a stratum, or an overlap to count at
     effort: int = 0  # each takes about four times as long as the one before
@@ -143,6 +143,13 @@ class Run:
             self.finding["decodings"] + so_far - sum(x["decodings"] for x in levels)
         )
         levels.append({"level": level, "log2": log2_mass, **sample, **others})
+
+
+class Ending(Run):
+    """Does nothing. Its finding marks, in a file, that every row has had all of its checks."""
+
+    def begin(self) -> str:
+        return ""
 
 
 def example_of(rows: Rows) -> list[int]:

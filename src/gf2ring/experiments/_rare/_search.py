@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
-from gf2ring.experiments._rare._causes import ORDINARY, Sum, levels_at
+from gf2ring.experiments._rare._causes import ORDINARY, Sum
 from gf2ring.experiments._rare._estimates import (
+    COMPOSITE,
     CONTRADICTED,
+    COUNTED,
     FEW_FAMILIES,
     FEW_REPLICAS,
     LEAST_FAMILIES,
@@ -26,11 +27,10 @@ from gf2ring.experiments._rare._estimates import (
     is_below,
     unsearched,
 )
-from gf2ring.experiments._rare._features import FEATURES, Code, log2
+from gf2ring.experiments._rare._features import FEATURES, Code, is_composite, log2
 from gf2ring.experiments._rare._findings import Findings, mass_in
 
-COUNTED = 24  # the failures from which on a count is reported
-_DEEP = 2**-30  # below this, a known cause of failure that was not searched for is a doubt
+_DEEP = 2**-30  # below this, a ladder that found no level to start from is a doubt
 
 
 class Question(NamedTuple):
@@ -62,8 +62,11 @@ class Search:
         survey = findings.best(("survey", self.t, 0))
         self.start: int = max((run["start"] for run in survey), default=self.t)
         self.descent: Key = ("descent", self.t, 0)
+        self.ending: Key = ("end", self.t, 0)
         self.rows: dict[int, Row] = {}
-        self.check: Row | None = None  # the last that the descent reached
+        self.check: Row | None = None  # the last whose waterfall is known without the tilt
+        self._known: dict[int, tuple[float, Estimate]] = {}  # such rows' rates and waterfalls
+        self._tilt_is_lost = False  # whether it met no failure on some row below the check
         barred = carried = ""
         for weight in range(self.start, self.t - 1, -1):
             row = self.rows[weight] = self._row(weight, barred)
@@ -79,35 +82,45 @@ class Search:
             key[0] in ("scout", *FEATURES) and key[1] == weight for key in self.findings.begun()
         )
         row.estimate = found.total
-        if self.descent in found.samples:
-            self.check = row
-        elif not self.tilt_is_checked():
-            row.estimate = added([found.total, self._beyond_the_descent(weight)])
+        if self.descent in found.samples and not barred:
+            rate = mass_in(found.samples[self.descent], self.descent).mean
+            self._know(row, rate, found.by_method[ORDINARY]["descent"])
+        elif row.is_counted:
+            cells = self.findings.counted_cells(weight).items()
+            ordinary = sum(count for cell, count in cells if not any(cell))
+            self._know(row, failures / trials, counted(ordinary, trials))
+        else:
+            tilt = found.by_method[ORDINARY].get("tilt")
+            self._tilt_is_lost |= tilt is not None and tilt.mean == 0
+            if self._tilt_is_lost or not self.tilt_is_checked():
+                row.estimate = added([found.total, self._extrapolated(weight)])
         if row.count and row.estimate.mean:
             pair = row.count, row.estimate
             row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
         return row
 
+    def _know(self, row: Row, rate: float, waterfall: Estimate) -> None:
+        self.check, self._known[row.weight], self._tilt_is_lost = row, (rate, waterfall), False
+
     def tilt_is_checked(self) -> bool:
-        """Whether it finds all that the descent does, on the descent's last weight."""
+        """Whether it finds the whole waterfall on the last row that a count or the descent gave."""
         if self.check is None:
             return False
-        found = self.check.sum.by_method[ORDINARY]
-        tilt, descent = found.get("tilt"), found["descent"]
-        if tilt is None or is_below(tilt, descent):
+        tilt = self.check.sum.by_method[ORDINARY].get("tilt")
+        _, known = self._known[self.check.weight]
+        if tilt is None or is_below(tilt, known):
             return False
-        return tilt.mean >= descent.mean / 2 and tilt.width < PRECISE**3
+        return tilt.mean >= known.mean / 2 and tilt.width < PRECISE**3
 
-    def _beyond_the_descent(self, weight: int) -> Estimate:
-        """Bound the descent's ordinary failures by the line through its last rates."""
+    def _extrapolated(self, weight: int) -> Estimate:
+        """Bound the waterfall by the line through the last rates that are known."""
         if self.check is None:
             return unsearched(0, self.descent)
-        runs, last = self.findings.best(self.descent), self.check.weight
-        above = min(last + 2, max(x["level"] for x in runs[0]["levels"]))
-        rates = [mass_in(levels_at(runs, w) or [[]], self.descent).mean for w in (last, above)]
-        slope = max(0.0, log2(rates[1] / rates[0]) / max(1, above - last))
-        ordinary = self.check.sum.by_method[ORDINARY]["descent"]
-        bound = min(ordinary.high, 2 * ordinary.mean + rates[0] / 64)
+        last = self.check.weight
+        above = max(w for w in self._known if w <= last + 2)
+        rate, waterfall = self._known[last]
+        slope = max(0.0, log2(self._known[above][0] / rate) / max(1, above - last))
+        bound = min(waterfall.high, 2 * waterfall.mean + rate / 64)
         return unsearched(log2(bound) - slope * (last - weight), self.descent)
 
     def is_settled(self, estimate: Estimate) -> bool:
@@ -130,18 +143,9 @@ class Search:
         is_used = estimate.high > self.question.target / 4
         if is_used and peaks and fmean(x.get("families", math.inf) for x in peaks) < LEAST_FAMILIES:
             return FEW_FAMILIES
-        if max(estimate.mean, self.question.target) < _DEEP:
-            code, blind = (
-                self.question.code,
-                {name for x in self.rows.values() for name in x.sum.blind},
-            )
-            if blind:
-                return "a ladder found no start"
-            if self.question.features[1:] and not _is_prime(code.r):
-                return "weak keys of a composite r were not searched for"
+        if self.question.features[1:] and is_composite(self.question.code):
+            return COMPOSITE
+        is_deep = max(estimate.mean, self.question.target) < _DEEP
+        if is_deep and any(x.sum.blind for x in self.rows.values()):
+            return "a ladder found no start"
         return ""
-
-
-@cache
-def _is_prime(r: int) -> bool:
-    return all(r % k for k in range(2, math.isqrt(r) + 1))

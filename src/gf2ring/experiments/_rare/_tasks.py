@@ -35,7 +35,7 @@ from gf2ring.experiments._rare import _ladders, _tilt, _version1
 from gf2ring.experiments._rare._estimates import REPLICAS
 from gf2ring.experiments._rare._examples import elements, examples_of
 from gf2ring.experiments._rare._findings import Findings, Wish
-from gf2ring.experiments._rare._run import HEAD, Json, Rows, Run, Subject, Task
+from gf2ring.experiments._rare._run import HEAD, Ending, Json, Rows, Run, Subject, Task
 from gf2ring.experiments._results._cells import INTEGER, WORD, labelled
 from gf2ring.experiments._results._rows import Format, Row
 
@@ -52,6 +52,7 @@ _ROUTES: Mapping[str, Callable[[Subject, Task, Json], Run]] = {
     "descent": _ladders.Descent,
     "scout": _tilt.Scout,
     "tilt": _tilt.Tilted,
+    "end": Ending,
 }
 
 
