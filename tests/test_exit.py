@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
+INTERRUPTED = 0xC000013A if sys.platform == "win32" else -signal.SIGINT  # STATUS_CONTROL_C_EXIT
 
 # One thread for each way in which native code gives up the GIL or asks for it.
 WORK = """
@@ -42,8 +42,9 @@ def repeat(call):
 
 class Last:
     "Keeps the interpreter shutting down for a while, and computes as it does."
-    def __del__(self, sleep=time.sleep, x=a[0], print=print):
-        sleep(0.15)
+    def __del__(self, lock=threading.Lock(), x=a[0], print=print):
+        with lock:  # on Windows, time.sleep fails this late
+            lock.acquire(timeout=0.15)
         print("last", (x * x).weight == x.weight, flush=True)
 
 # Unlike this module's globals, which the threads hold, those of another are sure to be cleared.
@@ -64,15 +65,12 @@ CTRL_C = """
 import signal
 from multiprocessing.pool import ThreadPool
 
-def interrupt():
+signal.signal(signal.SIGINT, signal.default_int_handler)
+with ThreadPool(len(CALLS)) as pool:
+    pool.map_async(repeat, CALLS, chunksize=1)
     started.wait()
     time.sleep(0.1)
-    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-
-signal.signal(signal.SIGINT, signal.default_int_handler)
-threading.Thread(target=interrupt).start()
-with ThreadPool(len(CALLS)) as pool:
-    pool.map(repeat, CALLS, chunksize=1)
+    signal.raise_signal(signal.SIGINT)
 """
 
 
@@ -86,11 +84,10 @@ def test_daemon_threads_in_native_calls():
     assert (done.returncode, done.stdout, done.stderr) == (7, "last True\n", "")
 
 
-@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
 def test_ctrl_c_in_a_thread_pool():
     done = run(CTRL_C)
     assert done.stderr.endswith("KeyboardInterrupt\n")
-    assert (done.returncode, done.stdout) == (-signal.SIGINT, "last True\n")
+    assert (done.returncode, done.stdout) == (INTERRUPTED, "last True\n")
 
 
 def test_only_one_file_handles_the_gil():
