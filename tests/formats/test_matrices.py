@@ -88,6 +88,8 @@ def test_symmetric_mtx():
     assert ints(Ring(3).parse(text, "mtx")) == [[0b110]]
 
 
+# Either of scipy's sparse types will do, and before 1.15 it cannot be told which.
+@pytest.mark.filterwarnings("ignore:The default value for `spmatrix`:DeprecationWarning")
 @pytest.mark.parametrize(("r", "shape"), [(2, (1, 1)), (5, (3, 2)), (67, (2, 3))])
 def test_written_matrix_is_made_of_circulants(tmp_path, r, shape):
     R = Ring(r)
