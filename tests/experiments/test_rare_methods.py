@@ -329,6 +329,19 @@ def test_a_ladder_that_went_deeper_bounds_the_rest_by_its_own_last_levels():
     assert math.log2(tail.high) == pytest.approx(-71, abs=0.01)  # half of the second's 2^-70
 
 
+def test_what_one_descent_found_counts_although_the_others_ended():
+    """Three descents of eight met small trapping sets, which were half of a rate of 2^-20."""
+    findings = Findings()
+    for k, masses in enumerate([{19: -19, 18: -20}] + [{19: -30}] * 7):
+        levels = [
+            {"level": level, "log2": log2, "cells": {"0": 1.0}, "samples": 128}
+            for level, log2 in masses.items()
+        ]
+        findings.add(Task("descent", 18, 0, 0, k), {"levels": levels})
+    total = Sum(findings, Code(1019, 15, 18, 2)).total
+    assert total.mean == pytest.approx(2**-23) and total.high > 2**-21
+
+
 def test_a_waterfall_in_doubt_asks_no_more_of_a_small_cause(monkeypatch):
     ladder = ("overlap", 18, 0), {6: -61, 5: -61}
     search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)

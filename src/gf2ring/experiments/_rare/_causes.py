@@ -41,6 +41,7 @@ NAMES = {
     "gathering": "gathering keys",
 }
 _MILD = 1 / 4  # of the rate's logarithm: keys with a greater density are left to the moving keys
+_LOST = 2  # in bits below the other descents: where those that ended are negligible
 _CHECKED = 4  # the factor by which a method that is not used may leave room above the estimate
 _LUCK = 16  # the same, for the mean of the runs that a greater effort has replaced
 
@@ -65,12 +66,6 @@ def cause_of(region: Region) -> str:
     return NAMES[region[0] or "overlap" * region[1]]
 
 
-def levels_at(runs: list[Json], level: int) -> list[list[Json]]:
-    """Return each run's finding on this level; or nothing, unless all of them came so far."""
-    found = [[x for x in run["levels"] if x["level"] == level] for run in runs]
-    return found if all(found) else []
-
-
 class Sum:
     """The estimate at one weight. `barred` names a method that was shown to miss failures.
 
@@ -79,17 +74,19 @@ class Sum:
         chosen: The method and the estimate that stand for each region.
         tails: For each ladder that ended early, a bound on its lower levels.
         blind: The features whose ladders found no level to start from.
+        has_descent: Whether the descent came this far, but for runs that had become negligible.
     """
 
     def __init__(self, findings: Findings, code: Code, barred: str = "") -> None:
         self._findings, self.code, weight = findings, code, code.weight
         self.boundaries: dict[str, int] = {}
         self.blind: list[str] = []
+        self.has_descent = False
         # For each run's key, the levels of each of its replicas.
         self.samples: dict[Key, list[list[Json]]] = {}
         for key in findings.begun():
-            if key[0] == "descent" and (found := levels_at(findings.best(key), weight)):
-                self.samples[key] = found
+            if key[0] == "descent":
+                self._take_descent(key)
             elif key[:2] == ("tilt", weight):
                 self.samples[key] = passes_of(findings.best(key))
             elif key[0] in FEATURES and key[1] == weight:
@@ -103,6 +100,16 @@ class Sum:
         self.total = added(
             [*(estimate for _, estimate in self.chosen.values()), *self.tails.values()]
         )
+
+    def _take_descent(self, key: Key) -> None:
+        """A run that ended above counts as zero, so that what the others found is not lost."""
+        runs = [run["levels"] for run in self._findings.best(key)]
+        found = [[x for x in levels if x["level"] == self.code.weight] for levels in runs]
+        if any(found):
+            self.samples[key] = found
+            ends = (levels[-1:] for levels, here in zip(runs, found, strict=True) if not here)
+            lost, kept = (log2_sum(x["log2"] for xs in run for x in xs) for run in (ends, found))
+            self.has_descent = lost < kept - _LOST
 
     def _take_ladder(self, key: Key) -> None:
         runs = self._findings.best(key)

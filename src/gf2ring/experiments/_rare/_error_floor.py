@@ -16,7 +16,6 @@ from gf2ring.experiments._dfr._cases import cases, check_names
 from gf2ring.experiments._dfr._settings import Setting
 from gf2ring.experiments._engine._experiment import Job, Values
 from gf2ring.experiments._engine._settings import check_confidence
-from gf2ring.experiments._rare._causes import levels_at
 from gf2ring.experiments._rare._estimates import (
     COMPOSITE,
     FEW_FAMILIES,
@@ -29,7 +28,7 @@ from gf2ring.experiments._rare._estimates import (
     Estimate,
 )
 from gf2ring.experiments._rare._features import Code, densities, is_composite, least_unusual
-from gf2ring.experiments._rare._findings import Findings, Wish, mass_in
+from gf2ring.experiments._rare._findings import Findings, Wish, levels_at, mass_in
 from gf2ring.experiments._rare._floor_terms import Overlap, floor_rows
 from gf2ring.experiments._rare._tasks import (
     POPULATION,

@@ -76,6 +76,12 @@ def cell_of(name: str) -> Cell:
     return tuple(map(int, name.split()))
 
 
+def levels_at(runs: list[Json], level: int) -> list[list[Json]]:
+    """Return each run's finding on this level; or nothing, unless all of them came so far."""
+    found = [[x for x in run["levels"] if x["level"] == level] for run in runs]
+    return found if all(found) else []
+
+
 def passes_of(runs: Iterable[Json]) -> list[list[Json]]:
     """Return the levels of each independent estimate. A run of the tilt makes one in each pass."""
     found: list[list[Json]] = []

@@ -108,7 +108,7 @@ class Planner:
         for row in reversed(self.search.rows.values()):
             reached = row.sum.samples.get(self.descent)
             if not row.is_counted and row.weight > self.t:
-                if agrees and reached and not row.is_direct:
+                if agrees and row.sum.has_descent and not row.is_direct:
                     yield self._refined(row)
                 if not agrees or row.is_direct or not self.search.is_settled(row.estimate):
                     yield from self._direct(row, features)

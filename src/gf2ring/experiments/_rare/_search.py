@@ -82,7 +82,7 @@ class Search:
             key[0] in ("scout", *FEATURES) and key[1] == weight for key in self.findings.begun()
         )
         row.estimate = found.total
-        if self.descent in found.samples and not barred:
+        if found.has_descent and not barred:
             rate = mass_in(found.samples[self.descent], self.descent).mean
             self._know(row, rate, found.by_method[ORDINARY]["descent"])
         elif row.is_counted:
