@@ -20,4 +20,4 @@ rare-level1: $(TEST_ENV)
 
 rare-floor-level1: $(TEST_ENV)
 	mkdir -p build
-	$(BIN)/gf2ring floor $(RARE_LEVEL1) --trials 2e4 --lowest 26
+	$(BIN)/gf2ring floor $(RARE_LEVEL1) --trials 2e4 --lowest 28

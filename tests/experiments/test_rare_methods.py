@@ -275,7 +275,8 @@ def test_what_a_search_left_undone_is_a_doubt():
     ladder = ("overlap", 18, 0), {9: -36, 8: -33}
     assert made_up(RATES, {}, [ladder]).rows[18].doubt == estimates.UNSEARCHED
     short = {21: -5, 20: -10, 19: -15}
-    assert made_up(short, {}, [(("tilt", 18, 0), {18: -30})]).rows[18].doubt == estimates.UNSEARCHED
+    row = made_up(short, {}, [(("tilt", 18, 0), {18: -30})]).rows[18]
+    assert row.doubt == estimates.UNSEARCHED and row.sum.terms(0.95)[0].log2_high > -21
     checked = [(("tilt", 18, 0), {18: -30}), (("tilt", 19, 0), {19: -15})]
     assert made_up(short, {}, checked).rows[18].doubt == ""
 

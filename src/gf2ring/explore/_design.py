@@ -146,7 +146,7 @@ def design(
         f"Failures: the rate, averaged over keys, is estimated to be at most 2^{goal:.4g}. It is "
         "too low if a kind of failure hid from every search.",
         "The search for a cause ends once that cannot reach the target. So small terms may be too "
-        "low, and a rate is NaN where only its upper end is estimated.",
+        "low, and NaN means that only an upper end is estimated.",
         f"The search: {found.reason}",
         *["The target is too high for a key that is used more than once."] * (goal > -security),
         f"The scheme is BIKE {_VERSION} with {decoders['least']!r}.",

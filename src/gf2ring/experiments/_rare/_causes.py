@@ -141,6 +141,11 @@ class Sum:
         runs = (run for run in self._findings.best(key) if run["levels"])
         return unsearched(log2(fmean(map(rest, runs))), key)
 
+    def bound_waterfall(self, bound: Estimate) -> None:
+        """Leave room for ordinary failures that the methods which ran here may have missed."""
+        self.tails[""] = bound
+        self.total = added([self.total, bound])
+
     def mass(self, key: Key, region: Region) -> Estimate:
         return mass_in(self.samples[key], key, partial(self._lies_in, region))
 

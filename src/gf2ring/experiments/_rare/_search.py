@@ -22,7 +22,6 @@ from gf2ring.experiments._rare._estimates import (
     REPLICAS,
     Estimate,
     Key,
-    added,
     counted,
     is_below,
     unsearched,
@@ -93,7 +92,8 @@ class Search:
             tilt = found.by_method[ORDINARY].get("tilt")
             self._tilt_is_lost |= tilt is not None and tilt.mean == 0
             if self._tilt_is_lost or not self.tilt_is_checked():
-                row.estimate = added([found.total, self._extrapolated(weight)])
+                found.bound_waterfall(self._extrapolated(weight))
+                row.estimate = found.total
         if row.count and row.estimate.mean:
             pair = row.count, row.estimate
             row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
