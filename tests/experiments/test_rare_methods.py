@@ -309,6 +309,16 @@ def test_a_tilt_too_coarse_to_be_checked_gets_more_effort_whatever_the_target(ta
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("scout", 19, 0), 1)]
 
 
+def test_a_count_whose_upper_end_meets_the_target_needs_no_estimate():
+    """With no failure, the upper end is 3.69 over the trials."""
+    for trials, is_enough in (2**21, False), (2**22, True):
+        search = made_up({21: -5}, {18: (0, trials)}, target=2**-20)
+        search.question = search.question._replace(all_weights=False)
+        wishes = [wish[:2] for wish in Planner(search).wishes()]
+        assert wishes == ([] if is_enough else [(("count", 18, 0), 1)])
+        assert (search.rows[18].doubt == "") == is_enough
+
+
 def test_a_search_ends_once_one_cause_misses_the_target():
     ladder = ("overlap", 18, 0), {6: -31, 5: -31}
     assert Planner(made_up({21: -5}, {}, [ladder], target=2**-20)).wishes()

@@ -195,7 +195,7 @@ def _table(decoders: dict[str, mdpc.Decoder], evidence: pd.DataFrame) -> pd.Data
     kems = {decoder.r: _kem(decoder) for decoder in decoders.values()}
     timed = experiments.timing(list(kems.values()), _OPERATIONS, rounds=100, progress=False)
     times = timed.set_index(["r", "operation"])["microseconds"]
-    causes = evidence[evidence["r"].isin(kems)]["cause"].unique()
+    causes = evidence[evidence["r"].isin(kems) & evidence["log2_term"].notna()]["cause"].unique()
 
     def column(decoder: mdpc.Decoder) -> pd.Series[Any]:
         r, d, t = decoder.r, decoder.d, decoder.t

@@ -25,6 +25,7 @@ _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
 # For each replica and each of the population: at first, once a failure was seen, and in place
 # of other runs that would take longer.
 _TRIALS = 2**9, 2**13, 2**17
+_EXPECTED_TO_PASS = 4  # failures at the target, from which on a count with none shows a pass
 _LARGE = 2**16  # r d, from which on the descent is slow beside the tilt
 _WATERFALL = "descent", "tilt"  # its methods
 _STRATUM_MATTERS, _RISING_MATTERS, _CAUSE_MATTERS = 2**-5, 2**-12, 2**-10  # as shares of the rate
@@ -52,7 +53,8 @@ class Planner:
             and self.search.is_settled(last.count or Estimate())
         ):
             return
-        if self.findings.count(t)[0]:
+        can_pass = self.question.target * REPLICAS * self._most_trials(1) >= _EXPECTED_TO_PASS
+        if self.findings.count(t)[0] or can_pass:
             yield self._counting(t, 1)
         if last.is_counted and not everything:
             return

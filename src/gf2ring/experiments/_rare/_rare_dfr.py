@@ -159,7 +159,8 @@ def rate_by_cause(
     """
     seed, design = integer("seed", seed, 0), (checked_population(population),)
     ((setting, case),) = cases(r, d, t, seed=seed, keys=keys, **decoder_options).items()
-    question = question_of(setting, population)._replace(all_weights=False, target=target)
+    question = question_of(setting, population)
+    question = question._replace(all_weights=False, target=target, confidence=confidence)
     job = Job(setting, case, Stored(partial(_wishes, question)), design)
     where = {"out": out, "workers": workers, "executor": executor, "progress": progress}
     run_searches(_RATES, [job], 8, seed=seed, **where)

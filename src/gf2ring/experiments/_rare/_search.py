@@ -18,6 +18,7 @@ from gf2ring.experiments._rare._estimates import (
     FEW_FAMILIES,
     FEW_REPLICAS,
     LEAST_FAMILIES,
+    LEVEL,
     PRECISE,
     REPLICAS,
     Estimate,
@@ -41,6 +42,7 @@ class Question(NamedTuple):
     population: int
     all_weights: bool = True
     target: float = 0.0
+    confidence: float = LEVEL  # at which a count must meet the target
 
 
 @dataclass
@@ -76,7 +78,9 @@ class Search:
     def _row(self, weight: int, barred: str) -> Row:
         failures, trials = self.findings.count(weight)
         found = Sum(self.findings, self.question.code._replace(weight=weight), barred)
-        row = Row(weight, counted(failures, trials) if trials else None, failures >= COUNTED, found)
+        count = counted(failures, trials) if trials else None
+        passes = weight == self.t and trials > 0 and self._is_met_by(failures, trials)
+        row = Row(weight, count, failures >= COUNTED or passes, found)
         row.is_direct = any(
             key[0] in ("scout", *FEATURES) and key[1] == weight for key in self.findings.begun()
         )
@@ -98,6 +102,9 @@ class Search:
             pair = row.count, row.estimate
             row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
         return row
+
+    def _is_met_by(self, failures: int, trials: int) -> bool:
+        return counted(failures, trials, self.question.confidence).high <= self.question.target
 
     def _know(self, row: Row, rate: float, waterfall: Estimate) -> None:
         self.check, self._known[row.weight], self._tilt_is_lost = row, (rate, waterfall), False
