@@ -20,9 +20,14 @@ from experiments import planted, published
 from experiments.helpers import SAMPLES, NoWork, rows_in, wait_until
 from gf2ring import Ring, experiments, explore, mdpc
 from gf2ring._cli import main
+from gf2ring.experiments._dfr._cases import cases
 from gf2ring.experiments._engine._messages import progress_bar
 from gf2ring.experiments._rare import _plan, _tasks
+from gf2ring.experiments._rare._causes import Sum
+from gf2ring.experiments._rare._features import Code
+from gf2ring.experiments._rare._findings import Findings
 from gf2ring.experiments._rare._rare_dfr import rate_by_cause
+from gf2ring.experiments._rare._run import Task
 
 TOY = {"r": 467, "d": 15, "t": 18, "threshold": "model", "seed": 1}
 QUICK = TOY | {"r": 557, "keys": "fixed", "population": 4, "replicas": 2}  # too rare to count
@@ -125,6 +130,24 @@ def test_the_floor_is_found_where_the_weights_lead_nowhere():
     floor = 2038 * (classes.dfr @ ways) / math.comb(2038, 10)
     assert found.log2_dfr == pytest.approx(math.log2(floor), abs=1)
     assert found.cause == "near-codewords"
+
+
+def test_a_small_trapping_set_that_no_chain_meets_enters_the_upper_end():
+    """Five columns share two checks pairwise. A separate count of errors near them gives 2^-23.3,
+    and the descent and the tilt agreed on 2^-24.1 without them."""
+    h = Ring(1019).from_support(
+        [
+            [21, 34, 37, 40, 84, 103, 180, 275, 307, 360, 392, 500, 564, 686, 1015],
+            [9, 15, 28, 65, 161, 214, 237, 320, 326, 345, 350, 697, 752, 856, 944],
+        ]
+    )
+    rule = mdpc.Threshold.affine([0, 0, 0, 0.155], [15, 15, 15, -13], 8)
+    (case,) = cases(1019, 15, 16, seed=1, keys=h, threshold=rule).values()
+    subject, task = _tasks.subject_of(case, 128, lambda: None), Task("traps", 16)
+    findings = Findings()
+    findings.add(task, _tasks.start(subject, task, {"start": 16}).advance())
+    (gap,) = Sum(findings, Code(1019, 15, 16, 2)).tails[""].gaps
+    assert math.log2(gap.size) == pytest.approx(-23.3, abs=0.5) and "trapping" in gap.reason
 
 
 def test_rules_and_algorithms_in_python():

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from gf2ring.experiments._rare._estimates import (
     DISAGREEMENT,
+    TRAPPED,
     Estimate,
     Key,
     added,
@@ -100,6 +101,16 @@ class Sum:
         self.total = added(
             [*(estimate for _, estimate in self.chosen.values()), *self.tails.values()]
         )
+        for key in findings.begun():
+            if key[0] == "traps":
+                self._allow_for_traps(key)
+
+    def _allow_for_traps(self, key: Key) -> None:
+        """How much of them the estimate holds is not known, so they only raise its upper end."""
+        runs = self._findings.best(key)
+        levels = [[x for x in run["levels"] if x["level"] == self.code.weight] for run in runs]
+        found = mass_in(levels, key, partial(self._lies_in, ORDINARY)).mean
+        self.bound_waterfall(Estimate().raised_to(found, key, TRAPPED))
 
     def _take_descent(self, key: Key) -> None:
         """A run that ended above counts as zero, so that what the others found is not lost."""
@@ -143,7 +154,7 @@ class Sum:
 
     def bound_waterfall(self, bound: Estimate) -> None:
         """Leave room for ordinary failures that the methods which ran here may have missed."""
-        self.tails[""] = bound
+        self.tails[""] = added([self.tails.get("", Estimate()), bound])
         self.total = added([self.total, bound])
 
     def mass(self, key: Key, region: Region) -> Estimate:

@@ -24,6 +24,7 @@ CONTRADICTED = "a count contradicts the estimate"
 SPREAD = "the replicas disagree"
 UNSEARCHED = "a search did not go far enough"
 COMPOSITE = "weak keys of a composite r were not searched for"
+TRAPPED = "the key has small trapping sets that the chains may have missed"
 DISAGREEMENT = "the methods disagree"
 
 _LEAST_SPREAD = 0.2  # in bits; added to what was seen, for the large values that were not

@@ -78,6 +78,9 @@ class Planner:
         yield self._ladders(last, self.question.features[:1])
         yield self._first(self.descent, REPLICAS, self._hints(self.descent))
 
+        if self.question.can_tilt and not self.question.features[1:]:  # a built-in decoder, one key
+            start = max(w for w, row in rows.items() if w == t or not row.is_counted)
+            yield self._first(("traps", t, 0), 1, {"start": start if everything else t})
         yield from self._direct(last, self.question.features)
         check, gaps = self.search.check, self._large_gaps(last.estimate)
         if check and check is not last and any(gap.key == self.descent for gap in gaps):
@@ -199,6 +202,8 @@ class Planner:
 
     def _more(self, key: Key, most: int, deeper: bool) -> list[Wish]:
         findings, scout = self.findings, ("scout", *key[1:])
+        if key[0] == "traps":
+            return []
         if key[0] != "tilt":
             return findings.refinement(key, most, deeper, self._hints(key))
         if not findings.best(scout):

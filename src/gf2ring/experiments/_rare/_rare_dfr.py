@@ -92,7 +92,7 @@ def rare_dfr(
 
     Returns:
         A row for each weight ``t``, falling, with the argument t as ``decoder_t``. It has
-        ``log2_dfr``, ``log2_low`` and ``log2_high``, which are NaN if no failure was met;
+        ``log2_dfr``, which is NaN if no failure was met, between ``log2_low`` and ``log2_high``;
         ``reliable``, or else the reason for ``doubt``; the largest ``cause``, and the ``method``
         that found it: ``"counted"``, ``"descent"``, ``"tilt"`` or ``"ladder"``; all ``causes``,
         which ``pandas.DataFrame(row.causes)`` shows; and `Examples` of its failures as

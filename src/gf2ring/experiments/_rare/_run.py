@@ -30,7 +30,7 @@ _LONGEST_EXAMPLE = 4000  # positions
 class Task(NamedTuple):
     """A run's name. With the setting, the seed and the population, it fixes the result."""
 
-    route: str  # "survey", "count", "descent", "scout", "tilt", "end", or a ladder's feature
+    route: str  # the kind of run, such as "count" or "tilt"; for a ladder, its feature
     weight: int
     part: int = 0  # a stratum, or an overlap to count at
     effort: int = 0  # each takes about four times as long as the one before

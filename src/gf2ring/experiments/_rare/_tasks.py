@@ -31,7 +31,7 @@ from gf2ring.experiments._engine._experiment import (
 from gf2ring.experiments._engine._messages import warn
 from gf2ring.experiments._engine._runner import run
 from gf2ring.experiments._engine._settings import seeds_of
-from gf2ring.experiments._rare import _ladders, _tilt, _version1
+from gf2ring.experiments._rare import _ladders, _tilt, _traps, _version1
 from gf2ring.experiments._rare._estimates import REPLICAS
 from gf2ring.experiments._rare._examples import elements, examples_of
 from gf2ring.experiments._rare._findings import Findings, Wish
@@ -52,6 +52,7 @@ _ROUTES: Mapping[str, Callable[[Subject, Task, Json], Run]] = {
     "descent": _ladders.Descent,
     "scout": _tilt.Scout,
     "tilt": _tilt.Tilted,
+    "traps": _traps.Traps,
     "end": Ending,
 }
 
@@ -299,7 +300,7 @@ def table_of(method: Method, pools: Pools, confidence: float, warns: bool = True
         reasons = "; ".join(f"{doubt} ({count})" for doubt, count in doubts.items())
         warn(
             f"{doubts.total()} of {len(table)} rows are not reliable: {reasons}. Their rates may "
-            "be far too low. A greater 'population' gives every method more to work with."
+            "be far too low. Where replicas or methods disagree, a greater 'population' may help."
         )
     table["reliable"] = table["reliable"].astype(bool)
     return table

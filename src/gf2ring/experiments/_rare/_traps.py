@@ -1,0 +1,90 @@
+"""A search of one key for small trapping sets, which the Markov chains seldom fall into."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gf2ring._util.chances import log_overlaps
+from gf2ring.experiments._rare._features import UNUSUAL, log2
+from gf2ring.experiments._rare._run import Json, Rows, Run, Subject, Task
+
+_LARGEST = 8  # positions in a set
+_BEAM, _BEAM_WORK = 512, 2**22  # the sets kept of each size; the most times the code's length
+_MOST_TRAPS = 16
+_TRIALS = 128  # for each of the population, at each overlap with the traps
+
+
+class Traps(Run):
+    """Finds the smallest sets that fail by themselves, and counts the errors that come near them.
+
+    It records what those add at each weight, from the task's up to the hint ``start``.
+    """
+
+    def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
+        super().__init__(subject, task, hints)
+        self.sets = [[block * self._code.r] for block in range(self._code.blocks)]
+        self.weight = task.weight
+
+    def begin(self) -> str:
+        """Extend a beam of the sets whose columns share the most checks, until some fail."""
+        self.sets = self._extended()
+        size = len(self.sets[0])
+        rows = self._errors(np.array(self.sets), size)
+        is_near_codeword = (self._native.extremes(rows)[:, 0] == size) & (size > 2)
+        traps = rows[self._fails(rows) & ~is_near_codeword, -size:]
+        if len(traps):
+            self.sets = traps[:_MOST_TRAPS].tolist()
+            return "count"
+        return "begin" if size < min(_LARGEST, self._code.blocks * self._code.r // 2) else ""
+
+    def count(self) -> str:
+        """Count at falling overlaps with the traps' rotations, as far as failures are seen."""
+        (r, _, _, blocks), traps = self._code, np.array(self.sets)
+        size, random = traps.shape[1], np.random.default_rng(self.index())
+        logs = log_overlaps(blocks * r, size, self.weight) / math.log(2) + log2(r * len(traps))
+        for overlap in range(min(size, self.weight), 0, -1):
+            if logs[overlap] > UNUSUAL:
+                break
+            chosen = random.choice(traps, _TRIALS * self._subject.population)
+            rows = self._errors(random.permuted(chosen, axis=1), overlap, self.weight - overlap)
+            failures = rows[self._fails(rows)] if len(rows) else rows
+            if not len(failures):
+                break
+            self.record(self.weight, logs[overlap] + log2(len(failures) / len(rows)), failures)
+        self.weight += 1
+        return "count" if self.weight <= self._hints["start"] else ""
+
+    def _fails(self, rows: Rows) -> NDArray[np.bool_]:
+        return np.asarray(self._native.severities(rows)[:, 2] > 0)
+
+    def _errors(self, sets: NDArray[np.int64], inside: int, outside: int = 0) -> Rows:
+        """Return errors with the first positions of each set, and uniform ones outside it."""
+        _, rows = self._native.draw(self.index(), outside, 0, False, len(sets), len(sets))
+        others = rows[:, rows.shape[1] - outside :]
+        is_apart = (others[:, :, None] != sets[:, None, :]).all(axis=(1, 2))
+        return np.column_stack([rows, sets[:, :inside]]).astype(np.uint32)[is_apart]
+
+    def _extended(self) -> list[list[int]]:
+        """Return the best sets with one more position, each in only one of its rotations."""
+        r, d, _, blocks = self._code
+        key = np.array(self._subject.stream.given_key, np.int64).reshape(blocks, d)
+        # shared[a, b, k]: the checks that column 0 of block a shares with column k of block b.
+        shared = np.array(
+            [[np.bincount((a[:, None] - b).ravel() % r, minlength=r) for b in key] for a in key]
+        )
+        width, scores = min(_BEAM, max(8, _BEAM_WORK // (blocks * r))), {}
+        for old in self.sets:
+            gains = np.sum([np.roll(shared[p // r], p % r, axis=1).ravel() for p in old], axis=0)
+            within = (gains[old].sum() - d * len(old)) // 2
+            gains[old] = -1
+            for new in np.argsort(-gains, kind="stable")[: max(8, 4 * width // len(self.sets))]:
+                if gains[new] >= 0:
+                    scores[_least_rotation([*old, int(new)], r)] = within + gains[new]
+        return [list(found) for found in sorted(scores, key=lambda x: (-scores[x], x))[:width]]
+
+
+def _least_rotation(positions: list[int], r: int) -> tuple[int, ...]:
+    return min(tuple(sorted(p - p % r + (p - by) % r for p in positions)) for by in positions)
