@@ -353,6 +353,15 @@ def test_what_one_descent_found_counts_although_the_others_ended():
     assert total.mean == pytest.approx(2**-23) and total.high > 2**-21
 
 
+@pytest.mark.parametrize("cell", ["0", "5"])
+@pytest.mark.parametrize(("log2", "doubt"), [(-29, estimates.TRAPPED), (-32, "")])
+def test_traps_are_a_doubt_in_any_region_whose_estimate_they_exceed(cell, log2, doubt):
+    search = made_up(RATES, {}, [(("overlap", 18, 0), {6: -30, 5: -60, 4: -90})])
+    level = {"level": 18, "log2": log2, "cells": {cell: 1.0}, "samples": 128}
+    search.findings.add(Task("traps", 18), {"levels": [level], "decodings": 0})
+    assert Search(search.question, search.findings).rows[18].doubt == doubt
+
+
 def test_a_waterfall_in_doubt_asks_no_more_of_a_small_cause(monkeypatch):
     ladder = ("overlap", 18, 0), {6: -61, 5: -61}
     search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)

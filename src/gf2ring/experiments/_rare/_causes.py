@@ -106,10 +106,16 @@ class Sum:
                 self._allow_for_traps(key)
 
     def _allow_for_traps(self, key: Key) -> None:
-        """How much of them the estimate holds is not known, so they only raise its upper end."""
+        """The estimate may hold some of them, so they only raise its upper end.
+
+        They do that in every region, by what they add beyond half of its estimate.
+        """
         runs = self._findings.best(key)
         levels = [[x for x in run["levels"] if x["level"] == self.code.weight] for run in runs]
-        found = mass_in(levels, key, partial(self._lies_in, ORDINARY)).mean
+        found = sum(
+            max(0.0, mass_in(levels, key, partial(self._lies_in, region)).mean - chosen.mean / 2)
+            for region, (_, chosen) in self.chosen.items()
+        )
         self.bound_waterfall(Estimate().raised_to(found, key, TRAPPED))
 
     def _take_descent(self, key: Key) -> None:
@@ -153,7 +159,7 @@ class Sum:
         return unsearched(log2(fmean(map(rest, runs))), key)
 
     def bound_waterfall(self, bound: Estimate) -> None:
-        """Leave room for ordinary failures that the methods which ran here may have missed."""
+        """Leave room for failures that the methods which ran here may have missed."""
         self.tails[""] = added([self.tails.get("", Estimate()), bound])
         self.total = added([self.total, bound])
 

@@ -14,6 +14,7 @@ from gf2ring.experiments._rare._run import Json, Rows, Run, Subject, Task
 _LARGEST = 8  # positions in a set
 _BEAM, _BEAM_WORK = 512, 2**22  # the sets kept of each size; the most times the code's length
 _MOST_TRAPS = 16
+_SAMPLE = 128  # the failures that show how often the traps share one
 _TRIALS = 128  # for each of the population, at each overlap with the traps
 
 
@@ -53,9 +54,21 @@ class Traps(Run):
             failures = rows[self._fails(rows)] if len(rows) else rows
             if not len(failures):
                 break
-            self.record(self.weight, logs[overlap] + log2(len(failures) / len(rows)), failures)
+            sample = failures[:_SAMPLE]
+            shares = np.array([self._share(row[-self.weight :], overlap) for row in sample])
+            if shares.any():
+                rate = len(failures) / len(rows) * shares.mean()
+                sample = self.resample(sample, shares, len(sample))
+                self.record(self.weight, logs[overlap] + log2(rate), sample)
         self.weight += 1
         return "count" if self.weight <= self._hints["start"] else ""
+
+    def _share(self, error: Rows, overlap: int) -> float:
+        """Return 0 if a rotated trap is nearer to the error, and 1 / m if m are as near."""
+        r, traps = self._code.r, np.array(self.sets)[:, :, None]
+        rotations = (error - traps) % r + r * np.arange(len(traps))[:, None, None]
+        _, overlaps = np.unique(rotations[error // r == traps // r], return_counts=True)
+        return float(overlaps.max() == overlap) / max(1, int((overlaps == overlap).sum()))
 
     def _fails(self, rows: Rows) -> NDArray[np.bool_]:
         return np.asarray(self._native.severities(rows)[:, 2] > 0)
