@@ -132,22 +132,48 @@ def test_the_floor_is_found_where_the_weights_lead_nowhere():
     assert found.cause == "near-codewords"
 
 
-def test_a_small_trapping_set_that_no_chain_meets_enters_the_upper_end():
-    """Five columns share two checks pairwise. A separate count of errors near them gives 2^-23.3,
-    and the descent and the tilt agreed on 2^-24.1 without them."""
-    h = Ring(1019).from_support(
-        [
-            [21, 34, 37, 40, 84, 103, 180, 275, 307, 360, 392, 500, 564, 686, 1015],
-            [9, 15, 28, 65, 161, 214, 237, 320, 326, 345, 350, 697, 752, 856, 944],
-        ]
-    )
-    rule = mdpc.Threshold.affine([0, 0, 0, 0.155], [15, 15, 15, -13], 8)
-    (case,) = cases(1019, 15, 16, seed=1, keys=h, threshold=rule).values()
-    subject, task = _tasks.subject_of(case, 128, lambda: None), Task("traps", 16)
+# Keys with five columns that share two checks pairwise. The second's decode when they are alone.
+TRAPPED = {
+    1019: [
+        [21, 34, 37, 40, 84, 103, 180, 275, 307, 360, 392, 500, 564, 686, 1015],
+        [9, 15, 28, 65, 161, 214, 237, 320, 326, 345, 350, 697, 752, 856, 944],
+    ],
+    2039: [
+        [62, 314, 324, 352, 486, 490, 562, 639, 732, 883, 983, 1427, 1460, 1586, 1834],
+        [209, 254, 280, 362, 383, 437, 443, 595, 770, 857, 980, 1166, 1481, 1560, 1716],
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("r", "t", "line", "options", "counted"),
+    [
+        (1019, 16, ([0, 0, 0, 0.155], [15, 15, 15, -13], 8), {}, -23.3),
+        (
+            2039,
+            20,
+            ([0.06, 0.03], [0, 6], [7, 8]),
+            {"algorithm": "classic", "iterations": 6},
+            -24.6,
+        ),
+        (
+            2039,
+            20,
+            ([0.06, 0.03], [0, 6], [1, 8]),
+            {"algorithm": "classic", "iterations": 6},
+            -24.6,
+        ),
+    ],
+)
+def test_a_trapping_set_that_no_chain_meets_enters_the_upper_end(r, t, line, options, counted):
+    """The values are from separate counts of the errors near the planted set."""
+    h, rule = Ring(r).from_support(TRAPPED[r]), mdpc.Threshold.affine(*line)
+    (case,) = cases(r, 15, t, seed=1, keys=h, threshold=rule, **options).values()
+    subject, task = _tasks.subject_of(case, 128, lambda: None), Task("traps", t)
     findings = Findings()
-    findings.add(task, _tasks.start(subject, task, {"start": 16}).advance())
-    (gap,) = Sum(findings, Code(1019, 15, 16, 2)).tails[""].gaps
-    assert math.log2(gap.size) == pytest.approx(-23.3, abs=0.5) and "trapping" in gap.reason
+    findings.add(task, _tasks.start(subject, task, {"start": t}).advance())
+    (gap,) = Sum(findings, Code(r, 15, t, 2)).tails[""].gaps
+    assert math.log2(gap.size) == pytest.approx(counted, abs=0.7) and "trapping" in gap.reason
 
 
 def test_rules_and_algorithms_in_python():

@@ -357,7 +357,7 @@ def test_what_one_descent_found_counts_although_the_others_ended():
 @pytest.mark.parametrize(("log2", "doubt"), [(-29, estimates.TRAPPED), (-32, "")])
 def test_traps_are_a_doubt_in_any_region_whose_estimate_they_exceed(cell, log2, doubt):
     search = made_up(RATES, {}, [(("overlap", 18, 0), {6: -30, 5: -60, 4: -90})])
-    level = {"level": 18, "log2": log2, "cells": {cell: 1.0}, "samples": 128}
+    level = {"level": 18, "log2": log2, "cells": {cell: 1.0}, "samples": 128, "size": 5}
     search.findings.add(Task("traps", 18), {"levels": [level], "decodings": 0})
     assert Search(search.question, search.findings).rows[18].doubt == doubt
 

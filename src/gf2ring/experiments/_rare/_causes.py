@@ -7,6 +7,7 @@ Each method gives an unbiased estimate for a region, and is too low if it misses
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
@@ -108,15 +109,19 @@ class Sum:
     def _allow_for_traps(self, key: Key) -> None:
         """The estimate may hold some of them, so they only raise its upper end.
 
-        They do that in every region, by what they add beyond half of its estimate.
+        They do that in every region, by what they add beyond a quarter of its estimate.
         """
-        runs = self._findings.best(key)
-        levels = [[x for x in run["levels"] if x["level"] == self.code.weight] for run in runs]
-        found = sum(
-            max(0.0, mass_in(levels, key, partial(self._lies_in, region)).mean - chosen.mean / 2)
-            for region, (_, chosen) in self.chosen.items()
-        )
-        self.bound_waterfall(Estimate().raised_to(found, key, TRAPPED))
+        by_size: dict[int, list[Json]] = defaultdict(list)
+        for level in self._findings.best(key)[0]["levels"]:
+            if level["level"] == self.code.weight:
+                by_size[level["size"]].append(level)
+
+        def excess(region: Region) -> float:
+            holds = partial(self._lies_in, region)
+            found = max((mass_in([x], key, holds).mean for x in by_size.values()), default=0)
+            return max(0.0, found - self.chosen[region][1].mean / 4)
+
+        self.bound_waterfall(Estimate().raised_to(sum(map(excess, self.chosen)), key, TRAPPED))
 
     def _take_descent(self, key: Key) -> None:
         """A run that ended above counts as zero, so that what the others found is not lost."""

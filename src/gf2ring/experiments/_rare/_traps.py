@@ -13,37 +13,43 @@ from gf2ring.experiments._rare._run import Json, Rows, Run, Subject, Task
 
 _LARGEST = 8  # positions in a set
 _BEAM, _BEAM_WORK = 512, 2**22  # the sets kept of each size; the most times the code's length
-_MOST_TRAPS = 16
+_PROBES = 16  # the errors in which each set is tried
+_MOST_TRAPS = 16  # of each size
 _SAMPLE = 128  # the failures that show how often the traps share one
 _TRIALS = 128  # for each of the population, at each overlap with the traps
 
 
 class Traps(Run):
-    """Finds the smallest sets that fail by themselves, and counts the errors that come near them.
+    """Finds small sets of positions that make errors fail, and counts the errors near them.
 
-    It records what those add at each weight, from the task's up to the hint ``start``.
+    For each size of set, it records what those add at the weights from the task's up to the hint
+    ``start``. Sets of different sizes overlap, so their terms must not be added.
     """
 
     def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
         super().__init__(subject, task, hints)
         self.sets = [[block * self._code.r] for block in range(self._code.blocks)]
+        self.traps: list[list[int]] = []
         self.weight = task.weight
 
     def begin(self) -> str:
-        """Extend a beam of the sets whose columns share the most checks, until some fail."""
+        """Extend a beam of the sets whose columns share the most checks, and try them in errors."""
+        size, self.weight = len(self.sets[0]) + 1, self._task.weight
+        if size > min(_LARGEST, self.weight):
+            return ""
         self.sets = self._extended()
-        size = len(self.sets[0])
-        rows = self._errors(np.array(self.sets), size)
-        is_near_codeword = (self._native.extremes(rows)[:, 0] == size) & (size > 2)
-        traps = rows[self._fails(rows) & ~is_near_codeword, -size:]
-        if len(traps):
-            self.sets = traps[:_MOST_TRAPS].tolist()
-            return "count"
-        return "begin" if size < min(_LARGEST, self._code.blocks * self._code.r // 2) else ""
+        sets = np.array(self.sets)
+        is_near_codeword = self._native.extremes(self._errors(sets, size))[:, 0] == size
+        rows = self._errors(
+            np.tile(sets[~is_near_codeword], (_PROBES, 1)), size, self.weight - size
+        )
+        traps, failures = np.unique(self._failures(rows)[:, -size:], axis=0, return_counts=True)
+        self.traps = traps[np.argsort(-failures, kind="stable")[:_MOST_TRAPS]].tolist()
+        return "count" if self.traps else "begin"
 
     def count(self) -> str:
         """Count at falling overlaps with the traps' rotations, as far as failures are seen."""
-        (r, _, _, blocks), traps = self._code, np.array(self.sets)
+        (r, _, _, blocks), traps = self._code, np.array(self.traps)
         size, random = traps.shape[1], np.random.default_rng(self.index())
         logs = log_overlaps(blocks * r, size, self.weight) / math.log(2) + log2(r * len(traps))
         for overlap in range(min(size, self.weight), 0, -1):
@@ -51,7 +57,7 @@ class Traps(Run):
                 break
             chosen = random.choice(traps, _TRIALS * self._subject.population)
             rows = self._errors(random.permuted(chosen, axis=1), overlap, self.weight - overlap)
-            failures = rows[self._fails(rows)] if len(rows) else rows
+            failures = self._failures(rows)
             if not len(failures):
                 break
             sample = failures[:_SAMPLE]
@@ -59,22 +65,24 @@ class Traps(Run):
             if shares.any():
                 rate = len(failures) / len(rows) * shares.mean()
                 sample = self.resample(sample, shares, len(sample))
-                self.record(self.weight, logs[overlap] + log2(rate), sample)
+                self.record(self.weight, logs[overlap] + log2(rate), sample, size=size)
         self.weight += 1
-        return "count" if self.weight <= self._hints["start"] else ""
+        return "count" if self.weight <= self._hints["start"] else "begin"
 
     def _share(self, error: Rows, overlap: int) -> float:
         """Return 0 if a rotated trap is nearer to the error, and 1 / m if m are as near."""
-        r, traps = self._code.r, np.array(self.sets)[:, :, None]
+        r, traps = self._code.r, np.array(self.traps)[:, :, None]
         rotations = (error - traps) % r + r * np.arange(len(traps))[:, None, None]
         _, overlaps = np.unique(rotations[error // r == traps // r], return_counts=True)
         return float(overlaps.max() == overlap) / max(1, int((overlaps == overlap).sum()))
 
-    def _fails(self, rows: Rows) -> NDArray[np.bool_]:
-        return np.asarray(self._native.severities(rows)[:, 2] > 0)
+    def _failures(self, rows: Rows) -> Rows:
+        return rows[self._native.severities(rows)[:, 2] > 0] if len(rows) else rows
 
     def _errors(self, sets: NDArray[np.int64], inside: int, outside: int = 0) -> Rows:
         """Return errors with the first positions of each set, and uniform ones outside it."""
+        if not len(sets):
+            return np.zeros((0, inside), np.uint32)
         _, rows = self._native.draw(self.index(), outside, 0, False, len(sets), len(sets))
         others = rows[:, rows.shape[1] - outside :]
         is_apart = (others[:, :, None] != sets[:, None, :]).all(axis=(1, 2))
