@@ -26,7 +26,6 @@ _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
 # of other runs that would take longer.
 _TRIALS = 2**9, 2**13, 2**17
 _EXPECTED_TO_PASS = 4  # failures at the target, from which on a count with none shows a pass
-_LARGE = 2**16  # r d, from which on the descent is slow beside the tilt
 _WATERFALL = "descent", "tilt"  # its methods
 _STRATUM_MATTERS, _RISING_MATTERS, _CAUSE_MATTERS = 2**-5, 2**-12, 2**-10  # as shares of the rate
 
@@ -36,7 +35,7 @@ class Planner:
 
     def __init__(self, search: Search) -> None:
         self.search, self.question, self.findings = search, search.question, search.findings
-        self.t, self.descent = search.t, search.descent
+        self.t, self.descent, self.is_large = search.t, search.descent, search.is_large
 
     def wishes(self) -> list[Wish]:
         """Return the runs to make next, or none at the end."""
@@ -61,7 +60,7 @@ class Planner:
         if last.estimate.mean > self.question.target and self.search.misses(last.estimate):
             return  # another cause could only add to the rate
         yield self._first(("survey", t, 0), 1, {})
-        if self.question.target and self._is_large():
+        if self.question.target and self.is_large:
             # The tilt is the quickest way to show a miss, and only a pass needs all the rest.
             yield from self._direct(last, self.question.features[:1])
             if tilt := last.sum.by_method[ORDINARY].get("tilt"):
@@ -94,7 +93,7 @@ class Planner:
             yield self._counting(t, 2)
         if not last.is_counted:
             yield self._refined(last)
-        if not (last.is_counted or self._is_large()):
+        if not (last.is_counted or self.is_large):
             # A descent's shortfall grows on the way down, so the deepest count tests it best.
             least = COUNTED / (REPLICAS * self._most_trials(1))
             deepest = min((w for w, row in rows.items() if row.estimate.mean > least), default=0)
@@ -185,7 +184,7 @@ class Planner:
         """Ask more of the runs that make a row's interval wide, or a part's."""
         estimate = part or row.estimate
         if most is None:
-            is_cheap = row.weight == self.t or row.is_contradicted or not self._is_large()
+            is_cheap = row.weight == self.t or row.is_contradicted or not self.is_large
             most = MOST_EFFORT * is_cheap
         gaps = self._large_gaps(estimate)
         if always:
@@ -212,16 +211,13 @@ class Planner:
             scout
         ):
             return findings.refinement(key, most, False, self._hints(key))
-        if self.question.target and self._is_large() and key[1] == self.t and not deeper:
+        if self.question.target and self.is_large and key[1] == self.t and not deeper:
             return []  # a slightly larger code meets the target for a fraction of that work
         effort = findings.effort(scout) + 1
         return [Wish(scout, effort, 1, self._hints(scout))] if effort <= most else []
 
     def _first(self, key: Key, replicas: int, hints: dict[str, object]) -> list[Wish]:
         return [] if self.findings.best(key) else [Wish(key, 0, replicas, hints)]
-
-    def _is_large(self) -> bool:
-        return self.question.code.r * self.question.code.d >= _LARGE
 
     def _beside(self, row: Row) -> float:
         return max(row.estimate.mean, self.question.target)

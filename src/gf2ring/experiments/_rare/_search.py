@@ -30,6 +30,7 @@ from gf2ring.experiments._rare._estimates import (
 from gf2ring.experiments._rare._features import FEATURES, Code, is_composite, log2
 from gf2ring.experiments._rare._findings import Findings, mass_in
 
+_LARGE = 2**16  # r d, from which on the descent is slow, and first counters predict failures well
 _DEEP = 2**-30  # below this, a ladder that found no level to start from is a doubt
 
 
@@ -63,6 +64,7 @@ class Search:
         survey = findings.best(("survey", self.t, 0))
         self.start: int = max((run["start"] for run in survey), default=self.t)
         self.descent: Key = ("descent", self.t, 0)
+        self.is_large = question.code.r * question.code.d >= _LARGE
         self.ending: Key = ("end", self.t, 0)
         self.rows: dict[int, Row] = {}
         self.check: Row | None = None  # the last whose waterfall is known without the tilt
@@ -94,7 +96,7 @@ class Search:
             self._know(row, failures / trials, counted(ordinary, trials))
         else:
             tilt = found.by_method[ORDINARY].get("tilt")
-            self._tilt_is_lost |= tilt is not None and tilt.mean == 0
+            self._tilt_is_lost |= tilt is not None and tilt.mean == 0 and not self.is_large
             if self._tilt_is_lost or not self.tilt_is_checked():
                 found.bound_waterfall(self._extrapolated(weight))
                 row.estimate = found.total
