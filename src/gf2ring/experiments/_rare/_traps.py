@@ -77,7 +77,8 @@ class Traps(Run):
         return float(overlaps.max() == overlap) / max(1, int((overlaps == overlap).sum()))
 
     def _failures(self, rows: Rows) -> Rows:
-        return rows[self._native.severities(rows)[:, 2] > 0] if len(rows) else rows
+        failures: Rows = rows[self._native.severities(rows)[:, 2] > 0] if len(rows) else rows
+        return failures
 
     def _errors(self, sets: NDArray[np.int64], inside: int, outside: int = 0) -> Rows:
         """Return errors with the first positions of each set, and uniform ones outside it."""
