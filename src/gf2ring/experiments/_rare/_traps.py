@@ -77,8 +77,7 @@ class Traps(Run):
         return float(overlaps.max() == overlap) / max(1, int((overlaps == overlap).sum()))
 
     def _failures(self, rows: Rows) -> Rows:
-        failures: Rows = rows[self._native.severities(rows)[:, 2] > 0] if len(rows) else rows
-        return failures
+        return rows[self._native.severities(rows)[:, 2] > 0] if len(rows) else rows
 
     def _errors(self, sets: NDArray[np.int64], inside: int, outside: int = 0) -> Rows:
         """Return errors with the first positions of each set, and uniform ones outside it."""
@@ -87,7 +86,8 @@ class Traps(Run):
         _, rows = self._native.draw(self.index(), outside, 0, False, len(sets), len(sets))
         others = rows[:, rows.shape[1] - outside :]
         is_apart = (others[:, :, None] != sets[:, None, :]).all(axis=(1, 2))
-        return np.column_stack([rows, sets[:, :inside]]).astype(np.uint32)[is_apart]
+        errors: Rows = np.column_stack([rows, sets[:, :inside]]).astype(np.uint32)[is_apart]
+        return errors
 
     def _extended(self) -> list[list[int]]:
         """Return the best sets with one more position, each in only one of its rotations."""
