@@ -117,8 +117,8 @@ def test_a_planted_rule(short_counts):
 
 def test_weak_keys_that_rule_the_average_are_found():
     """A count of 10^7 trials gives 2^-20.4 (-21.8 to -19.4), all from keys with repeats."""
-    found = rate_by_cause(1019, 9, 10, threshold="model", seed=1, population=16, target=2**-24)
-    assert found.reliable and found.log2_low > -24 and found.log2_high > -21.8
+    found = rate_by_cause(1019, 9, 10, threshold="model", seed=1, population=16, target=2**-23)
+    assert found.reliable and found.log2_low > -23 and found.log2_high > -21.8
     assert found.log2_low < -19.4 and found.cause in ("type II keys", "type III keys")
 
 
