@@ -29,7 +29,7 @@ from gf2ring.experiments._rare._features import (
     log2_sum,
     outlook,
 )
-from gf2ring.experiments._rare._findings import Cell, Findings, mass_in, passes_of
+from gf2ring.experiments._rare._findings import Cell, Findings, mass_in, on_level, passes_of
 from gf2ring.experiments._rare._run import Json
 
 Region = tuple[str, bool]
@@ -112,9 +112,8 @@ class Sum:
         They do that in every region, by what they add beyond a quarter of its estimate.
         """
         by_size: dict[int, list[Json]] = defaultdict(list)
-        for level in self._findings.best(key)[0]["levels"]:
-            if level["level"] == self.code.weight:
-                by_size[level["size"]].append(level)
+        for level in on_level(self._findings.best(key), self.code.weight)[0]:
+            by_size[level["size"]].append(level)
 
         def excess(region: Region) -> float:
             holds = partial(self._lies_in, region)
@@ -125,12 +124,13 @@ class Sum:
 
     def _take_descent(self, key: Key) -> None:
         """A run that ended above counts as zero, so that what the others found is not lost."""
-        runs = [run["levels"] for run in self._findings.best(key)]
-        found = [[x for x in levels if x["level"] == self.code.weight] for levels in runs]
+        runs = self._findings.best(key)
+        found = on_level(runs, self.code.weight)
         if any(found):
             self.samples[key] = found
-            ends = (levels[-1:] for levels, here in zip(runs, found, strict=True) if not here)
-            lost, kept = (log2_sum(x["log2"] for xs in run for x in xs) for run in (ends, found))
+            ended = (run for run, here in zip(runs, found, strict=True) if not here)
+            lost = log2_sum(x["log2"] for run in ended for x in run["levels"][-1:])
+            kept = log2_sum(x["log2"] for here in found for x in here)
             self.has_descent = lost < kept - _LOST
 
     def _take_ladder(self, key: Key) -> None:
@@ -219,10 +219,7 @@ class Sum:
         runs, weight = self._findings.every(key), self.code.weight
         if len(runs) == len(self._findings.best(key)):
             return 0.0
-        keeps_weight = key[0] != "descent"
-        levels = [
-            [x for x in found if keeps_weight or x["level"] == weight] for found in passes_of(runs)
-        ]
+        levels = on_level(runs, weight) if key[0] == "descent" else passes_of(runs)
         return mass_in(levels, key, partial(self._lies_in, region)).mean
 
     def leading_replicas(self) -> list[list[Json]]:

@@ -76,9 +76,14 @@ def cell_of(name: str) -> Cell:
     return tuple(map(int, name.split()))
 
 
+def on_level(runs: list[Json], level: int) -> list[list[Json]]:
+    """Return each run's finding on this level, in a list that is empty if it has none."""
+    return [[x for x in run["levels"] if x["level"] == level] for run in runs]
+
+
 def levels_at(runs: list[Json], level: int) -> list[list[Json]]:
     """Return each run's finding on this level; or nothing, unless all of them came so far."""
-    found = [[x for x in run["levels"] if x["level"] == level] for run in runs]
+    found = on_level(runs, level)
     return found if all(found) else []
 
 

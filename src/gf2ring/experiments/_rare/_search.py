@@ -6,7 +6,7 @@ All of it is a function of the findings, so a run, its resumption and `load` agr
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
@@ -52,10 +52,14 @@ class Row:
     count: Estimate | None
     is_counted: bool
     sum: Sum
-    estimate: Estimate = field(default_factory=Estimate)  # by the sum, even if it is counted
     is_direct: bool = False  # whether methods other than the descent have run at this weight
     is_contradicted: bool = False
     doubt: str = ""
+
+    @property
+    def estimate(self) -> Estimate:
+        """By the sum, even if the row is counted."""
+        return self.sum.total
 
 
 class Search:
@@ -86,7 +90,6 @@ class Search:
         row.is_direct = any(
             key[0] in ("scout", *FEATURES) and key[1] == weight for key in self.findings.begun()
         )
-        row.estimate = found.total
         if found.has_descent and not barred:
             rate = mass_in(found.samples[self.descent], self.descent).mean
             self._know(row, rate, found.by_method[ORDINARY]["descent"])
@@ -99,7 +102,6 @@ class Search:
             self._tilt_is_lost |= tilt is not None and tilt.mean == 0 and not self.is_large
             if self._tilt_is_lost or not self.tilt_is_checked():
                 found.bound_waterfall(self._extrapolated(weight))
-                row.estimate = found.total
         if row.count and row.estimate.mean:
             pair = row.count, row.estimate
             row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
