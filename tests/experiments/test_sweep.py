@@ -91,6 +91,18 @@ def test_an_edit_starts_a_new_count(out, seen_by_probes):
     assert len(experiments.load(out)) == 4
 
 
+def test_the_first_call_is_replayed_even_if_it_was_stored_late(out):
+    def edited(seed, n, **setting):
+        return dice(seed, n, bonus=int(seed == seed_of(1, 0)), **setting)
+
+    edited.__name__ = "dice"
+    run(out=out, workers=1)
+    header, first, *rest = out.read_text().splitlines(keepends=True)
+    out.write_text("".join([header, *rest[:6], first, *rest[6:]]))
+    with pytest.warns(UserWarning, match="a new count starts"):
+        assert run(edited, out=out).failures.equals(run(edited).failures)
+
+
 def test_settings_come_back_as_they_were(out):
     values = [1, 1.0, "a, b; =c", None, (1, 2.5), True, np.int64(7)]
     table = experiments.sweep(lambda s, n, x: {"a b": n}, x=values, trials=3, seed=0, out=out)

@@ -263,6 +263,7 @@ def _has_no_zero(row: Row) -> bool:
 
 def _replay(case: _Case, rows: list[Row], thorough: bool) -> bool:
     """Repeat the first rows, a long one, and some in which no value is zero."""
+    rows = sorted(rows, key=lambda row: row["calls"])  # workers store them in any order
     sizes = {len(range(*row["calls"])): row for row in rows}
     long_row = sizes[max((size for size in sizes if size <= _LONGEST_REPLAY), default=min(sizes))]
     chosen = [*rows[:3], long_row, *[*filter(_has_no_zero, rows)][:3]]
