@@ -39,7 +39,9 @@ def test_2023_04_against_pqcrypto(level):
             pk, sk = peer("generate_keypair")
             assert kem.keygen(sk[: kem.sizes.keygen_randomness]) == (pk, sk)
             ct, ss = peer("encrypt", pk)
-            assert kem.decaps(sk, ct) == ss != later.decaps(sk, ct)
+            assert kem.decaps(sk, ct) == ss
+            with pytest.raises(ValueError, match="of another version"):
+                later.decaps(sk, ct)
             ct, ss = kem.encaps(pk)
             assert peer("decrypt", sk, ct) == (ss,)
             # pqcrypto raises where the scheme rejects, so its rejection secret cannot be seen.
