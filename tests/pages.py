@@ -34,8 +34,9 @@ def check(text, namespace, name, flags=0):
 
 def run_page(text, name, flags=0):
     namespace = {"__name__": "__main__"}
-    if "from randextract" in text and sys.version_info >= (3, 14):
-        pytest.skip("randextract has no release for this Python")
+    for package, first_without in {"randextract": (3, 14), "ldpc": (3, 15)}.items():
+        if f"from {package}" in text and sys.version_info >= first_without:
+            pytest.skip(f"{package} has no release for this Python")
     for block in BLOCK.finditer(text):
         if block[1] == "pycon":
             check(block[2], namespace, name, flags)

@@ -26,6 +26,9 @@ class Batch {
 
   size_t size() const { return size_; }
   Extents extents() const { return {shape_, shape_ + axes_}; }
+  bool has_shape(Extents shape) const {
+    return std::equal(shape_, shape_ + axes_, shape.begin(), shape.end());
+  }
   Shape shape() const { return {shape_, shape_ + axes_}; }
 
   // In C order. A single element stands at every index.
@@ -56,7 +59,7 @@ class Batch {
 
   // The one of two batches that has their common shape. The other may be a single element.
   static const Batch& wider(const Batch& a, const Batch& b) {
-    if (a.axes_ > 0 && b.axes_ > 0 && !std::ranges::equal(a.extents(), b.extents())) {
+    if (a.axes_ > 0 && b.axes_ > 0 && !a.has_shape(b.extents())) {
       throw py::value_error("the batches are not broadcast to one shape");
     }
     return a.axes_ > 0 ? a : b;

@@ -44,7 +44,7 @@ const Submodule plans_module("plans", [](py::module_& m) {
   static constexpr std::string_view kTunings[] = {"usual", "intel", "zen5"};
   m.def("tuning", [] { return kTunings[static_cast<size_t>(tuning())]; });
   m.def("set_tuning", [](std::string_view name) {
-    const auto found = std::ranges::find(kTunings, name);
+    const auto found = std::find(std::begin(kTunings), std::end(kTunings), name);
     if (found == std::end(kTunings)) throw py::value_error("no such tuning");
     set_tuning(static_cast<Tuning>(found - kTunings));
     clear_cache();

@@ -1,8 +1,8 @@
-"""Matrices over the ring, against `ldpc` and galois on the binary matrices that they stand for."""
+"""Matrices over the ring, against FLINT and galois on the binary matrices that they stand for."""
 
 import itertools
 
-import ldpc.mod2
+import flint
 import numpy as np
 import pytest
 import scipy.linalg
@@ -23,7 +23,7 @@ def binary(A):
 
 
 def rank(bits):
-    return ldpc.mod2.rank(bits.astype(np.uint8))
+    return flint.nmod_mat(bits.astype(int).tolist(), 2).rank()
 
 
 def leibniz(A):

@@ -63,6 +63,8 @@ def test_from_git_on_the_newest_python_and_numpy(outside, build):
 )
 def test_cibuildwheel_accepts_its_configuration(platform, target):
     options = ["--config-file", "cibuildwheel.toml", "--print-build-identifiers"]
+    if platform == "macos":  # each Mac builds for its own processor
+        options += ["--archs", target.removeprefix("macosx_")]
     builds = run(sys.executable, "-m", "cibuildwheel", "--platform", platform, *options, cwd=ROOT)
     for version in declared_pythons():
         assert f"cp{version.replace('.', '')}-{target}" in builds.split()

@@ -70,7 +70,7 @@ struct KeyChecks {
 thread_local std::array<std::vector<uint8_t>, kRecentPublicKeys> recent;
 
 bool has_recent_public_key(const Ring& ring, const Word* h0, const Word* h1, Bytes mu) {
-  const auto found = std::ranges::find_if(recent, [&](const std::vector<uint8_t>& key) {
+  const auto found = std::find_if(recent.begin(), recent.end(), [&](const auto& key) {
     // mu is part of the public key.
     return key.size() == bytes_for(ring.r()) &&
            !ct::declassified(difference_mask(key.data(), mu.data, mu.size));
