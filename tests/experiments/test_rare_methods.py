@@ -180,8 +180,11 @@ def test_frozen_keys_and_a_frozen_quarter_hold_the_mixing_back():
     assert _run.slowest(accepted[:, ::-1], False) == 0
 
 
-@pytest.mark.parametrize(("one_in", "least", "most"), [(1, 4, 8), (8, 32, 72)])
-def test_the_moves_rise_until_the_chains_have_mixed(one_in, least, most):
+@pytest.mark.parametrize(
+    ("one_in", "least", "most", "unmixed"),
+    [(1, 4, 8, None), (8, 32, 72, None), (48, 192, 480, None), (192, 512, 768, 12)],
+)
+def test_the_moves_rise_until_the_chains_have_mixed(one_in, least, most, unmixed):
     def judge(rows):
         return rows[:, HEAD + 30 :].astype(np.int64).sum(axis=1) % one_in == 0
 
@@ -190,6 +193,7 @@ def test_the_moves_rise_until_the_chains_have_mixed(one_in, least, most):
     )
     run.advance()
     assert least <= run.rounds <= most and run.finding["levels"][-1]["families"] >= 8
+    assert run.finding.get("unmixed") == unmixed
 
 
 def lognormal_estimates(spread):
@@ -206,7 +210,7 @@ def test_lucky_replicas_seldom_pass():
     assert np.mean([x.width <= estimates.PRECISE for x in lognormal_estimates(2)]) < 0.01
 
 
-def made_up(rates, counts, others=(), spread=0.1, target=0.0):
+def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
     """Return the search at t = 18 with these rates by descent, counts, and (key, levels) pairs."""
     findings = Findings()
     findings.add(Task("survey", 18), {"start": max(rates), "decodings": 0, "levels": []})
@@ -218,15 +222,16 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0):
                 | {"samples": 128, "families": 50}
                 for level, log2 in found.items()
             ]
-            findings.add(Task(*key, 0, k), {"levels": levels, "decodings": 0})
+            findings.add(Task(*key, 0, k), {"levels": levels, "decodings": 0} | notes)
         for weight, (failures, trials) in ({18: (0, 8)} | counts).items():
             count = {"failures": failures // 8, "trials": trials // 8}
             count["cells"] = {"0": count["failures"]}
             findings.add(Task("count", weight, 0, 0, k), count)
-    question = Question(Code(1019, 15, 18, 2), ("overlap",), False, 128, target=target)
+    question = Question(Code(r, 15, 18, 2), ("overlap",), False, 128, target=target)
     return Search(question, findings)
 
 
+LARGE = 4373  # an r at which the tilt may stand in for the descent
 RATES = {21: -5, 20: -10, 19: -20, 18: -30}
 
 
@@ -278,20 +283,34 @@ def test_what_a_search_left_undone_is_a_doubt():
     row = made_up(short, {}, [(("tilt", 18, 0), {18: -30})]).rows[18]
     assert row.doubt == estimates.UNSEARCHED and row.sum.terms(0.95)[0].log2_high > -21
     checked = [(("tilt", 18, 0), {18: -30}), (("tilt", 19, 0), {19: -15})]
-    assert made_up(short, {}, checked).rows[18].doubt == ""
+    assert made_up(short, {}, checked, r=LARGE).rows[18].doubt == ""
+    assert made_up(short, {}, checked).rows[18].doubt == estimates.UNSEARCHED
 
 
-def test_the_tilt_is_checked_on_the_last_count_and_must_keep_meeting_failures():
-    """On Arpin et al.'s decoder it agreed with a descent that stalled, and later lost its way."""
+def test_rows_below_a_failed_test_of_mixing_are_in_doubt():
+    """On Arpin et al.'s decoder at r = 587, such a descent was 3 bits too low."""
+    ladder = ("overlap", 18, 0), {6: -61, 5: -91}
+    search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], unmixed=19)
+    assert (search.rows[19].doubt, search.rows[18].doubt) == ("", estimates.UNSEARCHED)
+    assert [wish[:2] for wish in Planner(search).wishes()] == [(("descent", 18, 0), 1)]
+
+
+@pytest.mark.parametrize(("fall", "doubt"), [(0, estimates.UNSEARCHED), (4, "")])
+def test_near_codewords_terms_must_fall_away_towards_the_usual_overlaps(fall, doubt):
+    """On that decoder they were level, and the usual overlaps held over half of the rate."""
+    ladder = ("overlap", 18, 0), {6: -22, 5: -22 - fall, 4: -22 - 2 * fall}
+    assert made_up(RATES, {}, [ladder]).rows[18].doubt == doubt
+
+
+def test_the_tilt_is_checked_on_the_last_count():
     floor = [(("overlap", t, 0), {6: -30, 5: -60, 4: -90}) for t in (18, 19)]
 
     def doubt(*tilts):
-        runs = [(("tilt", t, 0), {t: log2} if log2 else {}) for t, log2 in tilts]
-        return made_up({22: -5, 21: -8}, {20: (64, 2**16)}, floor + runs).rows[18].doubt
+        runs = floor + [(("tilt", t, 0), {t: log2}) for t, log2 in tilts]
+        return made_up({22: -5, 21: -8}, {20: (64, 2**16)}, runs, r=LARGE).rows[18].doubt
 
     assert doubt((20, -10), (19, -20), (18, -40)) == ""
     assert doubt((21, -8), (19, -20), (18, -40)) == estimates.UNSEARCHED
-    assert doubt((20, -10), (19, None), (18, -40)) == estimates.UNSEARCHED
 
 
 def test_replicas_that_disagree_get_more_effort():
@@ -305,7 +324,8 @@ def test_replicas_that_disagree_get_more_effort():
 def test_a_tilt_too_coarse_to_be_checked_gets_more_effort_whatever_the_target(target):
     others = [(("overlap", t, 0), {6: -91, 5: -91}) for t in (18, 19)]
     others += [(("tilt", 18, 0), {18: -50}), (("tilt", 19, 0), {19: -15}), (("scout", 19, 0), {})]
-    search = made_up({21: -5, 20: -10, 19: -15}, {21: (48, 1536), 20: (0, 8)}, others, 2, target)
+    counts = {21: (48, 1536), 20: (0, 8)}
+    search = made_up({21: -5, 20: -10, 19: -15}, counts, others, 2, target, LARGE)
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("scout", 19, 0), 1)]
 
 

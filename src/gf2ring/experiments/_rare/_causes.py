@@ -30,7 +30,7 @@ from gf2ring.experiments._rare._features import (
     outlook,
 )
 from gf2ring.experiments._rare._findings import Cell, Findings, mass_in, on_level, passes_of
-from gf2ring.experiments._rare._run import Json
+from gf2ring.experiments._rare._run import Json, masses_of
 
 Region = tuple[str, bool]
 ORDINARY: Region = ("", False)
@@ -45,7 +45,8 @@ NAMES = {
 _MILD = 1 / 4  # of the rate's logarithm: keys with a greater density are left to the moving keys
 _LOST = 2  # in bits below the other descents: where those that ended are negligible
 _CHECKED = 4  # the factor by which a method that is not used may leave room above the estimate
-_LUCK = 16  # the same, for the mean of the runs that a greater effort has replaced
+_DRIFT = 4  # the factor on a ladder's line at usual overlaps, where rates fall more slowly again
+_LUCK = 16  # the factor by which the mean of runs that a greater effort replaced may lie above
 
 
 class Term(NamedTuple):
@@ -76,7 +77,8 @@ class Sum:
         chosen: The method and the estimate that stand for each region.
         tails: For each ladder that ended early, a bound on its lower levels.
         blind: The features whose ladders found no level to start from.
-        has_descent: Whether the descent came this far, but for runs that had become negligible.
+        has_descent: Whether the descent came this far, but for runs that had become negligible,
+            and most of its runs passed the test of mixing on every level above.
     """
 
     def __init__(self, findings: Findings, code: Code, barred: str = "") -> None:
@@ -131,7 +133,8 @@ class Sum:
             ended = (run for run, here in zip(runs, found, strict=True) if not here)
             lost = log2_sum(x["log2"] for run in ended for x in run["levels"][-1:])
             kept = log2_sum(x["log2"] for here in found for x in here)
-            self.has_descent = lost < kept - _LOST
+            unmixed = sum(run.get("unmixed", 0) > self.code.weight for run in runs)
+            self.has_descent = lost < kept - _LOST and 2 * unmixed < len(runs)
 
     def _take_ladder(self, key: Key) -> None:
         runs = self._findings.best(key)
@@ -154,7 +157,7 @@ class Sum:
 
         def rest(run: Json) -> float:
             """Runs end at different levels, so bound the remainder separately for each."""
-            masses = {x["level"]: x["log2"] for x in run["levels"]}
+            masses = masses_of(run)
             below = [mass for level, mass in masses.items() if lowest <= level < boundary]
             unvisited = range(lowest, min(masses))
             ahead = run.get("undone", outlook(self.code, feature, masses, unvisited))
@@ -162,6 +165,27 @@ class Sum:
 
         runs = (run for run in self._findings.best(key) if run["levels"])
         return unsearched(log2(fmean(map(rest, runs))), key)
+
+    def continue_overlaps(self, method: str) -> None:
+        """Allow for the near-codewords' terms at usual overlaps, unless this method meets them.
+
+        A decoder can also drift to a near-codeword from afar. Such failures are fragile, and a
+        method that misses those on the ladder's last level misses the others too.
+        """
+        ladder, last = ("overlap", self.code.weight, 0), self.boundaries.get("overlap")
+        own, reference = (
+            added(
+                mass_in(levels, key, lambda cell: cell[0] == last)
+                for key, levels in self.samples.items()
+                if key[0] == route
+            )
+            for route in (method, "overlap")
+        )
+        if is_below(own, reference):
+            usual = range(least_unusual(self.code, "overlap"))
+            runs = filter(None, map(masses_of, self._findings.best(ladder)))
+            rests = (2 ** outlook(self.code, "overlap", masses, usual) for masses in runs)
+            self.bound_waterfall(unsearched(log2(_DRIFT * fmean(rests)), ladder))
 
     def bound_waterfall(self, bound: Estimate) -> None:
         """Leave room for failures that the methods which ran here may have missed."""

@@ -26,6 +26,7 @@ from gf2ring.experiments._rare._run import (
     Task,
     example_of,
     log2_share,
+    masses_of,
     slowest,
 )
 
@@ -33,7 +34,7 @@ FADED = 7  # in bits below the rest of the rate: where a run may end
 
 _LEAST_MOVES = 4  # for each chain on each level, at effort 0
 _POSITIONS_PER_MOVE = 24
-_ROUNDS_PER_MOVE = 16  # the most
+_ROUNDS_PER_MOVE = 16, 128  # the most: on any level, and while a run must pass the test of mixing
 _STALL_WORK, _STALL = 2**23, (64, 1024)  # over r d: the rounds for a move at which a run gives up
 _RETURNS = 2
 _TRIES_PER_SURVIVOR = 512
@@ -94,6 +95,7 @@ class _Descending(Run):
     """Sequential Monte Carlo down the levels. It ends at the lowest, or faded, stalled or extinct.
 
     Each level's mass is unbiased however the chains mix, so poor mixing shows as variance.
+    The finding ``unmixed`` is the first level on which they failed the test of mixing.
     """
 
     def __init__(self, subject: Subject, task: Task, hints: Json, feature: str = "") -> None:
@@ -127,8 +129,9 @@ class _Descending(Run):
 
     def mix(self) -> str:
         """Move until the slowest quarter has its moves, and enough of the chains are distinct."""
-        rounds = min(self._moves / self.acceptance / 2, STAGE_DECODINGS / self._size)
-        rounds = 2 * math.ceil(min(rounds, _ROUNDS_PER_MOVE * self._moves / 2) / 2)
+        most = self._moves * _ROUNDS_PER_MOVE[not (self._feature or "unmixed" in self.finding)]
+        rounds = min(self._moves / self.acceptance / 2, STAGE_DECODINGS / self._size, most / 2)
+        rounds = 2 * math.ceil(rounds / 2)
         self.chains, accepted = self._native.mix(self.index(), self.chains, True, rounds)
         self.rounds += rounds
         accepted = accepted + np.array(self.accepted, np.uint64)
@@ -136,8 +139,10 @@ class _Descending(Run):
         self.acceptance = (accepted[:, : 1 + self._averages].mean(0).min() + 0.01) / self.rounds
         families = self._distinct()
         is_mixed = slowest(accepted, self._averages) >= self._moves and 4 * families >= self._size
-        if not is_mixed and self.rounds < _ROUNDS_PER_MOVE * self._moves:
-            return "mix"
+        if not is_mixed:
+            if self.rounds < most:
+                return "mix"
+            self.finding.setdefault("unmixed", self.level)
         self.families = min(self.families, families)
         self.record(
             self.level, self.log2, self.chains, acceptance=self.acceptance, families=self.families
@@ -265,7 +270,7 @@ class Ladder(_Descending):
         return float(self._densities[self.level - 1] - self._densities[self.level])
 
     def _has_faded(self) -> bool:
-        masses = {found["level"]: found["log2"] for found in self.finding["levels"]}
+        masses = masses_of(self.finding)
         rest = max(self._hints.get("beside", -math.inf), log2_sum(masses.values()))
         # Two levels must agree, since one step down a cliff does not show the plateau below it.
         before = {level: mass for level, mass in masses.items() if level > self.level} or masses

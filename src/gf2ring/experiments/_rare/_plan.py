@@ -82,7 +82,8 @@ class Planner:
             yield self._first(("traps", t, 0), 1, {"start": start if everything else t})
         yield from self._direct(last, self.question.features)
         check, gaps = self.search.check, self._large_gaps(last.estimate)
-        if check and check is not last and any(gap.key == self.descent for gap in gaps):
+        lacks_descent = any(gap.key == self.descent for gap in gaps)
+        if self.is_large and check and check is not last and lacks_descent:
             overlap, *of_keys = self.question.features
             mattering = (name for name in of_keys if self._matters(name, last))
             yield from self._direct(check, (overlap, *mattering))

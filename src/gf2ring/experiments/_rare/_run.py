@@ -152,6 +152,11 @@ class Ending(Run):
         return ""
 
 
+def masses_of(finding: Json) -> dict[int, float]:
+    """Return log2 of the mass on each of a ladder's levels."""
+    return {found["level"]: found["log2"] for found in finding["levels"]}
+
+
 def example_of(rows: Rows) -> list[int]:
     """Return the positions of a key and then of its error, unless there are none or too many."""
     fits = len(rows) and rows.shape[1] - HEAD <= _LONGEST_EXAMPLE

@@ -30,7 +30,9 @@ from gf2ring.experiments._rare._estimates import (
 from gf2ring.experiments._rare._features import FEATURES, Code, is_composite, log2
 from gf2ring.experiments._rare._findings import Findings, mass_in
 
-_LARGE = 2**16  # r d, from which on the descent is slow, and first counters predict failures well
+# r d, from which on the descent is slow, and first counters predict failures well. Below it, the
+# tilt's chains hardly move, so it can raise an estimate but cannot stand in for the descent.
+_LARGE = 2**16
 _DEEP = 2**-30  # below this, a ladder that found no level to start from is a doubt
 
 
@@ -73,7 +75,6 @@ class Search:
         self.rows: dict[int, Row] = {}
         self.check: Row | None = None  # the last whose waterfall is known without the tilt
         self._known: dict[int, tuple[float, Estimate]] = {}  # such rows' rates and waterfalls
-        self._tilt_is_lost = False  # whether it met no failure on some row below the check
         barred = carried = ""
         for weight in range(self.start, self.t - 1, -1):
             row = self.rows[weight] = self._row(weight, barred)
@@ -93,15 +94,16 @@ class Search:
         if found.has_descent and not barred:
             rate = mass_in(found.samples[self.descent], self.descent).mean
             self._know(row, rate, found.by_method[ORDINARY]["descent"])
+            found.continue_overlaps("descent")
         elif row.is_counted:
             cells = self.findings.counted_cells(weight).items()
             ordinary = sum(count for cell, count in cells if not any(cell))
             self._know(row, failures / trials, counted(ordinary, trials))
+        elif self.is_large and self.tilt_is_checked():
+            found.continue_overlaps("tilt")
         else:
-            tilt = found.by_method[ORDINARY].get("tilt")
-            self._tilt_is_lost |= tilt is not None and tilt.mean == 0 and not self.is_large
-            if self._tilt_is_lost or not self.tilt_is_checked():
-                found.bound_waterfall(self._extrapolated(weight))
+            found.bound_waterfall(self._extrapolated(weight))
+            found.continue_overlaps("")
         if row.count and row.estimate.mean:
             pair = row.count, row.estimate
             row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
@@ -111,7 +113,7 @@ class Search:
         return counted(failures, trials, self.question.confidence).high <= self.question.target
 
     def _know(self, row: Row, rate: float, waterfall: Estimate) -> None:
-        self.check, self._known[row.weight], self._tilt_is_lost = row, (rate, waterfall), False
+        self.check, self._known[row.weight] = row, (rate, waterfall)
 
     def tilt_is_checked(self) -> bool:
         """Whether it finds the whole waterfall on the last row that a count or the descent gave."""
