@@ -7,7 +7,7 @@ check-release: sanitize-clang sanitize-threads new-compilers fresh-seeds
 
 NATIVE_TESTS ?= $(wildcard tests/ring tests/schemes tests/mdpc tests/bike tests/hqc \
   tests/test_kem.py tests/test_wiping.py tests/experiments/test_s*.py) \
-  --ignore tests/mdpc/test_models.py
+  --ignore tests/mdpc/test_models.py --ignore tests/mdpc/test_attack_costs.py
 REBUILT_PYTHON = PYTHONPATH=$(abspath build/$@/package) $(PY)
 REBUILT_PYTEST = $(REBUILT_PYTHON) -m pytest -q -n auto
 
