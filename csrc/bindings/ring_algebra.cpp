@@ -17,8 +17,7 @@ Array<T> map_each(const Ring& ring, const py::array& words, const Array<int64_t>
                   size_t most, size_t width, double item_ns, size_t threads, Apply apply) {
   const Batch a(words, ring);
   const Extents shape(integers.shape(), integers.ndim());
-  if (!a.is_single() && !a.has_shape(shape))
-    throw py::value_error("the shapes disagree");
+  if (!a.is_single() && !a.has_shape(shape)) throw py::value_error("the shapes disagree");
   const int64_t* const k = integers.data();
   return tabulate_ranges<T>(
       shape, width, item_ns, threads, 1, [&](T* out, size_t begin, size_t end) {

@@ -295,13 +295,6 @@ def test_rows_below_a_failed_test_of_mixing_are_in_doubt():
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("descent", 18, 0), 1)]
 
 
-@pytest.mark.parametrize(("fall", "doubt"), [(0, estimates.UNSEARCHED), (4, "")])
-def test_near_codewords_terms_must_fall_away_towards_the_usual_overlaps(fall, doubt):
-    """On that decoder they were level, and the usual overlaps held over half of the rate."""
-    ladder = ("overlap", 18, 0), {6: -22, 5: -22 - fall, 4: -22 - 2 * fall}
-    assert made_up(RATES, {}, [ladder]).rows[18].doubt == doubt
-
-
 def test_the_tilt_is_checked_on_the_last_count():
     floor = [(("overlap", t, 0), {6: -30, 5: -60, 4: -90}) for t in (18, 19)]
 

@@ -255,7 +255,8 @@ Step ProductPlanner::extended(Plan bulk, size_t words) const {
       priced(step_of("schoolbook", kernels_.extended, words,
                      counts(2 * vectors, 6 * vectors, vectors / 2, 6.0 * rows), 0, {bulk, 1}));
   const auto transforms = {fafft_kernels_for(backend_).multiply, byte_kernels_.multiply};
-  if (bulk && std::count(transforms.begin(), transforms.end(), bulk->kernel)) step.tape = bulk->tape;
+  if (bulk && std::count(transforms.begin(), transforms.end(), bulk->kernel))
+    step.tape = bulk->tape;
   return step;
 }
 

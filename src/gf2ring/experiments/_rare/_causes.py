@@ -45,7 +45,6 @@ NAMES = {
 _MILD = 1 / 4  # of the rate's logarithm: keys with a greater density are left to the moving keys
 _LOST = 2  # in bits below the other descents: where those that ended are negligible
 _CHECKED = 4  # the factor by which a method that is not used may leave room above the estimate
-_DRIFT = 4  # the factor on a ladder's line at usual overlaps, where rates fall more slowly again
 _LUCK = 16  # the factor by which the mean of runs that a greater effort replaced may lie above
 
 
@@ -101,12 +100,13 @@ class Sum:
         self.chosen = {region: self._choice(region, barred) for region in self.by_method}
         rate = sum(estimate.mean for _, estimate in self.chosen.values())
         self.tails = {name: self._tail(name, rate) for name in self.boundaries}
-        self.total = added(
-            [*(estimate for _, estimate in self.chosen.values()), *self.tails.values()]
-        )
         for key in findings.begun():
             if key[0] == "traps":
                 self._allow_for_traps(key)
+
+    @property
+    def total(self) -> Estimate:
+        return added([*(estimate for _, estimate in self.chosen.values()), *self.tails.values()])
 
     def _allow_for_traps(self, key: Key) -> None:
         """The estimate may hold some of them, so they only raise its upper end.
@@ -166,31 +166,9 @@ class Sum:
         runs = (run for run in self._findings.best(key) if run["levels"])
         return unsearched(log2(fmean(map(rest, runs))), key)
 
-    def continue_overlaps(self, method: str) -> None:
-        """Allow for the near-codewords' terms at usual overlaps, unless this method meets them.
-
-        A decoder can also drift to a near-codeword from afar. Such failures are fragile, and a
-        method that misses those on the ladder's last level misses the others too.
-        """
-        ladder, last = ("overlap", self.code.weight, 0), self.boundaries.get("overlap")
-        own, reference = (
-            added(
-                mass_in(levels, key, lambda cell: cell[0] == last)
-                for key, levels in self.samples.items()
-                if key[0] == route
-            )
-            for route in (method, "overlap")
-        )
-        if is_below(own, reference):
-            usual = range(least_unusual(self.code, "overlap"))
-            runs = filter(None, map(masses_of, self._findings.best(ladder)))
-            rests = (2 ** outlook(self.code, "overlap", masses, usual) for masses in runs)
-            self.bound_waterfall(unsearched(log2(_DRIFT * fmean(rests)), ladder))
-
     def bound_waterfall(self, bound: Estimate) -> None:
         """Leave room for failures that the methods which ran here may have missed."""
         self.tails[""] = added([self.tails.get("", Estimate()), bound])
-        self.total = added([self.total, bound])
 
     def mass(self, key: Key, region: Region) -> Estimate:
         return mass_in(self.samples[key], key, partial(self._lies_in, region))

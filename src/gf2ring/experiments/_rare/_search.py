@@ -73,8 +73,8 @@ class Search:
         self.is_large = question.code.r * question.code.d >= _LARGE
         self.ending: Key = ("end", self.t, 0)
         self.rows: dict[int, Row] = {}
-        self.check: Row | None = None  # the last whose waterfall is known without the tilt
-        self._known: dict[int, tuple[float, Estimate]] = {}  # such rows' rates and waterfalls
+        # The rate and the waterfall at each weight that a count or the descent gives.
+        self._known: dict[int, tuple[float, Estimate]] = {}
         barred = carried = ""
         for weight in range(self.start, self.t - 1, -1):
             row = self.rows[weight] = self._row(weight, barred)
@@ -93,17 +93,13 @@ class Search:
         )
         if found.has_descent and not barred:
             rate = mass_in(found.samples[self.descent], self.descent).mean
-            self._know(row, rate, found.by_method[ORDINARY]["descent"])
-            found.continue_overlaps("descent")
+            self._known[weight] = rate, found.by_method[ORDINARY]["descent"]
         elif row.is_counted:
             cells = self.findings.counted_cells(weight).items()
             ordinary = sum(count for cell, count in cells if not any(cell))
-            self._know(row, failures / trials, counted(ordinary, trials))
-        elif self.is_large and self.tilt_is_checked():
-            found.continue_overlaps("tilt")
-        else:
+            self._known[weight] = failures / trials, counted(ordinary, trials)
+        elif not (self.is_large and self.tilt_is_checked()):
             found.bound_waterfall(self._extrapolated(weight))
-            found.continue_overlaps("")
         if row.count and row.estimate.mean:
             pair = row.count, row.estimate
             row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
@@ -112,11 +108,13 @@ class Search:
     def _is_met_by(self, failures: int, trials: int) -> bool:
         return counted(failures, trials, self.question.confidence).high <= self.question.target
 
-    def _know(self, row: Row, rate: float, waterfall: Estimate) -> None:
-        self.check, self._known[row.weight] = row, (rate, waterfall)
+    @property
+    def check(self) -> Row | None:
+        """The last row whose waterfall is known without the tilt."""
+        return self.rows[min(self._known)] if self._known else None
 
     def tilt_is_checked(self) -> bool:
-        """Whether it finds the whole waterfall on the last row that a count or the descent gave."""
+        """Whether it finds the whole waterfall on the row `check`."""
         if self.check is None:
             return False
         tilt = self.check.sum.by_method[ORDINARY].get("tilt")
