@@ -56,7 +56,6 @@ subtrees:
       - file: docs/architecture
       - file: docs/product
       - file: docs/inverse
-      - file: docs/rotations
       - file: docs/rare-method
   - caption: Contributing
     entries:
