@@ -90,12 +90,14 @@ FREE_THREADED := $(abspath build/python$(FREE_THREADED_VERSION)t)/bin/python
 FREE_THREADED_TESTS ?= tests/test_free_threading.py tests/test_exit.py tests/test_kem.py \
   tests/ring/test_threads.py tests/ring/test_values.py tests/experiments/test_dfr.py
 
+# Without -X gil=0, another package's module could turn the GIL on, and the tests would still pass.
 free-threaded: $(VENV)/.cross-tools rebuild-tools
 	tools/conda.sh build/python$(FREE_THREADED_VERSION)t python-freethreading=$(FREE_THREADED_VERSION)
 	$(UV_INSTALL) --python $(FREE_THREADED) --requirement pyproject.toml --extra explore --extra kat \
 	  pybind11 pytest pytest-xdist hypothesis
 	tools/rebuild.sh $(FREE_THREADED) build/$@
-	PYTHONPATH=$(abspath build/$@/package) $(FREE_THREADED) -m pytest -q $(FREE_THREADED_TESTS)
+	PYTHONPATH=$(abspath build/$@/package) \
+	  $(FREE_THREADED) -X gil=0 -m pytest -q $(FREE_THREADED_TESTS)
 
 workflow:
 	tools/conda.sh build/actionlint actionlint
