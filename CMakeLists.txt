@@ -4,6 +4,7 @@ include(CheckCXXSourceCompiles)
 
 option(GF2RING_PYTHON "Build the extension module, not the native library alone" ON)
 option(GF2RING_NEON_SHA3 "Let neon need Arm's SHA-3 instructions, which every Mac has" ${APPLE})
+option(GF2RING_EVERY_BACKEND "Fail if the compiler cannot build a backend" OFF)
 option(GF2RING_WERROR "Treat warnings as errors" OFF)
 set(GF2RING_AVX512_STAND_INS "" CACHE FILEPATH
   "For tests without AVX-512: a header that stands in for the intrinsics of avx512")
@@ -60,6 +61,13 @@ target_precompile_headers(gf2ring_native PRIVATE <algorithm> <array> <atomic> <b
 if(WIN32)
   target_link_libraries(gf2ring_native PUBLIC bcrypt)
 endif()
+if(MSVC)
+  # Otherwise a mutex crashes where another package has loaded an msvcp140.dll from before 2024.
+  target_compile_definitions(gf2ring_native PUBLIC _DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR)
+else()
+  # A seed gives the same counts everywhere, so thresholds must round alike: no fused multiply-add.
+  target_compile_options(gf2ring_native PUBLIC -ffp-contract=off)
+endif()
 
 # The kernels that have a variant for a backend, in csrc/kernels/<kernel>/<backend>.h. The generic
 # source of such a kernel includes GF2RING_<KERNEL>_VARIANT.
@@ -79,7 +87,9 @@ function(add_backend name)
   set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
   if(NOT name STREQUAL "portable")
     check_cxx_source_compiles("#include \"kernels/common/probe.h\"" GF2RING_BUILD_${NAME})
-    if(NOT GF2RING_BUILD_${NAME})
+    if(NOT GF2RING_BUILD_${NAME} AND GF2RING_EVERY_BACKEND)
+      message(FATAL_ERROR "This compiler cannot build the ${name} backend.")
+    elseif(NOT GF2RING_BUILD_${NAME})
       message(WARNING "This compiler cannot build the ${name} backend, so it is left out.")
       return()
     endif()

@@ -2,7 +2,7 @@
 .PHONY: native neon neon-loops aarch64 aarch64-tools bochs bochs-tools packages
 
 check-native: native neon
-check-release: aarch64 bochs packages
+check-release: neon-loops aarch64 bochs packages
 
 NATIVE_BUILD = tools/build.sh tests/targets/native build/$@
 # $(call EACH_BACKEND,PROGRAM) runs the native test on every backend that it lists.

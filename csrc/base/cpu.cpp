@@ -6,8 +6,6 @@
 #if defined(GF2RING_X86_64) && !defined(GF2RING_GNU_DIALECT)
 #include <immintrin.h>
 #include <intrin.h>
-#elif defined(GF2RING_X86_64)
-#include <cpuid.h>
 #elif defined(__aarch64__) && defined(__linux__)
 #include <asm/hwcap.h>
 #include <sys/auxv.h>
@@ -51,8 +49,9 @@ Registers cpuid(int leaf) {
   __cpuidex(out, leaf, 0);
   return {uint32_t(out[0]), uint32_t(out[1]), uint32_t(out[2]), uint32_t(out[3])};
 #else
+  // Not by <cpuid.h>, whose macros break the <intrin.h> that Microsoft's headers include.
   Registers out;
-  __cpuid_count(leaf, 0, out.eax, out.ebx, out.ecx, out.edx);
+  __asm__("cpuid" : "=a"(out.eax), "=b"(out.ebx), "=c"(out.ecx), "=d"(out.edx) : "a"(leaf), "c"(0));
   return out;
 #endif
 }

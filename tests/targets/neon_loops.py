@@ -3,7 +3,7 @@
 Usage: python -m targets.neon_loops [PART OF A FUNCTION'S NAME]
 
 Each loop is compiled by Clang without and with the SHA-3 instructions. Its cycles are a model's,
-with every load in the first-level cache.
+with every load in the first-level cache. It fails if such a loop has fallen back to scalar code.
 """
 
 import json
@@ -18,6 +18,7 @@ from targets.installs import ROOT, run
 LLVM = 19
 CORES = ("apple-m1", "neoverse-v1", "neoverse-v2")
 LOOPS_A_FILE = 3
+SCALAR = {"limb_steps", "Walk::Walk"}  # a serial chain, and the filling of a table
 VECTOR = re.compile(r"\b[vq]\d+\b")
 ARITHMETIC = re.compile(r"\t(eor|bic|and|orr|bcax|xar|pmul|tbl|cm[egh]|[su]?m(in|ax)|f[^m]|fm[^o])")
 
@@ -89,6 +90,7 @@ def short_name(function):
 def main(part=None):
     print(f"{'Without / with SHA-3':60}{'Instructions':>14}{'Vector':>8}", end="")
     print(*(f"{core:>16}" for core in CORES), sep="")
+    fallen = []
     for (source, plain), (_, sha3) in zip(commands(False), commands(True), strict=True):
         before, after = heaviest_loops(source, plain), heaviest_loops(source, sha3)
         names = sorted(after, key=lambda name: -weight(after[name]))
@@ -102,7 +104,10 @@ def main(part=None):
             ]
             title = f"{source.parent.name}: {short_name(name)}"
             print(f"{title:60.59}{lengths:>14}{share:8.0%}", *(f"{t:>16}" for t in times), sep="")
+            if share < 1 / 3 and short_name(name) not in SCALAR:
+                fallen.append(title)
+    return f"Scalar code in {', '.join(fallen)}" if fallen else 0
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))

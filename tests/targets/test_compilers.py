@@ -26,6 +26,8 @@ def test_an_old_compiler_leaves_a_backend_out(outside, sdist):
     compiler.write_text(OLD_COMPILER)
     compiler.chmod(0o755)
     venv = Venv(outside / "old-compiler")
+    with pytest.raises(AssertionError, match="cannot build the avx2_vpclmul backend"):
+        venv.install(sdist, "-Ccmake.define.GF2RING_EVERY_BACKEND=ON", CXX=compiler)
     # Little optimisation, to save time.
     flags = "-Ccmake.define.CMAKE_CXX_FLAGS_RELEASE=-Og"
     venv.install(sdist, flags, CXX=compiler, CMAKE_BUILD_PARALLEL_LEVEL=2)
