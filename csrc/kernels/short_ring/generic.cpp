@@ -1,5 +1,6 @@
 // Elements are sliced by words: vector i holds word i of kVecWords elements.
 #include "base/contract.h"
+#include "base/ct.h"
 #include "base/interrupt.h"
 #include "kernels/common/bit_lengths.h"
 #include "kernels/common/bit_moves.h"
@@ -102,6 +103,12 @@ GF2RING_INLINE void with_layout(size_t r, Run run) {
   if (r <= kWordBits) return run(Sliced<1>{r});
   if (r <= 2 * kWordBits) return run(Sliced<2>{r});
   if constexpr (kMaxWords > 2) run(Sliced<0>{r});
+}
+
+// The masks of the lanes that hold 0, and not 1. Clang would branch on a single lane's.
+GF2RING_INLINE Vec masks_of_zeros(Vec bits) {
+  const Vec masks = add_words(bits, broadcast(~Word{0}));
+  return kVecWords == 1 ? broadcast(ct::barrier(sum_of_words(masks))) : masks;
 }
 
 // How many vectors of elements the registers hold at once, for loops whose every step waits for the
@@ -218,8 +225,8 @@ struct Divsteps {
 
   GF2RING_INLINE Choice step(size_t n) {
     const Vec ones = broadcast(~Word{0});
-    const Vec even = add_words(g[0] & broadcast(1), ones);
-    const Vec keep = even | add_words(shr(lead, kWordBits - 1), ones);
+    const Vec even = masks_of_zeros(g[0] & broadcast(1));
+    const Vec keep = even | masks_of_zeros(shr(lead, kWordBits - 1));
     lead = add_words(xor3(lead, keep, ones), keep);
     for (size_t i = 0; i < n; ++i) {
       const Vec half = funnel_shr(g[i], i + 1 < n ? g[i + 1] : zero(), 1);

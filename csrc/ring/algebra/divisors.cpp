@@ -53,7 +53,7 @@ void are_units_of_odd_part(const Ring& ring, Word* masks, const Word* a, size_t 
     fold_to_divisor(ring.backend(), folded + i * words, m, a + i * ring.words(), r);
   }
   if (m == 1) {
-    std::transform(folded, folded + count, masks, ct::bit_mask<Word>);
+    for (size_t i = 0; i < count; ++i) masks[i] = ct::bit_mask(folded[i]);
     return;
   }
   are_units(*smaller_ring(ring.backend(), m), masks, folded, count);
