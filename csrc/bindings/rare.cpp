@@ -115,7 +115,7 @@ class BoundChains {
   }
 
   Array<uint32_t> extremes(const StateRows& rows) {
-    return tabulated<uint32_t>(rows, 8, [&](const mdpc::ChainState& one, uint32_t* out) {
+    return tabulated<uint32_t>(rows, 10, [&](const mdpc::ChainState& one, uint32_t* out) {
       for (const auto [level, ties] : mutator_.extremes(one)) *out++ = level, *out++ = ties;
     });
   }

@@ -132,6 +132,13 @@ def test_the_floor_is_found_where_the_weights_lead_nowhere():
     assert found.cause == "near-codewords"
 
 
+def test_half_codewords_that_rule_the_floor_are_found():
+    """Counts at each overlap with one give 2^-41.8 (-42.5 to -41.0). Near-codewords add 2^-45."""
+    decoder = {"algorithm": "classic", "iterations": 10, "threshold": 11, "keys": "fixed:1"}
+    found = rate_by_cause(2039, 21, 22, **decoder, seed=1, population=32, target=2**-46)
+    assert found.cause == "half codewords" and found.log2_dfr == pytest.approx(-41.8, abs=1)
+
+
 # Keys with five columns that share two checks pairwise. The second's decode when they are alone.
 TRAPPED = {
     1019: [
@@ -352,7 +359,7 @@ def test_kinds():
     error = ring.from_support([[[7, 9, 57], [0, 20, 41]]])
     examples = pickle.loads(pickle.dumps(experiments.Examples(h, error)))
     weight = (h[0, 0] * error[0, 0] + h[0, 1] * error[0, 1]).weight
-    assert examples.kinds().to_numpy().tolist() == [[3, weight, 3, 3]]
+    assert examples.kinds().to_numpy().tolist() == [[3, weight, 3, 3, 2]]
 
 
 @pytest.mark.parametrize(

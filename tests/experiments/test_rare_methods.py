@@ -85,11 +85,10 @@ def test_features_against_their_definitions():
     kinds = experiments.Examples(h, error).kinds()
     sizes = np.abs(np.fft.fft(h.bits()))[..., 1:].max(axis=(1, 2))
     found = native.extremes(rows)[:, ::2]
-    assert np.array_equal(found[:, :3], kinds[["overlap", "repeats", "key_overlap"]])
+    assert np.array_equal(found[:, :4], kinds[list(FEATURES[:4])])
     edges = np.array(gathering_edges(d))
-    assert (edges[found[:, 3]] < sizes + 0.01).all() and (
-        sizes - 0.01 < edges[found[:, 3] + 1]
-    ).all()
+    assert (edges[found[:, 4]] < sizes + 0.01).all()
+    assert (sizes - 0.01 < edges[found[:, 4] + 1]).all()
 
 
 @pytest.mark.parametrize("feature", FEATURES)

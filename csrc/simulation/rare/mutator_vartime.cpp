@@ -102,7 +102,7 @@ Mutator::Sums Mutator::sums_after(const ChainState& state, uint32_t i, uint32_t 
 }
 
 uint32_t Mutator::word_position(const ChainState& state, uint32_t i) const {
-  return state.block * r_ + (block(state, state.block)[i] + state.offset) % r_;
+  return state.block * r_ + (block(state, state.other)[i] + state.offset) % r_;
 }
 
 uint32_t Mutator::new_inside(const ChainState& state) {
@@ -116,9 +116,9 @@ uint32_t Mutator::new_outside(const ChainState& state) {
   for (;;) {
     const uint32_t position = generator_.below(n_);
     if (contains(state.error, position)) continue;
-    if (feature_ != Feature::kOverlap || state.block != position / r_) return position;
+    if (!marks_word() || state.block != position / r_) return position;
     const uint32_t p = (position % r_ + r_ - state.offset) % r_;
-    if (!contains(block(state, state.block), p)) return position;
+    if (!contains(block(state, state.other), p)) return position;
   }
 }
 
@@ -132,7 +132,7 @@ bool Mutator::draw(ChainState& to, uint32_t weight, uint32_t level) {
   }
   to.level = level;
   to.other = to.block = generator_.below(stream_.blocks);
-  if (feature_ == Feature::kKeyOverlap) {
+  if (feature_ == Feature::kHalfOverlap || feature_ == Feature::kKeyOverlap) {
     to.other = (to.block + 1 + generator_.below(stream_.blocks - 1)) % stream_.blocks;
   }
   const bool has_mirror = feature_ == Feature::kRepeats || feature_ == Feature::kGathering;
@@ -144,7 +144,7 @@ bool Mutator::draw(ChainState& to, uint32_t weight, uint32_t level) {
 }
 
 void Mutator::draw_error(ChainState& to, uint32_t weight) {
-  if (feature_ != Feature::kOverlap) {
+  if (!marks_word()) {
     problem_.error.draw(generator_, weight, n_);
     to.error = problem_.error.positions();
     return;
@@ -157,7 +157,7 @@ void Mutator::draw_error(ChainState& to, uint32_t weight) {
 }
 
 bool Mutator::move_error(const ChainState& from, ChainState& to) {
-  const bool marked = feature_ == Feature::kOverlap;
+  const bool marked = marks_word();
   const uint32_t inside = marked ? from.level : 0;
   const auto outside = static_cast<uint32_t>(from.error.size()) - inside;
   const bool stays_inside = inside && generator_.below(2);
@@ -177,7 +177,7 @@ bool Mutator::relocate(const ChainState& from, ChainState& to, uint32_t i, uint3
   }
   to = from;
   to.key[i] = position, to.sums = sums, to.level = level;
-  if (feature_ == Feature::kOverlap && b == from.block) {  // the error follows the word
+  if (marks_word() && b == from.other) {  // the error follows the word
     const uint32_t left = word_position(from, i % d_), reached = word_position(to, i % d_);
     for (uint32_t& at : to.error) at = at == left ? reached : at == reached ? left : at;
   }
@@ -195,7 +195,7 @@ bool Mutator::step(const ChainState& from, ChainState& to, bool up) {
   to.level = level;
   std::vector<uint32_t>& error = to.error;
   const auto weight = static_cast<uint32_t>(error.size());
-  if (feature_ == Feature::kOverlap) {
+  if (marks_word()) {
     const uint32_t edge = std::min(level, from.level);
     const uint32_t i = up ? edge + generator_.below(weight - edge) : generator_.below(edge + 1);
     std::swap(error[i], error[edge]);
@@ -225,8 +225,8 @@ void Mutator::meet_differences(Extreme& extreme, Positions a, Positions b, uint3
   poll_interrupt();
 }
 
-std::array<Extreme, 4> Mutator::extremes(const ChainState& state) {
-  Extreme overlap, repeats, key_overlap, gathering;
+std::array<Extreme, 5> Mutator::extremes(const ChainState& state) {
+  Extreme overlap, half_overlap, repeats, key_overlap, gathering;
   std::vector<uint32_t> part;
   std::vector<Sums> spectrum;
   for (uint32_t b = 0; b < stream_.blocks; ++b) {
@@ -235,7 +235,9 @@ std::array<Extreme, 4> Mutator::extremes(const ChainState& state) {
     for (const uint32_t position : state.error) {
       if (position / r_ == b) part.push_back(position % r_);
     }
-    meet_differences(overlap, h, part, 0, r_);
+    for (uint32_t c = 0; c < stream_.blocks; ++c) {
+      meet_differences(c == b ? overlap : half_overlap, block(state, c), part, 0, r_);
+    }
     if (!moves_key()) continue;
     meet_differences(repeats, h, h, 1, (r_ - 1) / 2);
     for (uint32_t c = 0; c < b; ++c) meet_differences(key_overlap, block(state, c), h, 0, r_);
@@ -249,7 +251,7 @@ std::array<Extreme, 4> Mutator::extremes(const ChainState& state) {
     }
     for (const Sums& sums : spectrum) gathering.meet(gathering_level(sums));
   }
-  return {overlap, repeats, key_overlap, gathering};
+  return {overlap, half_overlap, repeats, key_overlap, gathering};
 }
 
 }  // namespace gf2ring::mdpc

@@ -11,11 +11,12 @@ namespace gf2ring::mdpc {
 
 // What the levels of a ladder measure. All but the weight are measured at one marked place.
 enum class Feature {
-  kWeight,      // of the error
-  kOverlap,     // the positions that the error shares with the word x^offset h_block
-  kRepeats,     // the ones of h_block that have another one `offset` further on
-  kKeyOverlap,  // the ones of h_block that have a one of h_other `offset` further on
-  kGathering,   // the size of h_block's Fourier coefficient at frequency `offset`
+  kWeight,       // of the error
+  kOverlap,      // the positions that the error shares with the word x^offset h_block
+  kHalfOverlap,  // the same for x^offset h_other, put in `block`: one half of a codeword
+  kRepeats,      // the ones of h_block that have another one `offset` further on
+  kKeyOverlap,   // the ones of h_block that have a one of h_other `offset` further on
+  kGathering,    // the size of h_block's Fourier coefficient at frequency `offset`
 };
 
 // The least size on each level of kGathering. Every key needs a move that takes it one level up.
@@ -27,7 +28,7 @@ struct ChainState {
   uint32_t level = 0;
   uint32_t block = 0, other = 0, offset = 0;  // the mark
   std::vector<uint32_t> key;                  // the d positions of each block
-  std::vector<uint32_t> error;                // for kOverlap, those in the marked word come first
+  std::vector<uint32_t> error;                // those in a marked word come first
   std::array<int64_t, 2> sums{};              // which give the level of a key's feature
 };
 
@@ -59,7 +60,7 @@ class Mutator {
   // Fills in `sums`, and the level that they give, for a state that came from outside.
   void measure(ChainState& state) const;
 
-  // A uniform key and mark, and an error of this weight. For kOverlap the level must have such
+  // A uniform key and mark, and an error of this weight. With a word, the level must have such
   // errors. For a key's feature it fails if the key is on another level.
   bool draw(ChainState& to, uint32_t weight, uint32_t level);
   void draw_error(ChainState& to, uint32_t weight);
@@ -67,17 +68,18 @@ class Mutator {
   // Stay on the level. A move is as likely as its reverse.
   bool move_error(const ChainState& from, ChainState& to);
   bool move_key(const ChainState& from, ChainState& to);
-  // One level up or down. For kWeight and kOverlap, it is uniform among the ways to get there,
+  // One level up or down. For the error's features, it is uniform among the ways to get there,
   // which must exist. For a key's feature it is a uniform move, which fails unless it gets there.
   bool step(const ChainState& from, ChainState& to, bool up);
 
   // For each feature but the weight. Those of a given key are left at zero.
-  std::array<Extreme, 4> extremes(const ChainState& state);
+  std::array<Extreme, 5> extremes(const ChainState& state);
 
  private:
   using Sums = std::array<int64_t, 2>;
 
-  bool measures_key() const { return feature_ > Feature::kOverlap; }
+  bool measures_key() const { return feature_ > Feature::kHalfOverlap; }
+  bool marks_word() const { return feature_ != Feature::kWeight && !measures_key(); }
   Positions block(const ChainState& state, uint32_t b) const;
   uint32_t word_position(const ChainState& state, uint32_t i) const;
   uint32_t new_inside(const ChainState& state);

@@ -1,7 +1,7 @@
 """The rate at one weight as a sum over causes, from whichever methods have run there.
 
 The ladders' last levels are the *boundaries*, which cut the pairs of key and error into disjoint
-*regions*: by the first weak feature of the key, if any, and by being near a near-codeword or not.
+*regions*: by the first unusual feature of the key, and by that of the error. Either may be none.
 Each method gives an unbiased estimate for a region, and is too low if it misses a kind of failure.
 """
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ from gf2ring.experiments._rare._estimates import (
 )
 from gf2ring.experiments._rare._features import (
     FEATURES,
+    OF_ERRORS,
+    OF_KEYS,
     Code,
     least_unusual,
     log2,
@@ -32,12 +35,13 @@ from gf2ring.experiments._rare._features import (
 from gf2ring.experiments._rare._findings import Cell, Findings, mass_in, on_level, passes_of
 from gf2ring.experiments._rare._run import Json, masses_of
 
-Region = tuple[str, bool]
-ORDINARY: Region = ("", False)
+Region = tuple[str, str]
+ORDINARY: Region = ("", "")
 
 NAMES = {
     "": "waterfall",
     "overlap": "near-codewords",
+    "half_overlap": "half codewords",
     "repeats": "type II keys",
     "key_overlap": "type III keys",
     "gathering": "gathering keys",
@@ -61,11 +65,12 @@ class Term(NamedTuple):
 def region_of(cell: Cell, boundaries: dict[str, int]) -> Region:
     levels = zip(FEATURES, cell, strict=False)
     beyond = [name for name, x in levels if x >= boundaries.get(name, x + 1)]
-    return next((name for name in reversed(beyond) if name != "overlap"), ""), "overlap" in beyond
+    of_key = next((name for name in reversed(OF_KEYS) if name in beyond), "")
+    return of_key, next((name for name in OF_ERRORS if name in beyond), "")
 
 
 def cause_of(region: Region) -> str:
-    return NAMES[region[0] or "overlap" * region[1]]
+    return NAMES[region[0] or region[1]]
 
 
 class Sum:
@@ -94,8 +99,8 @@ class Sum:
                 self.samples[key] = passes_of(findings.best(key))
             elif key[0] in FEATURES and key[1] == weight:
                 self._take_ladder(key)
-        weak = ["", *(name for name in self.boundaries if name != "overlap")]
-        regions = [(name, near) for name in weak for near in {False, "overlap" in self.boundaries}]
+        of_keys, of_errors = ({"", *self.boundaries.keys() & x} for x in (OF_KEYS, OF_ERRORS))
+        regions = product(of_keys, of_errors)
         self.by_method = {region: self._estimates(region) for region in sorted(regions)}
         self.chosen = {region: self._choice(region, barred) for region in self.by_method}
         rate = sum(estimate.mean for _, estimate in self.chosen.values())
@@ -152,7 +157,7 @@ class Sum:
     def _tail(self, feature: str, found: float) -> Estimate:
         key, boundary = (feature, self.code.weight, 0), self.boundaries[feature]
         lowest = least_unusual(self.code, feature)
-        if feature != "overlap" and found:
+        if feature in OF_KEYS and found:
             lowest = max(lowest, least_unusual(self.code, feature, _MILD * log2(found)))
 
         def rest(run: Json) -> float:
@@ -197,7 +202,7 @@ class Sum:
         The methods that were made for a region *own* it. Another stands in only if it finds more.
         """
         found = self.by_method[region]
-        owners = {"descent", "tilt"} if region == ORDINARY else {region[0], "overlap" * region[1]}
+        owners = {"descent", "tilt"} if region == ORDINARY else set(region)
         owners = (owners & found.keys()) - {barred}
         most = max((found[method].mean for method in owners), default=0)
         eligible = [name for name, x in found.items() if name in owners or x.mean > most]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +52,8 @@ class Examples:
         ``overlap`` is the most positions that the error shares with a near-codeword, the L of
         ``errors="N:L"``. ``repeats`` is the most often that one distance occurs in a block of the
         key, the M of ``"type2:M"``. ``key_overlap`` is the most positions that one block shares
-        with a rotation of another, the M of ``"type3:M"``.
+        with a rotation of another, the M of ``"type3:M"``. ``half_overlap`` is the most that a
+        block of the error shares with a rotation of another block of the key: half a codeword.
         """
         import pandas as pd
 
@@ -66,10 +67,12 @@ class Examples:
                 syndrome.weight,
                 max(most_shared(block, block, 1) for block in key),
                 max((most_shared(*pair) for pair in combinations(key, 2)), default=0),
+                max(most_shared(error[i], key[j]) for i, j in permutations(range(len(key)), 2)),
             )
             for key, error, syndrome in zip(self.h, self.error, self.syndrome, strict=True)
         ]
-        return pd.DataFrame(rows, columns=["overlap", "syndrome_weight", "repeats", "key_overlap"])
+        names = ["overlap", "syndrome_weight", "repeats", "key_overlap", "half_overlap"]
+        return pd.DataFrame(rows, columns=names)
 
 
 def elements(ring: Ring, blocks: int, positions: NDArray[np.int64]) -> Poly:

@@ -12,8 +12,10 @@ import numpy as np
 from gf2ring._core.rare import gathering_edges
 from gf2ring._util.chances import Floats, log_choose, log_overlaps
 
+OF_ERRORS = "overlap", "half_overlap"  # with a near-codeword, and with one half of a codeword
+OF_KEYS = "repeats", "key_overlap", "gathering"
 # In the order of the native enum, after the weight. A *cell* has a level for each of them.
-FEATURES = ("overlap", "repeats", "key_overlap", "gathering")
+FEATURES = (*OF_ERRORS, *OF_KEYS)
 UNUSUAL = -4  # log2 of the density below which a level gets a ladder
 
 
@@ -42,7 +44,8 @@ def is_composite(code: Code) -> bool:
 def marks(code: Code, feature: str) -> int:
     """Return the number of places at which a feature can be measured."""
     r, blocks = code.r, code.blocks
-    places = {"overlap": blocks * r, "key_overlap": math.comb(blocks, 2) * r}
+    pairs = math.comb(blocks, 2)
+    places = {"overlap": blocks * r, "half_overlap": 2 * pairs * r, "key_overlap": pairs * r}
     return places.get(feature, blocks * ((r - 1) // 2))
 
 
@@ -55,7 +58,7 @@ def densities(code: Code, feature: str) -> Floats:
     from scipy.special import i0e
 
     r, d, weight, blocks = code
-    if feature == "overlap":
+    if feature in OF_ERRORS:
         logs = log_overlaps(blocks * r, d, weight)
     elif feature == "key_overlap":
         logs = log_overlaps(r, d, d)

@@ -9,6 +9,7 @@ import numpy as np
 
 from gf2ring._util.chances import Floats
 from gf2ring.experiments._rare._features import (
+    OF_ERRORS,
     densities,
     least_unusual,
     log2,
@@ -208,7 +209,7 @@ class Ladder(_Descending):
 
     def begin(self) -> str:
         self.height, self.passes = self._lowest - 1, self.passes + 1
-        if self._feature == "overlap":
+        if self._feature in OF_ERRORS:
             return "climb"
         size, is_gathering = _CLIMBERS * self._size, self._feature == "gathering"
         self.height = math.isqrt(self._code.d) if is_gathering else int(self._densities.argmax())
@@ -238,7 +239,7 @@ class Ladder(_Descending):
         self.height += 1
         if self.height >= len(self._densities):
             return False
-        if self._feature == "overlap":
+        if self._feature in OF_ERRORS:
             self.density = float(self._densities[self.height])
             return True
         if not len(self.climbers):
@@ -258,14 +259,14 @@ class Ladder(_Descending):
 
     def _count(self, wanted: int, each: int) -> tuple[float, Rows]:
         index, weight, most = self.index(), self._task.weight, each * wanted
-        if self._feature == "overlap":
+        if self._feature in OF_ERRORS:
             tries, rows = self._native.draw(index, weight, self.height, True, wanted, most)
         else:
             tries, rows = self._native.redraw(index, self.climbers, weight, wanted, most)
         return log2_share(tries, len(rows), wanted), rows
 
     def _growth(self) -> float:
-        if self._feature != "overlap":
+        if self._feature not in OF_ERRORS:
             return 0.0
         return float(self._densities[self.level - 1] - self._densities[self.level])
 

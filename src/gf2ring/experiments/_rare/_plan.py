@@ -77,15 +77,15 @@ class Planner:
         yield self._ladders(last, self.question.features[:1])
         yield self._first(self.descent, REPLICAS, self._hints(self.descent))
 
-        if self.question.can_tilt and not self.question.features[1:]:  # a built-in decoder, one key
+        if self.question.can_tilt and not self.question.averages:  # a built-in decoder, one key
             start = max(w for w, row in rows.items() if w == t or not row.is_counted)
             yield self._first(("traps", t, 0), 1, {"start": start if everything else t})
         yield from self._direct(last, self.question.features)
         check, gaps = self.search.check, self._large_gaps(last.estimate)
         lacks_descent = any(gap.key == self.descent for gap in gaps)
         if self.is_large and check and check is not last and lacks_descent:
-            overlap, *of_keys = self.question.features
-            mattering = (name for name in of_keys if self._matters(name, last))
+            overlap, *others = self.question.features
+            mattering = (name for name in others if self._matters(name, last))
             yield from self._direct(check, (overlap, *mattering))
             tilt = check.sum.by_method[ORDINARY].get("tilt")
             if tilt and tilt.width > PRECISE:  # the target applies only to the last row

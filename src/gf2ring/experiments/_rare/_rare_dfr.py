@@ -20,7 +20,14 @@ from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._causes import NAMES, Term, cause_of, region_of
 from gf2ring.experiments._rare._estimates import added, counted, spread_of
 from gf2ring.experiments._rare._examples import examples_of
-from gf2ring.experiments._rare._features import FEATURES, Code, least_unusual, log2
+from gf2ring.experiments._rare._features import (
+    FEATURES,
+    OF_ERRORS,
+    OF_KEYS,
+    Code,
+    least_unusual,
+    log2,
+)
 from gf2ring.experiments._rare._findings import Findings, Wish, mass_in
 from gf2ring.experiments._rare._plan import Planner
 from gf2ring.experiments._rare._search import Question, Row, Search
@@ -59,10 +66,10 @@ def rare_dfr(
     """Estimate failure rates that may be too small to count, for each error weight down to t.
 
     It counts wherever that is cheaper. Below, it adds up the causes of failure: the waterfall,
-    near-codewords and, for an average over keys, weak keys. Several Monte Carlo methods check each
-    other and the counts, and get more effort until they agree. **The result is an estimate and no
-    bound: it is too low if a kind of failure hides from all of them.** The seed fixes the result,
-    however the work is divided.
+    near-codewords, half codewords and, for an average over keys, weak keys. Several Monte Carlo
+    methods check each other and the counts, and get more effort until they agree. **The result is
+    an estimate and no bound: it is too low if a kind of failure hides from all of them.** The seed
+    fixes the result, however the work is divided.
 
     Args:
         r: The block size. As in `dfr`, settings may be lists, and every combination is run.
@@ -171,11 +178,11 @@ def rate_by_cause(
 
 def question_of(setting: Setting, population: int) -> Question:
     code = Code(setting.r, setting.d, setting.t, setting.blocks)
-    features: tuple[str, ...] = FEATURES[:1]
+    features: tuple[str, ...] = OF_ERRORS
     if not setting.keys.startswith(("fixed", "own:")) and code.r >= 3:
         kind, _, number = setting.keys.partition(":")
         refused = int(number) if kind == "filtered" else math.inf
-        types = (name for name in FEATURES[1:3] if least_unusual(code, name) < refused)
+        types = (name for name in OF_KEYS[:2] if least_unusual(code, name) < refused)
         features = (*features, *types, "gathering")
     return Question(code, features, setting.algorithm_digest is None, population)
 

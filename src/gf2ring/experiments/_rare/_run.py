@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from gf2ring._core import rare as native
 from gf2ring._util.chances import Floats
 from gf2ring.experiments._dfr._streams import Stream
-from gf2ring.experiments._rare._features import FEATURES, Code, least_unusual, log2
+from gf2ring.experiments._rare._features import FEATURES, OF_ERRORS, Code, least_unusual, log2
 
 Rows = NDArray[np.uint32]  # a state each: its level, its mark, the key and the error
 Json = dict[str, Any]
@@ -125,7 +125,7 @@ class Run:
             own = FEATURES.index(self._feature)
             counts = (levels[:, own] == rows[:, 0]) / np.maximum(ties[:, own], 1)
         code = self._code._replace(weight=weight)
-        least = [least_unusual(code, name) for name in FEATURES[: 4 if self._averages else 1]]
+        least = [least_unusual(code, name) for name in (FEATURES if self._averages else OF_ERRORS)]
         cells: dict[str, float] = defaultdict(float)
         for row, count in zip(levels.tolist(), counts.tolist(), strict=True):
             kept = (level * (level >= bound) for level, bound in zip(row, least, strict=False))

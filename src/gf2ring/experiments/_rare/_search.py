@@ -27,7 +27,7 @@ from gf2ring.experiments._rare._estimates import (
     is_below,
     unsearched,
 )
-from gf2ring.experiments._rare._features import FEATURES, Code, is_composite, log2
+from gf2ring.experiments._rare._features import FEATURES, OF_KEYS, Code, is_composite, log2
 from gf2ring.experiments._rare._findings import Findings, mass_in
 
 # r d, from which on the descent is slow, and first counters predict failures well. Below it, the
@@ -46,6 +46,11 @@ class Question(NamedTuple):
     all_weights: bool = True
     target: float = 0.0
     confidence: float = LEVEL  # at which a count must meet the target
+
+    @property
+    def averages(self) -> bool:
+        """Whether the key varies."""
+        return any(name in OF_KEYS for name in self.features)
 
 
 @dataclass
@@ -154,7 +159,7 @@ class Search:
         is_used = estimate.high > self.question.target / 4
         if is_used and peaks and fmean(x.get("families", math.inf) for x in peaks) < LEAST_FAMILIES:
             return FEW_FAMILIES
-        if self.question.features[1:] and is_composite(self.question.code):
+        if self.question.averages and is_composite(self.question.code):
             return COMPOSITE
         is_deep = max(estimate.mean, self.question.target) < _DEEP
         if is_deep and any(x.sum.blind for x in self.rows.values()):
