@@ -294,6 +294,14 @@ def test_rows_below_a_failed_test_of_mixing_are_in_doubt():
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("descent", 18, 0), 1)]
 
 
+@pytest.mark.parametrize(("log2", "doubt"), [(-65, ""), (-50, estimates.UNSEARCHED)])
+def test_a_descent_far_above_the_line_refutes_it(log2, doubt):
+    """One that had lost most of a cause of 2^-42 still gave 2^-55, where the line gave 2^-74."""
+    ladder = ("overlap", 18, 0), {6: -46, 5: -76}
+    search = made_up({21: -5, 20: -25, 19: -45, 18: log2}, {}, [ladder], unmixed=19)
+    assert search.rows[18].doubt == doubt
+
+
 def test_the_tilt_is_checked_on_the_last_count():
     floor = [(("overlap", t, 0), {6: -30, 5: -60, 4: -90}) for t in (18, 19)]
 

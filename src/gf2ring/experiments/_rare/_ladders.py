@@ -35,7 +35,8 @@ FADED = 7  # in bits below the rest of the rate: where a run may end
 
 _LEAST_MOVES = 4  # for each chain on each level, at effort 0
 _POSITIONS_PER_MOVE = 24
-_ROUNDS_PER_MOVE = 16, 128  # the most: on any level, and while a run must pass the test of mixing
+_ROUNDS_PER_MOVE = 16  # the most
+_ROUNDS_TO_MIX = 128  # the same for the descent, until it has failed the test of mixing
 _STALL_WORK, _STALL = 2**23, (64, 1024)  # over r d: the rounds for a move at which a run gives up
 _RETURNS = 2
 _TRIES_PER_SURVIVOR = 512
@@ -95,8 +96,8 @@ class Counting(Run):
 class _Descending(Run):
     """Sequential Monte Carlo down the levels. It ends at the lowest, or faded, stalled or extinct.
 
-    Each level's mass is unbiased however the chains mix, so poor mixing shows as variance.
-    The finding ``unmixed`` is the first level on which they failed the test of mixing.
+    Each level's mass is unbiased however the chains mix, but with poor mixing most runs are too
+    low. A descent's finding ``unmixed`` is the first level on which it failed the test of mixing.
     """
 
     def __init__(self, subject: Subject, task: Task, hints: Json, feature: str = "") -> None:
@@ -130,7 +131,8 @@ class _Descending(Run):
 
     def mix(self) -> str:
         """Move until the slowest quarter has its moves, and enough of the chains are distinct."""
-        most = self._moves * _ROUNDS_PER_MOVE[not (self._feature or "unmixed" in self.finding)]
+        must_mix = not self._feature and "unmixed" not in self.finding
+        most = self._moves * (_ROUNDS_TO_MIX if must_mix else _ROUNDS_PER_MOVE)
         rounds = min(self._moves / self.acceptance / 2, STAGE_DECODINGS / self._size, most / 2)
         rounds = 2 * math.ceil(rounds / 2)
         self.chains, accepted = self._native.mix(self.index(), self.chains, True, rounds)
@@ -140,10 +142,10 @@ class _Descending(Run):
         self.acceptance = (accepted[:, : 1 + self._averages].mean(0).min() + 0.01) / self.rounds
         families = self._distinct()
         is_mixed = slowest(accepted, self._averages) >= self._moves and 4 * families >= self._size
-        if not is_mixed:
-            if self.rounds < most:
-                return "mix"
-            self.finding.setdefault("unmixed", self.level)
+        if not is_mixed and self.rounds < most:
+            return "mix"
+        if not is_mixed and must_mix:
+            self.finding["unmixed"] = self.level
         self.families = min(self.families, families)
         self.record(
             self.level, self.log2, self.chains, acceptance=self.acceptance, families=self.families

@@ -28,11 +28,12 @@ from gf2ring.experiments._rare._estimates import (
     unsearched,
 )
 from gf2ring.experiments._rare._features import FEATURES, OF_KEYS, Code, is_composite, log2
-from gf2ring.experiments._rare._findings import Findings, mass_in
+from gf2ring.experiments._rare._findings import Findings, cell_of, mass_in
 
 # r d, from which on the descent is slow, and first counters predict failures well. Below it, the
 # tilt's chains hardly move, so it can raise an estimate but cannot stand in for the descent.
 _LARGE = 2**16
+_OFF_THE_LINE = 10  # in bits: more than one run gains by luck
 _DEEP = 2**-30  # below this, a ladder that found no level to start from is a doubt
 
 
@@ -129,15 +130,23 @@ class Search:
         return tilt.mean >= known.mean / 2 and tilt.width < PRECISE**3
 
     def _extrapolated(self, weight: int) -> Estimate:
-        """Bound the waterfall by the line through the last rates that are known."""
+        """Bound the waterfall by the line through the last known rates, unless a run refutes it."""
         if self.check is None:
             return unsearched(0, self.descent)
         last = self.check.weight
         above = max(w for w in self._known if w <= last + 2)
         rate, waterfall = self._known[last]
         slope = max(0.0, log2(self._known[above][0] / rate) / max(1, above - last))
-        bound = min(waterfall.high, 2 * waterfall.mean + rate / 64)
-        return unsearched(log2(bound) - slope * (last - weight), self.descent)
+        bound = log2(min(waterfall.high, 2 * waterfall.mean + rate / 64))
+        if any(
+            x["level"] < last
+            and x["log2"] > bound - slope * (last - x["level"]) + _OFF_THE_LINE
+            and sum(share for name, share in x["cells"].items() if not any(cell_of(name))) > 1 / 2
+            for run in self.findings.every(self.descent)
+            for x in run["levels"]
+        ):
+            slope = 0.0  # a descent follows a kind of failure that is no known cause
+        return unsearched(bound - slope * (last - weight), self.descent)
 
     def is_settled(self, estimate: Estimate) -> bool:
         target = self.question.target
