@@ -21,6 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+os.environ["MPLBACKEND"] = "agg"  # no plot may open a window
+
 
 def pytest_configure():
     """A check of another build, such as a sanitizer's, must not pass on the usual one."""
