@@ -42,9 +42,10 @@ def repeat(call):
 
 class Last:
     "Keeps the interpreter shutting down for a while, and computes as it does."
-    def __del__(self, lock=threading.Lock(), x=a[0], print=print):
-        with lock:  # on Windows, time.sleep fails this late
-            lock.acquire(timeout=0.15)
+    def __del__(self, now=time.monotonic, x=a[0], print=print):
+        end = now() + 0.15
+        while now() < end:  # this late, time.sleep fails on Windows, and a lock in Python 3.15
+            pass
         print("last", (x * x).weight == x.weight, flush=True)
 
 # Unlike this module's globals, which the threads hold, those of another are sure to be cleared.

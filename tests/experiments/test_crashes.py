@@ -193,10 +193,10 @@ def test_a_process_pool_that_loses_its_worker(tmp_path):
         ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool,
         ThreadPoolExecutor(1) as thread,
     ):
-        victim = pool.submit(os.getpid).result()
         table = thread.submit(toy, **ENDLESS, executor=pool, out=out)
         wait_until(lambda: rows_in(out) >= 3 or table.done())
-        os.kill(victim, KILL)
+        # Between two tasks: Python's pool waits for ever for the rest of a result that was cut off.
+        pool.submit(os._exit, 1)
         with pytest.raises(ConnectionError, match="lost its workers"):
             table.result(120)
     assert_resumes(out)

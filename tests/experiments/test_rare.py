@@ -139,6 +139,15 @@ def test_half_codewords_that_rule_the_floor_are_found():
     assert found.cause == "half codewords" and found.log2_dfr == pytest.approx(-41.8, abs=1)
 
 
+@pytest.mark.parametrize("keys", ["fresh", "gathering:60:0", "type2:7", "type3:7"])
+def test_a_weak_key_is_recognised(keys):
+    """At r = 4099, a gathering key's clustered errors gave over four times a reliable estimate."""
+    h = experiments.replay(1019, 15, 10, seed=1, index=0, keys=keys).h
+    (case,) = cases(1019, 15, 18, seed=1, keys=h, threshold="model").values()
+    survey = _tasks.start(_tasks.subject_of(case, 128, lambda: None), Task("survey", 18), {})
+    assert survey.advance()["weak"] == (keys != "fresh")
+
+
 # Keys with five columns that share two checks pairwise. The second's decode when they are alone.
 TRAPPED = {
     1019: [

@@ -212,7 +212,7 @@ def test_lucky_replicas_seldom_pass():
 def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
     """Return the search at t = 18 with these rates by descent, counts, and (key, levels) pairs."""
     findings = Findings()
-    findings.add(Task("survey", 18), {"start": max(rates), "decodings": 0, "levels": []})
+    findings.add(Task("survey", 18), {"start": max(rates), "decodings": 0, "levels": []} | notes)
     for k, noise in enumerate(itertools.islice(itertools.cycle([spread, -spread]), 8)):
         for key, found in [(("descent", 18, 0), rates), *others]:
             cell = "{}" if key[0] == "overlap" else "0"
@@ -300,6 +300,21 @@ def test_a_descent_far_above_the_line_refutes_it(log2, doubt):
     ladder = ("overlap", 18, 0), {6: -46, 5: -76}
     search = made_up({21: -5, 20: -25, 19: -45, 18: log2}, {}, [ladder], unmixed=19)
     assert search.rows[18].doubt == doubt
+
+
+def test_a_weak_key_is_reliable_only_where_counted():
+    rows = made_up(RATES, {20: (64, 2**16)}, weak=True).rows
+    assert (rows[20].doubt, rows[19].doubt) == ("", estimates.WEAK_KEY)
+
+
+def test_more_effort_takes_a_ladder_at_least_as_far():
+    """One faded against the term that it had found before, and so lost 35 bits."""
+    ladder = ("overlap", 18, 0), {7: -21, 6: -20, 5: -20}
+    search = made_up(RATES, {21: (48, 1536), 20: (0, 8)}, [ladder], spread=1.5)
+    (wish,) = Planner(search).wishes()
+    examined = subject(1019, 15, 18, threshold="model")
+    run = start(examined, Task(*wish.key, wish.effort), wish.hints | {"beside": 0})
+    assert min(level["level"] for level in run.advance()["levels"]) == 5
 
 
 def test_the_tilt_is_checked_on_the_last_count():

@@ -24,6 +24,7 @@ CONTRADICTED = "a count contradicts the estimate"
 SPREAD = "the replicas disagree"
 UNSEARCHED = "a search did not go far enough"
 COMPOSITE = "weak keys of a composite r were not searched for"
+WEAK_KEY = "the key is weak, and errors that match its weakness were not searched for"
 TRAPPED = "the key has small trapping sets that the chains may have missed"
 DISAGREEMENT = "the methods disagree"
 

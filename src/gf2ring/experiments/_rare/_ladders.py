@@ -11,6 +11,7 @@ from gf2ring._util.chances import Floats
 from gf2ring.experiments._rare._features import (
     OF_ERRORS,
     densities,
+    is_weak,
     least_unusual,
     log2,
     log2_sum,
@@ -35,8 +36,8 @@ FADED = 7  # in bits below the rest of the rate: where a run may end
 
 _LEAST_MOVES = 4  # for each chain on each level, at effort 0
 _POSITIONS_PER_MOVE = 24
-_ROUNDS_PER_MOVE = 16  # the most
-_ROUNDS_TO_MIX = 128  # the same for the descent, until it has failed the test of mixing
+# The most rounds for each move: usually, and in a descent that has yet to fail the test of mixing.
+_ROUNDS_PER_MOVE, _ROUNDS_PER_MOVE_TO_MIX = 16, 128
 _STALL_WORK, _STALL = 2**23, (64, 1024)  # over r d: the rounds for a move at which a run gives up
 _RETURNS = 2
 _TRIES_PER_SURVIVOR = 512
@@ -46,7 +47,7 @@ _CLIMBERS = 8  # for each chain, since they need no decoding
 
 
 class Survey(Run):
-    """Finds a weight from t up at which about one error in 16 fails."""
+    """Finds a weight from t up at which about one error in 16 fails, and if a given key is weak."""
 
     def begin(self) -> str:
         t, n = self._task.weight, self._code.blocks * self._code.r
@@ -58,7 +59,8 @@ class Survey(Run):
         while common - rare > 1:
             middle = (rare + common) // 2
             rare, common = (rare, middle) if self._is_common(middle) else (middle, common)
-        self.finding["start"] = common
+        key = self._subject.stream.given_key
+        self.finding |= {"start": common, "weak": bool(key) and is_weak(self._code, key)}
         return ""
 
     def _is_common(self, weight: int) -> bool:
@@ -132,7 +134,7 @@ class _Descending(Run):
     def mix(self) -> str:
         """Move until the slowest quarter has its moves, and enough of the chains are distinct."""
         must_mix = not self._feature and "unmixed" not in self.finding
-        most = self._moves * (_ROUNDS_TO_MIX if must_mix else _ROUNDS_PER_MOVE)
+        most = self._moves * (_ROUNDS_PER_MOVE_TO_MIX if must_mix else _ROUNDS_PER_MOVE)
         rounds = min(self._moves / self.acceptance / 2, STAGE_DECODINGS / self._size, most / 2)
         rounds = 2 * math.ceil(rounds / 2)
         self.chains, accepted = self._native.mix(self.index(), self.chains, True, rounds)
@@ -273,6 +275,8 @@ class Ladder(_Descending):
         return float(self._densities[self.level - 1] - self._densities[self.level])
 
     def _has_faded(self) -> bool:
+        if self._task.effort and self.level > self._hints.get("reached", self.level):
+            return False  # the rest of the rate may be what the last effort found further down
         masses = masses_of(self.finding)
         rest = max(self._hints.get("beside", -math.inf), log2_sum(masses.values()))
         # Two levels must agree, since one step down a cliff does not show the plateau below it.

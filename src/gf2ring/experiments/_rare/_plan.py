@@ -228,6 +228,8 @@ class Planner:
         if key[0] == "tilt":
             scout = self.findings.best(("scout", *key[1:]))[0]
             return {"beside": -math.inf} | {name: scout[name] for name in PLAN}
+        if reached := self.search.rows[key[1]].sum.boundaries.get(key[0]):
+            hints["reached"] = reached
         return hints | {"start": self.search.start}
 
     def _most_trials(self, effort: int) -> int:

@@ -21,6 +21,7 @@ from gf2ring.experiments._rare._estimates import (
     LEVEL,
     PRECISE,
     REPLICAS,
+    WEAK_KEY,
     Estimate,
     Key,
     counted,
@@ -75,6 +76,7 @@ class Search:
         self.question, self.findings, self.t = question, findings, question.code.weight
         survey = findings.best(("survey", self.t, 0))
         self.start: int = max((run["start"] for run in survey), default=self.t)
+        self._key_is_weak = any(run.get("weak") for run in survey)
         self.descent: Key = ("descent", self.t, 0)
         self.is_large = question.code.r * question.code.d >= _LARGE
         self.ending: Key = ("end", self.t, 0)
@@ -130,7 +132,7 @@ class Search:
         return tilt.mean >= known.mean / 2 and tilt.width < PRECISE**3
 
     def _extrapolated(self, weight: int) -> Estimate:
-        """Bound the waterfall by the line through the last known rates, unless a run refutes it."""
+        """Bound the waterfall by the line through the last known rates; a level one, if refuted."""
         if self.check is None:
             return unsearched(0, self.descent)
         last = self.check.weight
@@ -168,6 +170,8 @@ class Search:
         is_used = estimate.high > self.question.target / 4
         if is_used and peaks and fmean(x.get("families", math.inf) for x in peaks) < LEAST_FAMILIES:
             return FEW_FAMILIES
+        if self._key_is_weak:
+            return WEAK_KEY
         if self.question.averages and is_composite(self.question.code):
             return COMPOSITE
         is_deep = max(estimate.mean, self.question.target) < _DEEP
