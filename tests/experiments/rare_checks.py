@@ -173,7 +173,7 @@ def against_published(folder):
 
 
 def against_planted(_):
-    """Return whether every reliable row is within a bit, for the rules that allow it."""
+    """Return whether the reliable rows, or else the last, are within a bit where a rule allows."""
     print("rule | chance at t | estimate | doubt | reliable rows | their worst error")
     passed = True
     for name, (rule, t, findable) in PLANTED.items():
@@ -184,7 +184,7 @@ def against_planted(_):
             w: (x.count if x.is_counted else x.estimate).log2_ends()[0] for w, x in rows.items()
         }
         errors = [abs(rates[w] - truths[w]) for w, row in rows.items() if not row.doubt]
-        worst = max(errors, default=math.nan)
+        worst = max(errors, default=abs(rates[t] - truths[t]))
         print(
             f"{name} | {truths[t]:.1f} | {rates[t]:.1f} | {rows[t].doubt} | "
             f"{len(errors)} of {len(rows)} | {worst:.1f}",
