@@ -43,7 +43,7 @@ def main():
             ends = ", ".join(f"{math.log2(x):.1f}" if x else "-inf" for x in (row.low, row.high))
             print(f"  r={row.r}: {row.failures} of {row.trials} ({ends})", flush=True)
         wrong += at.low > TARGET or below.high < TARGET
-    return wrong
+    return int(wrong)
 
 
 if __name__ == "__main__":
