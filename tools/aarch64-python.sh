@@ -26,7 +26,7 @@ cp "$root/usr/include/aarch64-linux-gnu/python$version/pyconfig.h" "$root/usr/in
   --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 \
   --platform manylinux_2_34_aarch64 \
   numpy pandas scipy tqdm filelock cloudpickle cryptography galois pqcrypto==1.0.0 \
-  sympy python-flint pytest pytest-xdist hypothesis pybind11
+  matplotlib sympy python-flint pytest pytest-xdist hypothesis pybind11
 
 # -0 makes this script sys.executable, so that tests can start Python again.
 cat >"$root/usr/bin/python" <<END
