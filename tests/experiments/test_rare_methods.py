@@ -3,9 +3,11 @@
 import itertools
 import json
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 from gf2ring import Ring, experiments, mdpc
 from gf2ring._core.rare import SCORE_UNIT, Chains, gathering_edges
@@ -75,6 +77,31 @@ def test_tilted_chains_have_the_tilted_law(keys, failing):
     assert abs(expected - scores[inside].mean()) > 0.2
     _, results = native.anneal(2, rows[inside][:16], costs, 0, (1, 1), window, failing, 8000, 16)
     assert results[:, 2].mean() == pytest.approx(expected, abs=0.04)
+
+
+def test_a_search_by_guesses_is_uniform():
+    """One column in 30 shares a check with a given one. All such pairs must stay equally likely.
+
+    The first fit in a run favours those that follow a gap, unless the move makes up for that.
+    """
+    r, d = 701, 5
+    examined = subject(r, d, 2)
+    native, window = chains_of(examined), (0, 2 * d - 2)
+    _, rows = native.draw(1, 2, 2, False, 100_000, 100_000)
+    rows = rows[native.counters(rows)[:, -1] <= window[1]]
+    moved, results = native.anneal(2, rows, [0] * (d + 1), 0, (1, 1), window, False, 20, 500)
+    assert results[:, 0].mean() > 20 * 0.4  # eight plain tries would give 0.23
+    key = np.reshape(examined.stream.given_key, (2, d))
+
+    def name(a, b):
+        """Of the pair of columns, up to rotation."""
+        return min((p // r, q // r, (p - q) % r) for p, q in [(a, b), (b, a)])
+
+    first_row = [block * r + -p % r for block in range(2) for p in key[block].tolist()]
+    pairs = {name(*pair) for pair in itertools.combinations(first_row, 2)}
+    counts = Counter(name(*error) for error in moved[:, -2:].tolist())
+    assert counts.keys() == pairs
+    assert chisquare(list(counts.values())).pvalue > 0.01
 
 
 def test_features_against_their_definitions():

@@ -33,6 +33,13 @@ class FirstCounters {
   Value probe(uint32_t position);
   void put(uint32_t position);
 
+  // A cheap guess at probe() for kRun positions in a row, which wrap round within their block.
+  // It adds up what each check would do alone, so it errs where two meet the same wrong position.
+  // The weights are exact. Call linearise() after each lift().
+  static constexpr uint32_t kRun = 32;
+  void linearise();
+  std::array<Value, kRun> guess(uint32_t first);
+
  private:
   // Node 1 + slot d + k says that the error's entry `slot` meets a check by its key's entry k.
   struct Node {
@@ -42,7 +49,7 @@ class FirstCounters {
   bool lifted_key() const { return lifted_ >= counters_.size(); }
   uint32_t wrap(uint32_t sum) const { return std::min(sum, sum - r_); }
   template <class Visit>
-  void for_each_node(uint32_t position, Visit visit) const;
+  void for_each_node(uint32_t entry, uint32_t position, Visit visit) const;
   void toggle(uint32_t check);
   void insert(uint32_t position);
   void add_up();
@@ -56,6 +63,10 @@ class FirstCounters {
   std::vector<uint32_t> heads_;  // for each check, twice its first node, plus 1 if unsatisfied
   std::vector<Node> nodes_;
   std::vector<uint32_t> counters_, tried_, queue_, slots_;
+  // For each check, and again for the first kRun: -1 if it is satisfied, and the change in the
+  // costs, in units of kCoarse, if it is toggled.
+  std::vector<int16_t> satisfied_, effects_;
+  std::vector<int16_t> rises_, falls_;  // the same for each slot, if its counter moves by one
 };
 
 }  // namespace gf2ring::mdpc

@@ -9,6 +9,10 @@ namespace gf2ring::mdpc {
 namespace {
 
 constexpr double kBin = 6;  // in nats
+constexpr uint32_t kPlainTries = 8;
+// In deviations of the score: how far the mean may lie above a bound for a search to go on, and how
+// far a guess may for its position to be probed.
+constexpr double kReach = 3.5, kLeeway = 1;
 
 }  // namespace
 
@@ -22,25 +26,46 @@ Tilt::Tilt(const Stream& stream, Mutator& mutator, Generator& generator, Judge j
       counters_(r_, d_),
       nothing_{std::vector<int32_t>(d_ + 1)} {}
 
-// Draws positions for the lifted entry until one has its score and its syndrome within the bounds.
-// That one is uniform among all such, since giving up depends on the misses alone.
-std::optional<uint32_t> Tilt::search(uint32_t choices, Positions taken, double lowest,
-                                     double highest, const Annealing& annealing) {
+// Looks for a new position of the lifted entry, with its score and its syndrome within the bounds.
+// The chance of going from one such position to another is that of going back.
+std::optional<uint32_t> Tilt::search(uint32_t old, uint32_t choices, double lowest, double highest,
+                                     const Annealing& annealing) {
+  const auto lies_in = [&](FirstCounters::Value value, double low, double high) {
+    const auto score = static_cast<double>(value.score);
+    return (score <= high) & (score >= low) & (value.weight >= annealing.lightest) &
+           (value.weight <= annealing.heaviest);
+  };
+  // The first uniform position that fits is uniform among those that do.
+  const uint32_t tries = std::min(annealing.tries, kPlainTries);
   double sum = 0, squares = 0;
-  for (uint32_t tries = 1; tries <= annealing.tries; ++tries) {
+  for (uint32_t i = 0; i < tries; ++i) {
     const uint32_t position = generator_.below(choices);
-    const auto [score, weight] = counters_.probe(position);
-    const double excess = static_cast<double>(score) - highest;
-    if (excess <= 0 && static_cast<double>(score) >= lowest && weight >= annealing.lightest &&
-        weight <= annealing.heaviest) {
-      return contains(taken, position) ? std::nullopt : std::optional(position);
-    }
+    const FirstCounters::Value value = counters_.probe(position);
+    if (lies_in(value, lowest, highest)) return position;
+    const double excess = static_cast<double>(value.score) - highest;
     sum += excess, squares += excess * excess;
-    if (tries < 8 || !std::has_single_bit(tries)) continue;
-    // Give up if the scores, taken as normal, would not come down to the bound in all the tries.
-    const double mean = sum / tries, deviation = std::sqrt(std::abs(squares / tries - mean * mean));
-    const double reach = std::sqrt(2 * std::log(annealing.tries)) - 1 + 3 / std::sqrt(tries);
-    if (mean > reach * deviation) break;
+  }
+  const double mean = sum / tries, deviation = std::sqrt(std::abs(squares / tries - mean * mean));
+  constexpr uint32_t kRun = FirstCounters::kRun;
+  if (tries == annealing.tries || r_ < kRun || mean > kReach * deviation) return std::nullopt;
+
+  // Few fit, so take runs of positions, and probe only where the guess is near. If f(x) runs have
+  // x as their first fit, this goes from x to y with a chance proportional to f(x) f(y).
+  counters_.linearise();
+  const auto after = [&](uint32_t position, uint32_t by) {
+    return position - position % r_ + (position + by) % r_;
+  };
+  const auto first_fit = [&](uint32_t first) -> std::optional<uint32_t> {
+    const auto guesses = counters_.guess(first);
+    for (uint32_t i = 0; i < kRun; ++i) {
+      if (!lies_in(guesses[i], -HUGE_VAL, highest + kLeeway * deviation)) continue;
+      if (lies_in(counters_.probe(after(first, i)), lowest, highest)) return after(first, i);
+    }
+    return std::nullopt;
+  };
+  if (first_fit(after(old, r_ - generator_.below(kRun))) != old) return std::nullopt;
+  for (uint32_t tried = tries; tried < annealing.tries; tried += kRun) {
+    if (const auto found = first_fit(generator_.below(choices))) return found;
   }
   return std::nullopt;
 }
@@ -59,7 +84,8 @@ bool Tilt::move(ChainState& chain, bool of_key, double beta, const Annealing& an
   }
   counters_.lift(of_key ? static_cast<uint32_t>(chain.error.size()) + i : i);
   const Positions taken = of_key ? Positions(entries).subspan(i / d_ * d_, d_) : entries;
-  entries[i] = search(of_key ? r_ : n_, taken, lowest, highest, annealing).value_or(old);
+  const uint32_t found = search(old, of_key ? r_ : n_, lowest, highest, annealing).value_or(old);
+  if (!contains(taken, found)) entries[i] = found;
   uint8_t kept = entries[i] != old && (!of_key || mutator_.passes_filter(chain.key));
   if (kept && annealing.failing) judge_({&chain, 1}, &kept), ++decodings_;
   counters_.put(kept ? entries[i] : old);

@@ -14,7 +14,7 @@ struct Annealing {
   uint32_t lightest, heaviest;  // the syndromes that the chains keep to
   bool failing;                 // whether they keep to failures
   uint64_t rounds;              // each lifts one entry, and looks for a new position
-  uint32_t tries;               // among at most this many uniform ones
+  uint32_t tries;               // among about this many at most
 };
 
 struct Annealed {
@@ -35,7 +35,7 @@ class Tilt {
 
  private:
   bool move(ChainState& chain, bool of_key, double beta, const Annealing& annealing);
-  std::optional<uint32_t> search(uint32_t choices, Positions taken, double lowest, double highest,
+  std::optional<uint32_t> search(uint32_t old, uint32_t choices, double lowest, double highest,
                                  const Annealing& annealing);
   double uniform() { return (static_cast<double>(generator_.next() >> 12) + 0.5) * 0x1p-52; }
 

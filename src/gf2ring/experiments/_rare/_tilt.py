@@ -22,7 +22,7 @@ _ENTRANTS = 2  # for each of the population, on the way into a stratum
 _POSITIONS_PER_MOVE = 2  # a chain's moves for each deviation of the score, at effort 0
 _UNDECODED = 8  # the factor on those moves while they need no decoding
 _ROUNDS_PER_MOVE = 256  # the most
-_MOST_TRIES = 256  # in one round
+_MOST_TRIES = 1024  # in one round
 _STRIDE = 0.75  # of a step of the schedule, in deviations of the score
 # For each effort: the factors on the chains and on their moves, and the independent passes in a
 # run. Many short chains would agree sooner, but on a value that is many bits too low.
@@ -81,7 +81,7 @@ class Tilted(Run):
         share = min(32, max(8, self._positions // 3))  # heavy errors get fewer but longer chains
         self._size = self._crowd * max(4, subject.population // share)
         self._moves = max(6, self._positions // _POSITIONS_PER_MOVE)
-        self._tries = min(_MOST_TRIES, 8 + self._code.blocks * self._code.r // 64)
+        self._tries = min(_MOST_TRIES, 8 + self._code.blocks * self._code.r // 16)
         self.window = hints.get("window", [0, 0])
         # In nats: the cost of a wrong position with each counter, and of an unsatisfied check.
         self.score: list[float] = hints.get("score", [0.0] * (self._code.d + 2))
