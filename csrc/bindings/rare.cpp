@@ -115,7 +115,8 @@ class BoundChains {
   }
 
   Array<uint32_t> extremes(const StateRows& rows) {
-    return tabulated<uint32_t>(rows, 10, [&](const mdpc::ChainState& one, uint32_t* out) {
+    constexpr size_t kWidth = 2 * std::tuple_size_v<mdpc::Mutator::Extremes>;
+    return tabulated<uint32_t>(rows, kWidth, [&](const mdpc::ChainState& one, uint32_t* out) {
       for (const auto [level, ties] : mutator_.extremes(one)) *out++ = level, *out++ = ties;
     });
   }

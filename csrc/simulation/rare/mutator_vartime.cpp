@@ -225,7 +225,7 @@ void Mutator::meet_differences(Extreme& extreme, Positions a, Positions b, uint3
   poll_interrupt();
 }
 
-std::array<Extreme, 5> Mutator::extremes(const ChainState& state) {
+Mutator::Extremes Mutator::extremes(const ChainState& state) {
   Extreme overlap, half_overlap, repeats, key_overlap, gathering;
   std::vector<uint32_t> part;
   std::vector<Sums> spectrum;

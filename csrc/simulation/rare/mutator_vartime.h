@@ -73,7 +73,8 @@ class Mutator {
   bool step(const ChainState& from, ChainState& to, bool up);
 
   // For each feature but the weight. Those of a given key are left at zero.
-  std::array<Extreme, 5> extremes(const ChainState& state);
+  using Extremes = std::array<Extreme, 5>;
+  Extremes extremes(const ChainState& state);
 
  private:
   using Sums = std::array<int64_t, 2>;

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from gf2ring import Ring
 from gf2ring._core.rare import gathering_edges
 from gf2ring._util.chances import Floats, log_choose, log_overlaps
-from gf2ring.mdpc import key_statistics
 
 OF_ERRORS = "overlap", "half_overlap"  # with a near-codeword, and with one half of a codeword
 OF_KEYS = "repeats", "key_overlap", "gathering"
 # In the order of the native enum, after the weight. A *cell* has a level for each of them.
 FEATURES = (*OF_ERRORS, *OF_KEYS)
 UNUSUAL = -4  # log2 of the density below which a level gets a ladder
-_WEAK = -10  # log2 of the density below which a given key is weak
 
 
 def log2_sum(logs: Iterable[float]) -> float:
@@ -80,18 +77,6 @@ def least_unusual(code: Code, feature: str, log2_density: float = UNUSUAL) -> in
     """Return the level from which on all are rarer than this. It may lie above the highest."""
     table = densities(code, feature)
     return int(max([table.argmax(), *np.flatnonzero(table > log2_density)])) + 1
-
-
-def is_weak(code: Code, positions: Sequence[int]) -> bool:
-    """Whether a key, as the positions of each block, has a level that few keys reach."""
-    h = Ring(code.r).from_support(np.reshape(positions, (code.blocks, code.d)))
-    size = np.abs(np.fft.rfft(h.bits()))[:, 1:].max(initial=0)
-    repeats, key_overlap, _ = key_statistics(h).tolist()
-    levels = repeats, key_overlap, np.searchsorted(gathering_edges(code.d), size, "right") - 1
-    return code.r >= 3 and any(
-        level >= least_unusual(code, name, _WEAK)
-        for name, level in zip(OF_KEYS, levels, strict=True)
-    )
 
 
 def outlook(code: Code, feature: str, masses: Mapping[int, float], levels: range) -> float:

@@ -7,11 +7,13 @@ from collections import Counter
 
 import numpy as np
 
+from gf2ring._core.rare import Chains
 from gf2ring._util.chances import Floats
+from gf2ring.experiments._dfr._classes import Class
 from gf2ring.experiments._rare._features import (
     OF_ERRORS,
+    OF_KEYS,
     densities,
-    is_weak,
     least_unusual,
     log2,
     log2_sum,
@@ -44,6 +46,7 @@ _TRIES_PER_SURVIVOR = 512
 _PILOT_FAILURES = 16
 _TRIALS_PER_FAILURE = 32, 1024  # on the level to start from: at first, and if there is none
 _CLIMBERS = 8  # for each chain, since they need no decoding
+_WEAK = -10  # log2 of the density below which a given key is weak
 
 
 class Survey(Run):
@@ -59,9 +62,19 @@ class Survey(Run):
         while common - rare > 1:
             middle = (rare + common) // 2
             rare, common = (rare, middle) if self._is_common(middle) else (middle, common)
-        key = self._subject.stream.given_key
-        self.finding |= {"start": common, "weak": bool(key) and is_weak(self._code, key)}
+        self.finding |= {"start": common, "weak": not self._averages and self._key_is_weak()}
         return ""
+
+    def _key_is_weak(self) -> bool:
+        """Whether it has a level that few keys reach. Only chains that move keys measure those."""
+        judge, backend, stream, _, check = self._subject
+        moving = Chains(judge, backend, stream._replace(keys=Class("fresh")), check, 0)
+        row = np.array([[0] * HEAD + list(stream.given_key)], np.uint32)
+        levels = moving.extremes(row)[0, 2 * len(OF_ERRORS) :: 2]
+        return stream.r >= 3 and any(
+            level >= least_unusual(self._code, name, _WEAK)
+            for name, level in zip(OF_KEYS, levels.tolist(), strict=True)
+        )
 
     def _is_common(self, weight: int) -> bool:
         _, rows = self._native.draw(self.index(), weight, weight, True, _PILOT_FAILURES, 256)
