@@ -15,6 +15,7 @@ from gf2ring.experiments._rare._estimates import (
     Estimate,
     Gap,
     Key,
+    added,
 )
 from gf2ring.experiments._rare._features import densities, least_unusual, log2
 from gf2ring.experiments._rare._findings import Wish, mass_in
@@ -93,6 +94,8 @@ class Planner:
         if last.doubt and last.estimate.mean * 3 * self.findings.decodings() > 2 * COUNTED:
             yield self._counting(t, 2)
         if not last.is_counted:
+            # The lower end can be had even where no effort would bring the upper end down.
+            yield self._refined(last, added(x for _, x in last.sum.chosen.values() if x.mean), 0)
             yield self._refined(last)
         if not (last.is_counted or self.is_large):
             # A descent's shortfall grows on the way down, so the deepest count tests it best.
