@@ -83,16 +83,18 @@ class BoundChains {
 
   py::tuple anneal(uint64_t index, const StateRows& rows, std::vector<int32_t> costs, int32_t slope,
                    std::array<double, 2> betas, std::array<uint32_t, 2> window, bool failing,
-                   uint64_t rounds, uint32_t tries) {
+                   uint64_t rounds, uint32_t tries, bool watches) {
     if (costs.size() != stream_.d + 1) throw py::value_error("each counter needs a cost");
     const mdpc::Score score{std::move(costs), slope};
-    const mdpc::Annealing plan{betas[0], betas[1], window[0], window[1], failing, rounds, tries};
+    const mdpc::Annealing plan{betas[0], betas[1], window[0], window[1],
+                               failing,  rounds,   tries,     watches};
     mdpc::ChainStates chains = read(rows);
-    Array<double> results({chains.size(), size_t{4}});
+    Array<double> results({chains.size(), size_t{5}});
     run(index, [&, out = results.mutable_data()]() mutable {
       for (mdpc::ChainState& chain : chains) {
-        const auto [mean, variance, moves] = tilt_.anneal(chain, score, plan);
-        out = copy_all(std::array{1.0 * moves.error, 1.0 * moves.key, mean, variance}, out);
+        const auto [mean, variance, moves, measure] = tilt_.anneal(chain, score, plan);
+        out = copy_all(
+            std::array{1.0 * moves.error, 1.0 * moves.key, mean, variance, 1.0 * measure}, out);
       }
     });
     return py::make_tuple(state_rows(chains), results);

@@ -13,7 +13,7 @@ from gf2ring import Ring, experiments, mdpc
 from gf2ring._core.rare import SCORE_UNIT, Chains, gathering_edges
 from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _estimates as estimates
-from gf2ring.experiments._rare import _run
+from gf2ring.experiments._rare import _run, _tails
 from gf2ring.experiments._rare._causes import Sum
 from gf2ring.experiments._rare._examples import elements
 from gf2ring.experiments._rare._features import FEATURES, Code, densities, outlook
@@ -50,7 +50,7 @@ def test_the_score_follows_key_and_error(r, d, t, blocks):
     native = chains_of(subject(r, d, t, "fresh", threshold="model", blocks=blocks))
     _, rows = native.draw(1, t, t, False, 8, 8)
     costs = [0, *np.random.default_rng(1).integers(-300, 900, d).tolist()]
-    moved, results = native.anneal(2, rows, costs, 50, (1, 1), (r // 3, r), False, 200, 16)
+    moved, results = native.anneal(2, rows, costs, 50, (1, 1), (r // 3, r), False, 200, 16, False)
     assert (results[:, :2] > 0).all()
     h, error = keys_and_errors(moved, r, d, blocks)
     assert (h.weight == d).all() and (error.weight.sum(axis=1) == t).all()
@@ -59,7 +59,7 @@ def test_the_score_follows_key_and_error(r, d, t, blocks):
     own = every[error.bits().reshape(8, -1) > 0].reshape(8, t)
     histograms = [np.bincount(counters, minlength=d + 1) for counters in own]
     assert np.array_equal(native.counters(moved), np.column_stack([histograms, syndrome.weight]))
-    _, again = native.anneal(3, moved, costs, 50, (1, 1), (0, r), False, 1, 16)
+    _, again = native.anneal(3, moved, costs, 50, (1, 1), (0, r), False, 1, 16, False)
     scores = np.take(costs, own).sum(axis=1) + 50 * syndrome.weight
     assert again[:, 2] == pytest.approx(SCORE_UNIT * scores)
 
@@ -75,7 +75,8 @@ def test_tilted_chains_have_the_tilted_law(keys, failing):
     inside = (window[0] <= counts[:, -1]) & (counts[:, -1] <= window[1])
     expected = np.average(scores, weights=inside * np.exp(-scores))
     assert abs(expected - scores[inside].mean()) > 0.2
-    _, results = native.anneal(2, rows[inside][:16], costs, 0, (1, 1), window, failing, 8000, 16)
+    rows = rows[inside][:16]
+    _, results = native.anneal(2, rows, costs, 0, (1, 1), window, failing, 8000, 16, False)
     assert results[:, 2].mean() == pytest.approx(expected, abs=0.04)
 
 
@@ -89,7 +90,7 @@ def test_a_search_by_guesses_is_uniform():
     native, window = chains_of(examined), (0, 2 * d - 2)
     _, rows = native.draw(1, 2, 2, False, 100_000, 100_000)
     rows = rows[native.counters(rows)[:, -1] <= window[1]]
-    moved, results = native.anneal(2, rows, [0] * (d + 1), 0, (1, 1), window, False, 20, 500)
+    moved, results = native.anneal(2, rows, [0] * (d + 1), 0, (1, 1), window, False, 20, 500, False)
     assert results[:, 0].mean() > 20 * 0.4  # eight plain tries would give 0.23
     key = np.reshape(examined.stream.given_key, (2, d))
 
@@ -258,6 +259,7 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
 
 
 LARGE = 4373  # an r at which the tilt may stand in for the descent
+COLLAPSING = mdpc.Threshold.affine([1, 0], [-94, 10], 1)
 RATES = {21: -5, 20: -10, 19: -20, 18: -30}
 
 
@@ -327,6 +329,46 @@ def test_a_descent_far_above_the_line_refutes_it(log2, doubt):
     ladder = ("overlap", 18, 0), {6: -46, 5: -76}
     search = made_up({21: -5, 20: -25, 19: -45, 18: log2}, {}, [ladder], unmixed=19)
     assert search.rows[18].doubt == doubt
+
+
+def test_a_cliff_neither_checks_the_tilt_nor_gives_a_slope():
+    """With as many steps as errors, all heavier ones fail. Such a row was 7 bits too low."""
+    runs = [(("overlap", 18, 0), {6: -30, 5: -60, 4: -90}), (("tilt", 18, 0), {18: -50})]
+    check = ("tilt", 19, 0), {19: 0}
+    assert made_up({19: 0}, {}, [*runs, check], r=LARGE).rows[18].doubt == estimates.UNSEARCHED
+    assert made_up({20: 0, 19: -20}, {}, runs).rows[18].doubt == estimates.UNSEARCHED
+    assert made_up({20: -2, 19: -20}, {}, runs).rows[18].doubt == ""
+
+
+@pytest.mark.parametrize(("last", "doubt"), [(-30, estimates.UNSEARCHED), (-45, "")])
+def test_a_ladder_that_is_cut_off_while_it_grows_is_a_doubt(last, doubt):
+    """Overlap 2 is usual, so its failures belong to the waterfall, which no descent reached."""
+    runs = [(("overlap", 18, 0), {5: -34, 4: -32, 3: last}), (("tilt", 18, 0), {18: -50})]
+    assert made_up({21: -5, 20: -30}, {}, runs, r=3001).rows[18].doubt == doubt
+
+
+@pytest.mark.parametrize(("log2", "doubt"), [(-29, estimates.IN_A_TAIL), (-30, "")])
+def test_a_tail_that_exceeds_the_estimate_is_a_doubt(log2, doubt):
+    assert made_up(RATES, {}, [(("tail", 18, 0), {18: log2})]).rows[18].doubt == doubt
+
+
+@pytest.mark.parametrize(
+    ("tail", "keys", "t", "algorithm", "threshold"),
+    [
+        (_tails.LIGHT_SYNDROME, "fresh", 8, "classic", COLLAPSING),
+        (_tails.HEAVY_SYNDROME, "fixed", 24, "classic", mdpc.Threshold.affine(1, -306, 10)),
+        (_tails.HIGH_COUNTER, "fresh", 10, "step_by_step", 9),
+    ],
+)
+def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, threshold):
+    """Each decoder fails mostly in one tail, but often enough for a plain count."""
+    options = {"algorithm": algorithm, "threshold": threshold, "iterations": t}
+    count = experiments.dfr(1499, 15, t, keys=keys, trials=400_000, seed=1, **options)
+    examined = subject(1499, 15, t, keys, 128, **options)
+    runs = (start(examined, Task("tail", t, tail, 0, k), {"beside": -16}) for k in range(6))
+    found = sum(2 ** level["log2"] for run in runs for level in run.advance()["levels"]) / 6
+    assert 40 < count.failures[0] < 1000
+    assert math.log2(found) == pytest.approx(math.log2(count.failures[0] / 400_000), abs=0.7)
 
 
 def test_a_weak_key_is_reliable_only_where_counted():

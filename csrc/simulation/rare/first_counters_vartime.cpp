@@ -59,7 +59,7 @@ void FirstCounters::toggle(uint32_t check) {
 void FirstCounters::add_up() {
   int64_t score = int64_t{score_->slope} * value_.weight;
   for (const uint32_t counter : counters_) score += score_->costs[counter];
-  value_.score = score;
+  value_.score = score, value_.first = counters_[0];
 }
 
 void FirstCounters::insert(uint32_t position) {
@@ -166,7 +166,7 @@ FirstCounters::Value FirstCounters::probe(uint32_t position) {
     last += node.next != 0;
   }
   const auto growth = static_cast<int32_t>(checks - 2 * cleared);
-  return {score + int64_t{score_->slope} * growth, value_.weight + growth};
+  return {score + int64_t{score_->slope} * growth, value_.weight + growth, counters[0]};
 }
 
 void FirstCounters::linearise() {
@@ -214,7 +214,7 @@ std::array<FirstCounters::Value, FirstCounters::kRun> FirstCounters::guess(uint3
   const bool of_key = lifted_key();
   const RunSums own = sum_runs(satisfied_.data(), of_key ? checks : Positions(),
                                [&](size_t k) { return rises_[slots_[k]]; });
-  const auto [score, weight] = value_;
+  const auto [score, weight, unchanged] = value_;
   const int32_t* const costs = score_->costs.data();
   const int64_t slope = score_->slope;
   std::array<Value, kRun> values;
@@ -223,7 +223,7 @@ std::array<FirstCounters::Value, FirstCounters::kRun> FirstCounters::guess(uint3
     const auto growth = static_cast<int32_t>(2 * gained - checks.size());
     values[i] = {
         score + kCoarse * (others[i] + own[i]) + costs[of_key ? 0 : gained] + slope * growth,
-        weight + growth};
+        weight + growth, unchanged};
   }
   return values;
 }

@@ -19,6 +19,7 @@ class FirstCounters {
   struct Value {
     int64_t score;
     uint32_t weight;  // of the syndrome
+    uint32_t first;   // the counter of the first entry, while that is not lifted
   };
 
   FirstCounters(uint32_t r, uint32_t d);
@@ -35,7 +36,7 @@ class FirstCounters {
 
   // A cheap guess at probe() for kRun positions in a row, which wrap round within their block.
   // It adds up what each check would do alone, so it errs where two meet the same wrong position.
-  // The weights are exact. Call linearise() after each lift().
+  // The weights are exact, and `first` is unchanged. Call linearise() after each lift().
   static constexpr uint32_t kRun = 32;
   void linearise();
   std::array<Value, kRun> guess(uint32_t first);

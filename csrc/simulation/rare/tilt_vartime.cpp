@@ -26,14 +26,15 @@ Tilt::Tilt(const Stream& stream, Mutator& mutator, Generator& generator, Judge j
       counters_(r_, d_),
       nothing_{std::vector<int32_t>(d_ + 1)} {}
 
-// Looks for a new position of the lifted entry, with its score and its syndrome within the bounds.
+// Looks for a new position of the lifted entry, with its score and its measure within the bounds.
 // The chance of going from one such position to another is that of going back.
 std::optional<uint32_t> Tilt::search(uint32_t old, uint32_t choices, double lowest, double highest,
                                      const Annealing& annealing) {
   const auto lies_in = [&](FirstCounters::Value value, double low, double high) {
     const auto score = static_cast<double>(value.score);
-    return (score <= high) & (score >= low) & (value.weight >= annealing.lightest) &
-           (value.weight <= annealing.heaviest);
+    const uint32_t measure = annealing.measure(value);
+    return (score <= high) & (score >= low) & (measure >= annealing.least) &
+           (measure <= annealing.most);
   };
   // The first uniform position that fits is uniform among those that do.
   const uint32_t tries = std::min(annealing.tries, kPlainTries);
@@ -76,6 +77,7 @@ std::optional<uint32_t> Tilt::search(uint32_t old, uint32_t choices, double lowe
 bool Tilt::move(ChainState& chain, bool of_key, double beta, const Annealing& annealing) {
   std::vector<uint32_t>& entries = of_key ? chain.key : chain.error;
   const uint32_t i = generator_.below(static_cast<uint32_t>(entries.size())), old = entries[i];
+  if (annealing.watches && !of_key && i == 0) return false;
   const auto score = static_cast<double>(counters_.value().score);
   double lowest = -HUGE_VAL, highest = score - std::log(uniform()) / (beta * kScoreUnit + 1e-12);
   if (annealing.failing) {
@@ -107,6 +109,7 @@ Annealed Tilt::anneal(ChainState& chain, const Score& score, const Annealing& an
     poll_now_and_then(round);
   }
   poll_interrupt();
+  result.measure = annealing.measure(counters_.value());
   return result;
 }
 

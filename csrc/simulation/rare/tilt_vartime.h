@@ -10,16 +10,22 @@
 namespace gf2ring::mdpc {
 
 struct Annealing {
-  double first, last;           // beta, which changes evenly
-  uint32_t lightest, heaviest;  // the syndromes that the chains keep to
-  bool failing;                 // whether they keep to failures
-  uint64_t rounds;              // each lifts one entry, and looks for a new position
-  uint32_t tries;               // among about this many at most
+  double first, last;    // beta, which changes evenly
+  uint32_t least, most;  // the measures that the chains keep to
+  bool failing;          // whether they keep to failures
+  uint64_t rounds;       // each lifts one entry, and looks for a new position
+  uint32_t tries;        // among about this many at most
+  bool watches;          // whether the error's first entry stays, and its counter is the measure
+
+  uint32_t measure(FirstCounters::Value value) const {
+    return watches ? value.first : value.weight;
+  }
 };
 
 struct Annealed {
   double mean = 0, variance = 0;  // of the score before each round
   Moves accepted;
+  uint32_t measure = 0;  // at the end
 };
 
 class Tilt {

@@ -51,6 +51,7 @@ class Chains:
         failing: bool,
         rounds: int,
         tries: int,
+        watches: bool,
         /,
     ) -> tuple[_Rows, NDArray[np.float64]]: ...
     # How many of the error's positions have each counter, and then the syndrome's weight.

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from gf2ring.experiments._rare._estimates import (
     DISAGREEMENT,
+    IN_A_TAIL,
     TRAPPED,
     Estimate,
     Key,
@@ -46,6 +47,8 @@ NAMES = {
     "key_overlap": "type III keys",
     "gathering": "gathering keys",
 }
+# The routes that count one kind of failure: the share of a region that this may be, and the doubt.
+CHECKS = {"traps": (1 / 4, TRAPPED), "tail": (1.0, IN_A_TAIL)}
 _MILD = 1 / 4  # of the rate's logarithm: keys with a greater density are left to the moving keys
 _LOST = 2  # in bits below the other descents: where those that ended are negligible
 _CHECKED = 4  # the factor by which a method that is not used may leave room above the estimate
@@ -106,28 +109,26 @@ class Sum:
         rate = sum(estimate.mean for _, estimate in self.chosen.values())
         self.tails = {name: self._tail(name, rate) for name in self.boundaries}
         for key in findings.begun():
-            if key[0] == "traps":
-                self._allow_for_traps(key)
+            if key[0] in CHECKS:
+                self._allow_for(key)
 
     @property
     def total(self) -> Estimate:
         return added([*(estimate for _, estimate in self.chosen.values()), *self.tails.values()])
 
-    def _allow_for_traps(self, key: Key) -> None:
-        """The estimate may hold some of them, so they only raise its upper end.
-
-        They do that in every region, by what they add beyond a quarter of its estimate.
-        """
-        by_size: dict[int, list[Json]] = defaultdict(list)
+    def _allow_for(self, key: Key) -> None:
+        """The estimate may hold what a check counted, so only its upper end gains the excess."""
+        share, reason = CHECKS[key[0]]
+        groups: dict[int, list[Json]] = defaultdict(list)  # those of traps of one size add up
         for level in on_level(self._findings.best(key), self.code.weight)[0]:
-            by_size[level["size"]].append(level)
+            groups[level.get("size", 0)].append(level)
 
         def excess(region: Region) -> float:
             holds = partial(self._lies_in, region)
-            found = max((mass_in([x], key, holds).mean for x in by_size.values()), default=0)
-            return max(0.0, found - self.chosen[region][1].mean / 4)
+            found = max((mass_in([x], key, holds).mean for x in groups.values()), default=0)
+            return max(0.0, found - share * self.chosen[region][1].mean)
 
-        self.bound_waterfall(Estimate().raised_to(sum(map(excess, self.chosen)), key, TRAPPED))
+        self.bound_waterfall(Estimate().raised_to(sum(map(excess, self.chosen)), key, reason))
 
     def _take_descent(self, key: Key) -> None:
         """A run that ended above counts as zero, so that what the others found is not lost."""
@@ -159,6 +160,9 @@ class Sum:
         lowest = least_unusual(self.code, feature)
         if feature in OF_KEYS and found:
             lowest = max(lowest, least_unusual(self.code, feature, _MILD * log2(found)))
+        elif boundary == lowest and not self.has_descent:
+            # It was cut off, so its kind of failure goes on among ordinary errors.
+            lowest -= self.chosen[ORDINARY][1].mean < found / 2
 
         def rest(run: Json) -> float:
             """Runs end at different levels, so bound the remainder separately for each."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from gf2ring.experiments._rare._causes import ORDINARY
+from gf2ring.experiments._rare._causes import CHECKS, ORDINARY
 from gf2ring.experiments._rare._estimates import (
     COUNTED,
     MOST_EFFORT,
@@ -20,6 +20,7 @@ from gf2ring.experiments._rare._estimates import (
 from gf2ring.experiments._rare._features import densities, least_unusual, log2
 from gf2ring.experiments._rare._findings import Wish, mass_in
 from gf2ring.experiments._rare._search import Row, Search
+from gf2ring.experiments._rare._tails import TAILS
 from gf2ring.experiments._rare._tilt import PLAN
 
 _WANTED_AT_T, _WANTED_ABOVE = 16, 6  # failures, for each replica
@@ -109,6 +110,15 @@ class Planner:
                 yield self._refined(row, always=True)
         if everything:
             yield from self._upwards()
+        shown = rows.values() if everything else [last]
+        yield [wish for row in shown for wish in self._tails(row)]
+
+    def _tails(self, row: Row) -> list[Wish]:
+        """Each row has its own, since a tail may grow as errors get lighter."""
+        if row.is_counted or not (self.question.can_tilt and self._beside(row)):
+            return []
+        keys = [("tail", row.weight, part) for part in TAILS]
+        return [wish for key in keys for wish in self._first(key, 1, self._hints(key))]
 
     def _upwards(self) -> Iterator[list[Wish]]:
         """Run the other methods on each weight, until the descent alone agrees with their sum."""
@@ -205,7 +215,7 @@ class Planner:
 
     def _more(self, key: Key, most: int, deeper: bool) -> list[Wish]:
         findings, scout = self.findings, ("scout", *key[1:])
-        if key[0] == "traps":
+        if key[0] in CHECKS:
             return []
         if key[0] != "tilt":
             return findings.refinement(key, most, deeper, self._hints(key))

@@ -35,6 +35,7 @@ from gf2ring.experiments._rare._findings import Findings, cell_of, mass_in
 # tilt's chains hardly move, so it can raise an estimate but cannot stand in for the descent.
 _LARGE = 2**16
 _OFF_THE_LINE = 10  # in bits: more than one run gains by luck
+_RARE = 2**-8  # the highest rate on which the tilt can be checked
 _DEEP = 2**-30  # below this, a ladder that found no level to start from is a doubt
 
 
@@ -122,12 +123,12 @@ class Search:
         return self.rows[min(self._known)] if self._known else None
 
     def tilt_is_checked(self) -> bool:
-        """Whether it finds the whole waterfall on the row `check`."""
+        """Whether it finds the whole waterfall on the row `check`, and had to search for it."""
         if self.check is None:
             return False
         tilt = self.check.sum.by_method[ORDINARY].get("tilt")
-        _, known = self._known[self.check.weight]
-        if tilt is None or is_below(tilt, known):
+        rate, known = self._known[self.check.weight]
+        if tilt is None or rate > _RARE or is_below(tilt, known):
             return False
         return tilt.mean >= known.mean / 2 and tilt.width < PRECISE**3
 
@@ -136,7 +137,9 @@ class Search:
         if self.check is None:
             return unsearched(0, self.descent)
         last = self.check.weight
-        above = max(w for w in self._known if w <= last + 2)
+        # Where most errors fail, the decoder may have run out of steps, and then a cliff follows.
+        near = (w for w, (rate, _) in self._known.items() if w <= last + 2 and rate < 1 / 2)
+        above = max(near, default=last)
         rate, waterfall = self._known[last]
         slope = max(0.0, log2(self._known[above][0] / rate) / max(1, above - last))
         bound = log2(min(waterfall.high, 2 * waterfall.mean + rate / 64))

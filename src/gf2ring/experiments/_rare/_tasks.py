@@ -31,7 +31,7 @@ from gf2ring.experiments._engine._experiment import (
 from gf2ring.experiments._engine._messages import warn
 from gf2ring.experiments._engine._runner import run
 from gf2ring.experiments._engine._settings import seeds_of
-from gf2ring.experiments._rare import _ladders, _tilt, _traps, _version1
+from gf2ring.experiments._rare import _ladders, _tails, _tilt, _traps, _version1
 from gf2ring.experiments._rare._estimates import REPLICAS
 from gf2ring.experiments._rare._examples import elements, examples_of
 from gf2ring.experiments._rare._findings import Findings, Wish
@@ -53,6 +53,7 @@ _ROUTES: Mapping[str, Callable[[Subject, Task, Json], Run]] = {
     "scout": _tilt.Scout,
     "tilt": _tilt.Tilted,
     "traps": _traps.Traps,
+    "tail": _tails.Tail,
     "end": Ending,
 }
 
