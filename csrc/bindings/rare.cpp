@@ -107,10 +107,10 @@ class BoundChains {
   }
 
   Array<uint64_t> severities(const StateRows& rows) {
-    return tabulated<uint64_t>(rows, 3, [&](const mdpc::ChainState& one, uint64_t* out) {
-      journal_.answer(std::span(out, 3), [&] {
-        const auto [area, steps, failed] = examiner_.value().severity(one);
-        copy_all(std::array<uint64_t, 3>{area, steps, failed}, out);
+    return tabulated<uint64_t>(rows, 4, [&](const mdpc::ChainState& one, uint64_t* out) {
+      journal_.answer(std::span(out, 4), [&] {
+        const auto [area, steps, failed, peak] = examiner_.value().severity(one);
+        copy_all(std::array<uint64_t, 4>{area, steps, failed, peak}, out);
       });
       ++examined_;
     });

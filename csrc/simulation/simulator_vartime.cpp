@@ -410,8 +410,12 @@ Severity Simulator::severity(Positions error) {
   stepper.clear();  // in case the last call was interrupted
   stepper.add(trial);
   uint64_t area = 0;
-  for (uint32_t step = 0; stepper.step(step); ++step) area = area / 2 + 256ull * trial.wrong();
-  return {area, trial.steps, trial.wrong() != 0};
+  uint32_t peak = trial.wrong();
+  for (uint32_t step = 0; stepper.step(step); ++step) {
+    area = area / 2 + 256ull * trial.wrong();
+    peak = std::max(peak, trial.wrong());
+  }
+  return {area, trial.steps, trial.wrong() != 0, peak};
 }
 
 int32_t Simulator::first_threshold(uint32_t weight, uint32_t errors) {

@@ -22,6 +22,7 @@ struct Severity {
   uint64_t area;  // the positions that were wrong after each step, the later steps counting more
   uint32_t steps;
   bool failed;
+  uint32_t peak;  // the most positions that were wrong at the start or after a step
 };
 
 // Decodes errors one at a time, under a key that stays until the next is loaded. An outcome is a

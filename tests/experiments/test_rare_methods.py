@@ -260,6 +260,9 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
 
 LARGE = 4373  # an r at which the tilt may stand in for the descent
 COLLAPSING = mdpc.Threshold.affine([1, 0], [-94, 10], 1)
+LATE_COLLAPSE = mdpc.Threshold.affine([0.02, 1, 0], [11.7, -72, 10], 1)
+PICKY = {"algorithm": "pickyfix", "threshold": 10, "iterations": 2}
+LIFE = {"lifetime": (1.1, 0.45)}
 RATES = {21: -5, 20: -10, 19: -20, 18: -30}
 
 
@@ -369,6 +372,28 @@ def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, thr
     found = sum(2 ** level["log2"] for run in runs for level in run.advance()["levels"]) / 6
     assert 40 < count.failures[0] < 1000
     assert math.log2(found) == pytest.approx(math.log2(count.failures[0] / 400_000), abs=0.7)
+
+
+@pytest.mark.parametrize(
+    ("r", "t", "options", "worse"),
+    [
+        (1499, 16, {"algorithm": "classic", "threshold": LATE_COLLAPSE, "iterations": 8}, True),
+        (523, 8, PICKY | {"fix_flips": 16}, True),
+        (523, 8, PICKY | {"fix_flips": 4}, False),
+        (1019, 14, {"threshold": "model"}, False),
+        (1019, 14, {"algorithm": "backflip", "threshold": "model", "iterations": 30} | LIFE, False),
+        (1019, 1, {"threshold": "model"}, False),
+    ],
+)
+def test_a_decoder_that_does_worse_on_lighter_errors_is_recognised(r, t, options, worse):
+    """Counts showed the reliable rows of the first two to be 3 and 2 bits too low."""
+    examined = subject(r, 15, t, population=128, **options)
+    assert start(examined, Task("lighter", t), {}).advance()["worse"] == worse
+
+
+def test_such_a_decoder_is_reliable_only_where_counted():
+    rows = made_up(RATES, {20: (64, 2**16)}, [(("lighter", 18, 0), {})], worse=True).rows
+    assert (rows[20].doubt, rows[19].doubt) == ("", estimates.NOT_MONOTONE)
 
 
 def test_a_weak_key_is_reliable_only_where_counted():

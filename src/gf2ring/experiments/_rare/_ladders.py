@@ -7,12 +7,9 @@ from collections import Counter
 
 import numpy as np
 
-from gf2ring._core.rare import Chains
 from gf2ring._util.chances import Floats
-from gf2ring.experiments._dfr._classes import Class
 from gf2ring.experiments._rare._features import (
     OF_ERRORS,
-    OF_KEYS,
     densities,
     least_unusual,
     log2,
@@ -46,39 +43,6 @@ _TRIES_PER_SURVIVOR = 512
 _PILOT_FAILURES = 16
 _TRIALS_PER_FAILURE = 32, 1024  # on the level to start from: at first, and if there is none
 _CLIMBERS = 8  # for each chain, since they need no decoding
-_WEAK = -10  # log2 of the density below which a given key is weak
-
-
-class Survey(Run):
-    """Finds a weight from t up at which about one error in 16 fails, and if a given key is weak."""
-
-    def begin(self) -> str:
-        t, n = self._task.weight, self._code.blocks * self._code.r
-        rare, common = t - 1, t
-        while not self._is_common(common):
-            if common == n:
-                raise ValueError("this decoder fails too seldom at every weight that was tried")
-            rare, common = common, min(n, 2 * common - t + 1)
-        while common - rare > 1:
-            middle = (rare + common) // 2
-            rare, common = (rare, middle) if self._is_common(middle) else (middle, common)
-        self.finding |= {"start": common, "weak": not self._averages and self._key_is_weak()}
-        return ""
-
-    def _key_is_weak(self) -> bool:
-        """Whether it has a level that few keys reach. Only chains that move keys measure those."""
-        judge, backend, stream, _, check = self._subject
-        moving = Chains(judge, backend, stream._replace(keys=Class("fresh")), check, 0)
-        row = np.array([[0] * HEAD + list(stream.given_key)], np.uint32)
-        levels = moving.extremes(row)[0, 2 * len(OF_ERRORS) :: 2]
-        return stream.r >= 3 and any(
-            level >= least_unusual(self._code, name, _WEAK)
-            for name, level in zip(OF_KEYS, levels.tolist(), strict=True)
-        )
-
-    def _is_common(self, weight: int) -> bool:
-        _, rows = self._native.draw(self.index(), weight, weight, True, _PILOT_FAILURES, 256)
-        return len(rows) == _PILOT_FAILURES
 
 
 class Counting(Run):

@@ -19,6 +19,7 @@ from gf2ring.experiments._rare._estimates import (
     FEW_REPLICAS,
     LEAST_FAMILIES,
     LEVEL,
+    NOT_MONOTONE,
     PRECISE,
     REPLICAS,
     WEAK_KEY,
@@ -80,6 +81,7 @@ class Search:
         self._key_is_weak = any(run.get("weak") for run in survey)
         self.descent: Key = ("descent", self.t, 0)
         self.is_large = question.code.r * question.code.d >= _LARGE
+        self.lighter: Key = ("lighter", self.t, 0)
         self.ending: Key = ("end", self.t, 0)
         self.rows: dict[int, Row] = {}
         # The rate and the waterfall at each weight that a count or the descent gives.
@@ -173,6 +175,8 @@ class Search:
         is_used = estimate.high > self.question.target / 4
         if is_used and peaks and fmean(x.get("families", math.inf) for x in peaks) < LEAST_FAMILIES:
             return FEW_FAMILIES
+        if any(run["worse"] for run in self.findings.best(self.lighter)):
+            return NOT_MONOTONE
         if self._key_is_weak:
             return WEAK_KEY
         if self.question.averages and is_composite(self.question.code):

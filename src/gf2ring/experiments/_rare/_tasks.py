@@ -31,7 +31,7 @@ from gf2ring.experiments._engine._experiment import (
 from gf2ring.experiments._engine._messages import warn
 from gf2ring.experiments._engine._runner import run
 from gf2ring.experiments._engine._settings import seeds_of
-from gf2ring.experiments._rare import _ladders, _tails, _tilt, _traps, _version1
+from gf2ring.experiments._rare import _ladders, _surveys, _tails, _tilt, _traps, _version1
 from gf2ring.experiments._rare._estimates import REPLICAS
 from gf2ring.experiments._rare._examples import elements, examples_of
 from gf2ring.experiments._rare._findings import Findings, Wish
@@ -47,7 +47,8 @@ SECONDS = 10.0  # after which a run is stored and handed back, to be continued
 
 _LONGEST_CELL = 30_000  # a spreadsheet keeps a little more
 _ROUTES: Mapping[str, Callable[[Subject, Task, Json], Run]] = {
-    "survey": _ladders.Survey,
+    "survey": _surveys.Survey,
+    "lighter": _surveys.Lighter,
     "count": _ladders.Counting,
     "descent": _ladders.Descent,
     "scout": _tilt.Scout,

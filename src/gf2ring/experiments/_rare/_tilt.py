@@ -237,7 +237,7 @@ class Scout(Tilted):
         size = np.clip(_LESSON_WORK // (rounds * self._code.d), *_LESSON_STATES)
         size = size * min(1, self._subject.population / 128) * 2**self._task.effort
         states = self._look(math.ceil(size / self._size), rounds)
-        area, steps, failed = self._native.severities(states).T.astype(np.float64)
+        area, steps, failed, _ = self._native.severities(states).T.astype(np.float64)
         ranks = rankdata(rankdata(steps + failed) * len(area) + rankdata(area))
         # The features: how many positions reach each counter from 1 on, and the weight, both ways.
         counts = self._native.counters(states).astype(np.float64)
