@@ -350,7 +350,7 @@ def test_a_ladder_that_is_cut_off_while_it_grows_is_a_doubt(last, doubt):
     assert made_up({21: -5, 20: -30}, {}, runs, r=3001).rows[18].doubt == doubt
 
 
-@pytest.mark.parametrize(("log2", "doubt"), [(-29, estimates.IN_A_TAIL), (-30, "")])
+@pytest.mark.parametrize(("log2", "doubt"), [(-29.5, estimates.IN_A_TAIL), (-31, "")])
 def test_a_tail_that_exceeds_the_estimate_is_a_doubt(log2, doubt):
     assert made_up(RATES, {}, [(("tail", 18, 0), {18: log2})]).rows[18].doubt == doubt
 

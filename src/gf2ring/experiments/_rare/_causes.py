@@ -48,7 +48,7 @@ NAMES = {
     "gathering": "gathering keys",
 }
 # The routes that count one kind of failure: the share of a region that this may be, and the doubt.
-CHECKS = {"traps": (1 / 4, TRAPPED), "tail": (1.0, IN_A_TAIL)}
+CHECKS = {"traps": (1 / 4, TRAPPED), "tail": (1 / 2, IN_A_TAIL)}
 _MILD = 1 / 4  # of the rate's logarithm: keys with a greater density are left to the moving keys
 _LOST = 2  # in bits below the other descents: where those that ended are negligible
 _CHECKED = 4  # the factor by which a method that is not used may leave room above the estimate
