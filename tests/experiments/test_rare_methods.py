@@ -388,12 +388,20 @@ def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, thr
 def test_a_decoder_that_does_worse_on_lighter_errors_is_recognised(r, t, options, worse):
     """Counts showed the reliable rows of the first two to be 3 and 2 bits too low."""
     examined = subject(r, 15, t, population=128, **options)
-    assert start(examined, Task("lighter", t), {}).advance()["worse"] == worse
+    finding = start(examined, Task("lighter", t), {"start": t}).advance()
+    for weight in finding["weights"]:
+        weight[0] += 18 - t
+    rows = made_up(RATES, {}, [(("lighter", 18, 0), {})], weights=finding["weights"]).rows
+    assert rows[18].doubt == estimates.NOT_MONOTONE * worse
 
 
-def test_such_a_decoder_is_reliable_only_where_counted():
-    rows = made_up(RATES, {20: (64, 2**16)}, [(("lighter", 18, 0), {})], worse=True).rows
-    assert (rows[20].doubt, rows[19].doubt) == ("", estimates.NOT_MONOTONE)
+def test_a_bump_in_the_rate_puts_the_estimates_above_it_in_doubt():
+    """One between t and the waterfall left the row above it reliable, and 3 bits too low."""
+    tried = [[18, 0, 4096, 18], [19, 8, 512, 19], [20, 0, 4096, 20]]
+    counted = made_up(RATES, {21: (48, 1536)}, [(("lighter", 18, 0), {})], weights=tried).rows
+    estimated = made_up(RATES | {19: -6}, {21: (48, 1536)}).rows
+    for rows in counted, estimated:
+        assert [rows[t].doubt for t in (21, 20, 18)] == ["", estimates.NOT_MONOTONE, ""]
 
 
 def test_a_weak_key_is_reliable_only_where_counted():

@@ -110,7 +110,7 @@ class Planner:
                 yield self._refined(row, always=True)
         if everything:
             yield from self._upwards()
-        yield self._first(self.search.lighter, 1, {})
+        yield self._first(self.search.lighter, 1, {"start": self.search.start})
         shown = rows.values() if everything else [last]
         yield [wish for row in shown for wish in self._tails(row)]
 

@@ -92,6 +92,9 @@ class Search:
             barred = "descent" if row.sum.misses("descent") else barred
             carried = CONTRADICTED if row.is_contradicted else carried
             row.doubt = "" if row.is_counted else carried or self._doubt(row)
+        for row in self.rows.values():
+            if not (row.is_counted or row.doubt or self._misses_surely(row)):
+                row.doubt = NOT_MONOTONE * self._has_worse_below(row)
 
     def _row(self, weight: int, barred: str) -> Row:
         failures, trials = self.findings.count(weight)
@@ -163,20 +166,35 @@ class Search:
         """Whether the rate is above the target, or too near it for more effort to show a pass."""
         return 0 < self.question.target < min(estimate.mean * 2**0.5, estimate.low * 2)
 
+    def _misses_surely(self, row: Row) -> bool:
+        """No cause that was missed could then bring the rate down to the target."""
+        return 0 < self.question.target < row.estimate.low
+
+    def _has_worse_below(self, row: Row) -> bool:
+        """Whether lighter errors fail more often, or get more wrong positions on the way."""
+        tried = [x for run in self.findings.best(self.lighter) for x in run["weights"]]
+        lighter = [x for x in tried if x[0] < row.weight]
+        rates = [counted(failures, trials) for _, failures, trials, _ in lighter if failures]
+        others = (other for other in self.rows.values() if other.weight < row.weight)
+        rates += [x for other in others for x in (other.count, other.estimate) if x]
+        *_, own_peak = min((x for x in tried if x[0] >= row.weight), default=[math.inf])
+        estimate = row.estimate
+        return any(is_below(estimate, rate) for rate in rates) or any(
+            peak > own_peak + 1 / 2 for *_, peak in lighter
+        )
+
     def _doubt(self, row: Row) -> str:
         estimate, found = row.estimate, row.sum
         if len(self.findings.best(("count", self.t, 0))) < REPLICAS:
             return FEW_REPLICAS
         if not self.is_settled(estimate):
             return max(estimate.gaps).reason if estimate.mean else "no failure was met"
-        if 0 < self.question.target < estimate.low:
-            return ""  # no cause that was missed could bring it down
+        if self._misses_surely(row):
+            return ""
         peaks = [max(x, key=lambda level: level["log2"]) for x in found.leading_replicas() if x]
         is_used = estimate.high > self.question.target / 4
         if is_used and peaks and fmean(x.get("families", math.inf) for x in peaks) < LEAST_FAMILIES:
             return FEW_FAMILIES
-        if any(run["worse"] for run in self.findings.best(self.lighter)):
-            return NOT_MONOTONE
         if self._key_is_weak:
             return WEAK_KEY
         if self.question.averages and is_composite(self.question.code):

@@ -7,13 +7,13 @@ import numpy as np
 from gf2ring._core.rare import Chains
 from gf2ring.experiments._dfr._classes import Class
 from gf2ring.experiments._rare._features import OF_ERRORS, OF_KEYS, least_unusual
-from gf2ring.experiments._rare._run import HEAD, Rows, Run
+from gf2ring.experiments._rare._run import HEAD, Run
 
 _COMMON = 16, 256  # failures in trials
 _WEAK = -10  # log2 of the density below which a given key is weak
-_LIGHTER_WEIGHTS = 32  # the most
-_TRIALS, _TRACED = 32, 2  # at each of those weights, for each of the population
-_TOO_MANY = 3  # failures at all of them, where the rate at t was too small to count
+_SPREAD = 32  # the most weights that are tried up to t, and from t on
+_TRIALS, _TRACED = 32, 2  # at each of them, for each of the population
+_ENOUGH = 8  # failures
 
 
 class Survey(Run):
@@ -49,25 +49,26 @@ class Survey(Run):
 
 
 class Lighter(Run):
-    """Finds whether lighter errors do ``worse``: they fail, or the decoder makes them heavier.
+    """Tries errors of all weights below the hint ``start``, or an even spread of them.
 
-    Every estimator comes from the side on which failures are common, and takes that to be the
-    heavier one. Failures that come from the other side would escape them all.
+    Every estimator takes lighter errors to be easier, and would miss failures that come from their
+    side. The finding ``weights`` has rows of the weight, failures, trials and `_peak`.
     """
 
     def begin(self) -> str:
-        t, population = self._task.weight, self._subject.population
-        weights = sorted({t * k // _LIGHTER_WEIGHTS for k in range(_LIGHTER_WEIGHTS)} - {0})
-        failures = sum(len(self._errors(w, True, _TOO_MANY, _TRIALS * population)) for w in weights)
-        self.finding["worse"] = failures >= _TOO_MANY
-        if weights and not callable(self._subject.judge):
-            self.finding["worse"] |= max(map(self._peak, weights)) > self._peak(t) + 1 / 2
+        t, start = self._task.weight, self._hints["start"]
+        spread = np.linspace([1, t], [t, start], _SPREAD).round().astype(int)
+        self.finding["weights"] = [self._tried(weight) for weight in np.unique(spread).tolist()]
         return ""
+
+    def _tried(self, weight: int) -> list[float]:
+        most = _TRIALS * self._subject.population
+        trials, failures = self._native.draw(self.index(), weight, weight, True, _ENOUGH, most)
+        peak = 0.0 if callable(self._subject.judge) else self._peak(weight)
+        return [weight, len(failures), trials, peak]
 
     def _peak(self, weight: int) -> float:
         """Return the mean of the most positions that are wrong at any time."""
         size = _TRACED * self._subject.population
-        return float(self._native.severities(self._errors(weight, False, size, size))[:, 3].mean())
-
-    def _errors(self, weight: int, failing: bool, wanted: int, most: int) -> Rows:
-        return self._native.draw(self.index(), weight, weight, failing, wanted, most)[1]
+        _, rows = self._native.draw(self.index(), weight, weight, False, size, size)
+        return float(self._native.severities(rows)[:, 3].mean())

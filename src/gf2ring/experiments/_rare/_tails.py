@@ -16,6 +16,7 @@ _CHAINS, _LOOKS = 2, 4  # for each of the population; the states from each chain
 _TRIES = 4  # in one round
 _LEAST_FAILURES = 4  # on one level. Fewer may be luck, and far above their mean
 _SAMPLE = 32  # the failures that show how often positions tie
+_COUNTABLE = -8  # log2 of the mass above which plain counts see what a level would
 _FADED = 3  # in bits below the rest of the rate: where a tail ends
 
 
@@ -57,7 +58,8 @@ class Tail(Run):
         kept = values <= self.edge
         if self.log2 + log2(kept.mean()) < self._hints["beside"] - _FADED:
             kept[:] = False
-        self._count(states[~kept], self.log2 - log2(len(states)))
+        if self.log2 < _COUNTABLE:
+            self._count(states[~kept], self.log2 - log2(len(states)))
         if not kept.any():
             return ""
         self.log2 += log2(kept.mean())
@@ -73,7 +75,7 @@ class Tail(Run):
         shares = np.ones(len(sample))
         if self._watches:
             shares = self._shares(rows[sample], states[sample, self._first])
-        if shares.any():
+        if np.count_nonzero(shares) >= _LEAST_FAILURES:
             mass = log2_each + log2(len(failed) * shares.mean())
             self.record(self._task.weight, mass, self.resample(rows[sample], shares, len(sample)))
 
