@@ -322,10 +322,14 @@ def test_samples_of_version_1_load_and_stand_apart(tmp_path):
 
 
 def test_samples_of_version_2_load():
-    rates, terms = (experiments.load(SAMPLES / f"{kind}-2.csv") for kind in ("rare", "floor"))
-    assert rates.t.iloc[-1] == 18 and rates.log2_dfr.iloc[-1] == pytest.approx(-16.2, abs=2)
+    """The rates are those of the runs that wrote them. The first file has every route."""
+    with pytest.warns(UserWarning, match="not reliable"):
+        rates, terms = (experiments.load(SAMPLES / f"{kind}-2.csv") for kind in ("rare", "floor"))
+    assert rates.log2_dfr.round(2).tolist() == [-2.72, -4.25, -7.16, -9.24, -12.39, -14.91]
+    assert [round(term.log2_term) for term in rates.causes.iloc[-1]] == [-15, -19, -19, -20, -18]
     assert_all_fail(rates.examples.iloc[-1], 18, threshold="model")
-    assert terms.overlap.tolist() == list(range(15, 5, -1)) and terms.log2_term.notna().all()
+    assert terms.overlap.tolist() == list(range(15, 5, -1))
+    assert terms.log2_term.round(2).tolist()[-3:] == [-34.9, -30.49, -28.74]
 
 
 def test_doubts_warn():

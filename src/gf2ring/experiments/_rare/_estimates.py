@@ -27,7 +27,7 @@ COMPOSITE = "weak keys of a composite r were not searched for"
 WEAK_KEY = "the key is weak, and errors that match its weakness were not searched for"
 NOT_MONOTONE = "the decoder does worse on lighter errors"
 TRAPPED = "the key has small trapping sets that the chains may have missed"
-IN_A_TAIL = "errors with an extreme first syndrome or counter fail more than was estimated"
+IN_A_TAIL = "errors with an extreme first syndrome or counter could add to the estimate"
 DISAGREEMENT = "the methods disagree"
 
 _LEAST_SPREAD = 0.2  # in bits; added to what was seen, for the large values that were not
