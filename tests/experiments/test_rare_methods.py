@@ -402,6 +402,7 @@ def test_a_bump_in_the_rate_puts_the_estimates_above_it_in_doubt():
     estimated = made_up(RATES | {19: -6}, {21: (48, 1536)}).rows
     for rows in counted, estimated:
         assert [rows[t].doubt for t in (21, 20, 18)] == ["", estimates.NOT_MONOTONE, ""]
+    assert counted[19].doubt == estimates.NOT_MONOTONE
 
 
 def test_a_weak_key_is_reliable_only_where_counted():

@@ -171,9 +171,9 @@ class Search:
         return 0 < self.question.target < row.estimate.low
 
     def _has_worse_below(self, row: Row) -> bool:
-        """Whether lighter errors fail more often, or get more wrong positions on the way."""
+        """Whether errors up to its weight fail more often, or get more positions wrong."""
         tried = [x for run in self.findings.best(self.lighter) for x in run["weights"]]
-        lighter = [x for x in tried if x[0] < row.weight]
+        lighter = [x for x in tried if x[0] <= row.weight]
         rates = [counted(failures, trials) for _, failures, trials, _ in lighter if failures]
         others = (other for other in self.rows.values() if other.weight < row.weight)
         rates += [x for other in others for x in (other.count, other.estimate) if x]
