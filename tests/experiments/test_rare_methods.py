@@ -11,6 +11,7 @@ from scipy.stats import chisquare
 
 from gf2ring import Ring, experiments, mdpc
 from gf2ring._core.rare import SCORE_UNIT, Chains, gathering_edges
+from gf2ring.experiments._dfr._cases import cases
 from gf2ring.experiments._dfr._streams import make_stream
 from gf2ring.experiments._rare import _estimates as estimates
 from gf2ring.experiments._rare import _run, _tails
@@ -19,6 +20,7 @@ from gf2ring.experiments._rare._examples import elements
 from gf2ring.experiments._rare._features import FEATURES, Code, densities, outlook
 from gf2ring.experiments._rare._findings import Findings
 from gf2ring.experiments._rare._plan import Planner
+from gf2ring.experiments._rare._rare_dfr import question_of
 from gf2ring.experiments._rare._run import HEAD, Subject, Task
 from gf2ring.experiments._rare._search import Question, Search
 from gf2ring.experiments._rare._tasks import start
@@ -408,6 +410,16 @@ def test_a_bump_in_the_rate_puts_the_estimates_above_it_in_doubt():
 def test_a_weak_key_is_reliable_only_where_counted():
     rows = made_up(RATES, {20: (64, 2**16)}, weak=True).rows
     assert (rows[20].doubt, rows[19].doubt) == ("", estimates.WEAK_KEY)
+
+
+def test_a_key_of_your_own_is_reliable_only_where_counted():
+    """One of 12 blocks hid a codeword of weight 12, and its last row was 8 bits too low."""
+    own = tuple(Ring(1019).from_support(np.arange(30).reshape(2, 15) ** 2))
+    findings = made_up(RATES, {20: (64, 2**16)}).findings
+    for keys, doubt in ("fixed", ""), (own, estimates.OWN_KEY):
+        (setting,) = cases(1019, 15, 18, seed=1, keys=keys, threshold="model")
+        rows = Search(question_of(setting, 128), findings).rows
+        assert (rows[20].doubt, rows[19].doubt) == ("", doubt)
 
 
 def test_more_effort_takes_a_ladder_at_least_as_far():

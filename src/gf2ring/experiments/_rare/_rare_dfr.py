@@ -78,7 +78,7 @@ def rare_dfr(
         seed: A non-negative integer.
         keys: ``"fresh"`` for the average over all keys, or ``"filtered:M"`` for those without
             types II and III from M up; or one key, as ``"fixed"``, ``"fixed:SEED"`` or your own
-            blocks, such as ``(h0, h1)``.
+            blocks, such as ``(h0, h1)``, for which only counted rows are reliable.
         replicas: The independent runs of each method, which give the intervals. The first 8 decide
             what is run, and fewer are never reliable.
         population: The chains in a run. The limits on trials and on effort grow with it.
@@ -179,12 +179,13 @@ def rate_by_cause(
 def question_of(setting: Setting, population: int) -> Question:
     code = Code(setting.r, setting.d, setting.t, setting.blocks)
     features: tuple[str, ...] = OF_ERRORS
-    if not setting.keys.startswith(("fixed", "own:")) and code.r >= 3:
+    is_own = setting.keys.startswith("own:")
+    if not (is_own or setting.keys.startswith("fixed")) and code.r >= 3:
         kind, _, number = setting.keys.partition(":")
         refused = int(number) if kind == "filtered" else math.inf
         types = (name for name in OF_KEYS[:2] if least_unusual(code, name) < refused)
         features = (*features, *types, "gathering")
-    return Question(code, features, setting.algorithm_digest is None, population)
+    return Question(code, features, setting.algorithm_digest is None, population, is_own)
 
 
 def _wishes(question: Question, findings: Findings) -> list[Wish]:

@@ -20,6 +20,7 @@ from gf2ring.experiments._rare._estimates import (
     LEAST_FAMILIES,
     LEVEL,
     NOT_MONOTONE,
+    OWN_KEY,
     PRECISE,
     REPLICAS,
     WEAK_KEY,
@@ -47,6 +48,7 @@ class Question(NamedTuple):
     features: tuple[str, ...]  # those that can be unusual under these keys
     can_tilt: bool
     population: int
+    has_own_key: bool = False
     all_weights: bool = True
     target: float = 0.0
     confidence: float = LEVEL  # at which a count must meet the target
@@ -197,6 +199,8 @@ class Search:
             return FEW_FAMILIES
         if self._key_is_weak:
             return WEAK_KEY
+        if self.question.has_own_key:
+            return OWN_KEY
         if self.question.averages and is_composite(self.question.code):
             return COMPOSITE
         is_deep = max(estimate.mean, self.question.target) < _DEEP
