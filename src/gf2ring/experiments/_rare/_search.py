@@ -38,6 +38,7 @@ from gf2ring.experiments._rare._findings import Findings, cell_of, mass_in
 _LARGE = 2**16
 _OFF_THE_LINE = 10  # in bits: more than one run gains by luck
 _RARE = 2**-8  # the highest rate on which the tilt can be checked
+_OF_MANY = 0.99  # the level for a count that is one of dozens
 _DEEP = 2**-30  # below this, a ladder that found no level to start from is a doubt
 
 
@@ -48,10 +49,10 @@ class Question(NamedTuple):
     features: tuple[str, ...]  # those that can be unusual under these keys
     can_tilt: bool
     population: int
-    has_own_key: bool = False
     all_weights: bool = True
     target: float = 0.0
     confidence: float = LEVEL  # at which a count must meet the target
+    has_own_key: bool = False
 
     @property
     def averages(self) -> bool:
@@ -176,7 +177,7 @@ class Search:
         """Whether errors up to its weight fail more often, or get more positions wrong."""
         tried = [x for run in self.findings.best(self.lighter) for x in run["weights"]]
         lighter = [x for x in tried if x[0] <= row.weight]
-        rates = [counted(failures, trials) for _, failures, trials, _ in lighter if failures]
+        rates = [counted(found, trials, _OF_MANY) for _, found, trials, _ in lighter if found]
         others = (other for other in self.rows.values() if other.weight < row.weight)
         rates += [x for other in others for x in (other.count, other.estimate) if x]
         *_, own_peak = min((x for x in tried if x[0] >= row.weight), default=[math.inf])
