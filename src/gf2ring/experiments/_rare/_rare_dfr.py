@@ -185,7 +185,8 @@ def question_of(setting: Setting, population: int) -> Question:
         refused = int(number) if kind == "filtered" else math.inf
         types = (name for name in OF_KEYS[:2] if least_unusual(code, name) < refused)
         features = (*features, *types, "gathering")
-    return Question(code, features, setting.algorithm_digest is None, population, has_own_key=is_own)
+    is_built_in = setting.algorithm_digest is None
+    return Question(code, features, is_built_in, population, has_own_key=is_own)
 
 
 def _wishes(question: Question, findings: Findings) -> list[Wish]:
