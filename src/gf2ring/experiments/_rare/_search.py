@@ -95,9 +95,12 @@ class Search:
             barred = "descent" if row.sum.misses("descent") else barred
             carried = CONTRADICTED if row.is_contradicted else carried
             row.doubt = "" if row.is_counted else carried or self._doubt(row)
-        for row in self.rows.values():
-            if not (row.is_counted or row.doubt or self._misses_surely(row)):
-                row.doubt = NOT_MONOTONE * self._has_worse_below(row)
+        below: list[Estimate] = []
+        for row in reversed(self.rows.values()):
+            is_trusted = not (row.is_counted or row.doubt or self._misses_surely(row))
+            if is_trusted and self._has_worse_below(row, below):
+                row.doubt = NOT_MONOTONE
+            below += filter(None, (row.count, row.estimate))
 
     def _row(self, weight: int, barred: str) -> Row:
         failures, trials = self.findings.count(weight)
@@ -173,16 +176,14 @@ class Search:
         """No cause that was missed could then bring the rate down to the target."""
         return 0 < self.question.target < row.estimate.low
 
-    def _has_worse_below(self, row: Row) -> bool:
+    def _has_worse_below(self, row: Row, below: list[Estimate]) -> bool:
         """Whether errors up to its weight fail more often, or get more positions wrong."""
         tried = [x for run in self.findings.best(self.lighter) for x in run["weights"]]
         lighter = [x for x in tried if x[0] <= row.weight]
         rates = [counted(found, trials, _OF_MANY) for _, found, trials, _ in lighter if found]
-        others = (other for other in self.rows.values() if other.weight < row.weight)
-        rates += [x for other in others for x in (other.count, other.estimate) if x]
         *_, own_peak = min((x for x in tried if x[0] >= row.weight), default=[math.inf])
         estimate = row.estimate
-        return any(is_below(estimate, rate) for rate in rates) or any(
+        return any(is_below(estimate, rate) for rate in rates + below) or any(
             peak > own_peak + 1 / 2 for *_, peak in lighter
         )
 
