@@ -413,7 +413,7 @@ def test_a_weak_key_is_reliable_only_where_counted():
 
 
 def test_a_key_of_your_own_is_reliable_only_where_counted():
-    """One of 12 blocks hid a codeword of weight 12, and its last row was 8 bits too low."""
+    """One of 12 blocks hid a codeword of weight 12, and its last row was 7 bits too low."""
     own = tuple(Ring(1019).from_support(np.arange(30).reshape(2, 15) ** 2))
     findings = made_up(RATES, {20: (64, 2**16)}).findings
     for keys, doubt in ("fixed", ""), (own, estimates.OWN_KEY):
