@@ -397,14 +397,15 @@ def test_a_decoder_that_does_worse_on_lighter_errors_is_recognised(r, t, options
     assert rows[18].doubt == estimates.NOT_MONOTONE * worse
 
 
-def test_a_bump_in_the_rate_puts_the_estimates_above_it_in_doubt():
+def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     """One between t and the waterfall left the row above it reliable, and 3 bits too low."""
     tried = [[18, 0, 4096, 18], [19, 8, 512, 19], [20, 0, 4096, 20]]
     counted = made_up(RATES, {21: (48, 1536)}, [(("lighter", 18, 0), {})], weights=tried).rows
     estimated = made_up(RATES | {19: -6}, {21: (48, 1536)}).rows
     for rows in counted, estimated:
-        assert [rows[t].doubt for t in (21, 20, 18)] == ["", estimates.NOT_MONOTONE, ""]
-    assert counted[19].doubt == estimates.NOT_MONOTONE
+        assert [rows[t].doubt for t in (21, 20)] == ["", estimates.NOT_MONOTONE]
+    assert [counted[t].doubt for t in (19, 18)] == [estimates.CONTRADICTED] * 2
+    assert estimated[18].doubt == ""
 
 
 def test_a_weak_key_is_reliable_only_where_counted():

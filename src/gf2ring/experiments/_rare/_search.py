@@ -86,6 +86,9 @@ class Search:
         self.is_large = question.code.r * question.code.d >= _LARGE
         self.lighter: Key = ("lighter", self.t, 0)
         self.ending: Key = ("end", self.t, 0)
+        tried = [x for run in findings.best(self.lighter) for x in run["weights"]]
+        self._short_counts = {w: counted(found, trials, _OF_MANY) for w, found, trials, _ in tried}
+        self._peaks = {weight: peak for weight, *_, peak in tried}
         self.rows: dict[int, Row] = {}
         # The rate and the waterfall at each weight that a count or the descent gives.
         self._known: dict[int, tuple[float, Estimate]] = {}
@@ -120,9 +123,8 @@ class Search:
             self._known[weight] = failures / trials, counted(ordinary, trials)
         elif not (self.is_large and self.tilt_is_checked()):
             found.bound_waterfall(self._extrapolated(weight))
-        if row.count and row.estimate.mean:
-            pair = row.count, row.estimate
-            row.is_contradicted = is_below(*pair) or is_below(*pair[::-1])
+        if (seen := count or self._short_counts.get(weight)) and (estimate := row.estimate).mean:
+            row.is_contradicted = is_below(seen, estimate) or is_below(estimate, seen)
         return row
 
     def _is_met_by(self, failures: int, trials: int) -> bool:
@@ -177,14 +179,12 @@ class Search:
         return 0 < self.question.target < row.estimate.low
 
     def _has_worse_below(self, row: Row, below: list[Estimate]) -> bool:
-        """Whether errors up to its weight fail more often, or get more positions wrong."""
-        tried = [x for run in self.findings.best(self.lighter) for x in run["weights"]]
-        lighter = [x for x in tried if x[0] <= row.weight]
-        rates = [counted(found, trials, _OF_MANY) for _, found, trials, _ in lighter if found]
-        *_, own_peak = min((x for x in tried if x[0] >= row.weight), default=[math.inf])
-        estimate = row.estimate
+        """Whether lighter errors fail more often, or get more positions wrong."""
+        lighter = [weight for weight in self._peaks if weight < row.weight]
+        own_peak = next((x for w, x in self._peaks.items() if w >= row.weight), math.inf)
+        rates, estimate = [self._short_counts[weight] for weight in lighter], row.estimate
         return any(is_below(estimate, rate) for rate in rates + below) or any(
-            peak > own_peak + 1 / 2 for *_, peak in lighter
+            self._peaks[weight] > own_peak + 1 / 2 for weight in lighter
         )
 
     def _doubt(self, row: Row) -> str:
