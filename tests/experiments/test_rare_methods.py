@@ -225,9 +225,9 @@ def test_the_moves_rise_until_the_chains_have_mixed(one_in, least, most, unmixed
     assert run.finding.get("unmixed") == unmixed
 
 
-def lognormal_estimates(spread):
+def lognormal_estimates(spread, route="descent"):
     logs = np.random.default_rng(1).normal(-40 - spread**2 * math.log(2) / 2, spread, (1000, 8))
-    return [estimates.pooled(values, ("descent", 0, 0)) for values in (2**logs).tolist()]
+    return [estimates.pooled(values, (route, 0, 0)) for values in (2**logs).tolist()]
 
 
 @pytest.mark.parametrize("spread", [0.3, 1.2])
@@ -237,6 +237,12 @@ def test_intervals_hold_the_mean(spread):
 
 def test_lucky_replicas_seldom_pass():
     assert np.mean([x.width <= estimates.PRECISE for x in lognormal_estimates(2)]) < 0.01
+
+
+@pytest.mark.parametrize("spread", [0.7, 1.1])
+def test_eight_passes_of_the_tilt_do_not_agree_by_luck(spread):
+    """At level 1 its spread is at least 1.1 bits, and one in eight such agreements is a bit off."""
+    assert min(x.width for x in lognormal_estimates(spread, "tilt")) > estimates.PRECISE
 
 
 def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):

@@ -32,6 +32,7 @@ IN_A_TAIL = "errors with an extreme first syndrome or counter could add to the e
 DISAGREEMENT = "the methods disagree"
 
 _LEAST_SPREAD = 0.2  # in bits; added to what was seen, for the large values that were not
+_UNSEEN_BY_TILT = 2.0  # in bits from the others
 _UNKNOWN_SPREAD = 2.0  # in bits: the least that too few replicas are taken to have
 _STRICT = 1.4  # the factor on half-widths that makes them those of about 99.5%
 _TOLERANCE = 0.5  # in bits: a difference that never contradicts
@@ -105,7 +106,9 @@ def pooled(values: Sequence[float], key: Key, floors: Sequence[float] = ()) -> E
     count, resolved = len(values), list(map(max, values, floors or values))
     if not max(resolved):
         return Estimate()
-    spread = math.hypot(spread_of(resolved) if count > 1 else 2 * _UNKNOWN_SPREAD, _LEAST_SPREAD)
+    # The tilt has few chains and a heavier upper tail, so it is taken to have missed one far value.
+    unseen = _UNSEEN_BY_TILT / math.sqrt(count) if key[0] == "tilt" else _LEAST_SPREAD
+    spread = math.hypot(spread_of(resolved) if count > 1 else 2 * _UNKNOWN_SPREAD, unseen)
     if count < REPLICAS:
         spread = max(spread, _UNKNOWN_SPREAD)
     variance = spread**2 / count + (spread**2 * math.log(2)) ** 2 / (2 * max(count - 1, 1))

@@ -26,7 +26,7 @@ _MOST_TRIES = 1024  # in one round
 _STRIDE = 0.75  # of a step of the schedule, in deviations of the score
 # For each effort: the factors on the chains and on their moves, and the independent passes in a
 # run. Many short chains would agree sooner, but on a value that is many bits too low.
-_EFFORTS = (1, 1, 1), (2, 1, 3), (4, 2, 3)
+_EFFORTS = (1, 1, 1), (2, 1, 3), (4, 2, 4)
 _LONGEST_STEP = 3  # over the median. One stuck chain could make a step 100 times as long
 _SELECTED = 32  # the failures that a pass expects under the full tilt, with unscaled moves
 
