@@ -364,16 +364,17 @@ def test_a_tail_that_exceeds_the_estimate_is_a_doubt(log2, doubt):
 
 
 @pytest.mark.parametrize(
-    ("tail", "keys", "t", "algorithm", "threshold"),
+    ("tail", "keys", "t", "algorithm", "threshold", "iterations"),
     [
-        (_tails.LIGHT_SYNDROME, "fresh", 8, "classic", COLLAPSING),
-        (_tails.HEAVY_SYNDROME, "fixed", 24, "classic", mdpc.Threshold.affine(1, -306, 10)),
-        (_tails.HIGH_COUNTER, "fresh", 10, "step_by_step", 9),
+        (_tails.LIGHT_SYNDROME, "fresh", 8, "classic", COLLAPSING, 8),
+        (_tails.HEAVY_SYNDROME, "fixed", 24, "classic", mdpc.Threshold.affine(1, -306, 10), 24),
+        (_tails.HIGH_COUNTER, "fresh", 10, "step_by_step", 9, 10),
+        (_tails.LOW_COUNTER, "fresh", 7, "classic", 10, 1),
     ],
 )
-def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, threshold):
+def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, threshold, iterations):
     """Each decoder fails mostly in one tail, but often enough for a plain count."""
-    options = {"algorithm": algorithm, "threshold": threshold, "iterations": t}
+    options = {"algorithm": algorithm, "threshold": threshold, "iterations": iterations}
     count = experiments.dfr(1499, 15, t, keys=keys, trials=400_000, seed=1, **options)
     examined = subject(1499, 15, t, keys, 128, **options)
     runs = (start(examined, Task("tail", t, tail, 0, k), {"beside": -16}) for k in range(6))

@@ -10,7 +10,8 @@ from gf2ring.experiments._rare._examples import examples_of
 from gf2ring.experiments._rare._features import log2
 from gf2ring.experiments._rare._run import HEAD, Json, Rows, Run, Subject, Task
 
-TAILS = LIGHT_SYNDROME, HEAVY_SYNDROME, HIGH_COUNTER = range(3)  # the last at a correct position
+# The counter is high at a correct position, or low at a wrong one.
+TAILS = LIGHT_SYNDROME, HEAVY_SYNDROME, HIGH_COUNTER, LOW_COUNTER = range(4)
 
 _CHAINS, _LOOKS = 2, 4  # for each of the population; the states from each chain on each level
 _TRIES = 4  # in one round
@@ -23,23 +24,25 @@ _FADED = 3  # in bits below the rest of the rate: where a tail ends
 class Tail(Run):
     """Multilevel splitting into the tail that the task's part names, with a count on each level.
 
-    For a high counter, each error has one more entry in front. That is the *watched* position,
-    whose counter as a wrong one is d minus its counter as a correct one.
+    For a counter, the first entry of each error is the *watched* position. A correct one is an
+    extra entry, whose counter as a wrong one is d minus its counter as a correct one.
     """
 
     def __init__(self, subject: Subject, task: Task, hints: Json) -> None:
         super().__init__(subject, task, hints)
-        self._watches, self._size = task.part == HIGH_COUNTER, _CHAINS * subject.population
+        self._watches, self._extra = task.part >= HIGH_COUNTER, task.part == HIGH_COUNTER
+        self._size = _CHAINS * subject.population
         self._sign = -1 if task.part == HEAVY_SYNDROME else 1
         self._first = HEAD + self._code.blocks * self._code.d  # the column of the first entry
         self.edge = self._code.r  # the most that the sign times the statistic may be
 
     def begin(self) -> str:
         (r, _, weight, blocks), size = self._code, self._size
-        _, rows = self._native.draw(self.index(), weight + self._watches, 0, False, size, size)
+        _, rows = self._native.draw(self.index(), weight + self._extra, 0, False, size, size)
         errors = rows[:, self._first :]
         np.random.default_rng(self.index()).permuted(errors, axis=1, out=errors)
-        self.chains, self.log2 = rows, log2(blocks * r - weight) * self._watches
+        marks = blocks * r - weight if self._extra else weight
+        self.chains, self.log2 = rows, log2(marks) * self._watches
         return "split"
 
     def split(self) -> str:
@@ -67,7 +70,7 @@ class Tail(Run):
         return "split"
 
     def _count(self, states: Rows, log2_each: float) -> None:
-        rows = np.delete(states, self._first, axis=1) if self._watches else states
+        rows = np.delete(states, self._first, axis=1) if self._extra else states
         failed = np.flatnonzero(self._native.severities(rows)[:, 2])
         if len(np.unique(rows[failed], axis=0)) < _LEAST_FAILURES:
             return
@@ -80,10 +83,11 @@ class Tail(Run):
             self.record(self._task.weight, mass, self.resample(rows[sample], shares, len(sample)))
 
     def _shares(self, rows: Rows, watched: Rows) -> Floats:
-        """Return 0 if another correct position has a higher counter, and 1 / m if m have it."""
+        """Return 0 if another such position's counter is further out, and 1 / m if m tie."""
         r, d, _, blocks = self._code
         found = examples_of(rows[:, HEAD:].tolist(), Ring(r), d, blocks)
-        counters = mdpc.counters(found.h, found.syndrome[:, None]) * (found.error.bits() == 0)
+        counters, is_wrong = mdpc.counters(found.h, found.syndrome[:, None]), found.error.bits() > 0
+        counters = np.where(is_wrong, d - counters, counters) * (is_wrong != self._extra)
         counters = counters.reshape(len(rows), -1)
         is_highest = counters == counters.max(axis=1, keepdims=True)
         shares: Floats = is_highest[np.arange(len(rows)), watched] / is_highest.sum(axis=1)
