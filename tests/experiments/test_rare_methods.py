@@ -239,7 +239,7 @@ def test_lucky_replicas_seldom_pass():
     assert np.mean([x.width <= estimates.PRECISE for x in lognormal_estimates(2)]) < 0.01
 
 
-@pytest.mark.parametrize("spread", [0.7, 1.1])
+@pytest.mark.parametrize("spread", [0, 0.7, 1.1])
 def test_eight_passes_of_the_tilt_do_not_agree_by_luck(spread):
     """At level 1 its spread is at least 1.1 bits, and one in eight such agreements is a bit off."""
     assert min(x.width for x in lognormal_estimates(spread, "tilt")) > estimates.PRECISE

@@ -107,8 +107,9 @@ def pooled(values: Sequence[float], key: Key, floors: Sequence[float] = ()) -> E
     if not max(resolved):
         return Estimate()
     # The tilt has few chains and a heavier upper tail, so it is taken to have missed one far value.
-    unseen = _UNSEEN_BY_TILT / math.sqrt(count) if key[0] == "tilt" else _LEAST_SPREAD
-    spread = math.hypot(spread_of(resolved) if count > 1 else 2 * _UNKNOWN_SPREAD, unseen)
+    unseen = _UNSEEN_BY_TILT / math.sqrt(count) * (key[0] == "tilt")
+    seen = spread_of(resolved) if count > 1 else 2 * _UNKNOWN_SPREAD
+    spread = math.hypot(seen, _LEAST_SPREAD, unseen)
     if count < REPLICAS:
         spread = max(spread, _UNKNOWN_SPREAD)
     variance = spread**2 / count + (spread**2 * math.log(2)) ** 2 / (2 * max(count - 1, 1))
