@@ -83,12 +83,15 @@ class BoundChains {
 
   py::tuple anneal(uint64_t index, const StateRows& rows, std::vector<int32_t> costs, int32_t slope,
                    std::array<double, 2> betas, std::array<uint32_t, 2> window, bool failing,
-                   uint64_t rounds, uint32_t tries, bool watches) {
+                   uint64_t rounds, uint32_t tries, uint32_t watched) {
     if (costs.size() != stream_.d + 1) throw py::value_error("each counter needs a cost");
     const mdpc::Score score{std::move(costs), slope};
     const mdpc::Annealing plan{betas[0], betas[1], window[0], window[1],
-                               failing,  rounds,   tries,     watches};
+                               failing,  rounds,   tries,     watched};
     mdpc::ChainStates chains = read(rows);
+    if (!chains.empty() && chains[0].error.size() < watched) {
+      throw py::value_error("the errors have too few entries to watch");
+    }
     Array<double> results({chains.size(), size_t{5}});
     run(index, [&, out = results.mutable_data()]() mutable {
       for (mdpc::ChainState& chain : chains) {

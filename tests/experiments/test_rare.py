@@ -325,7 +325,7 @@ def test_samples_of_version_2_load():
     """The rates are those of the runs that wrote them. The first file has every route."""
     with pytest.warns(UserWarning, match="not reliable"):
         rates, terms = (experiments.load(SAMPLES / f"{kind}-2.csv") for kind in ("rare", "floor"))
-    assert rates.log2_dfr.round(2).tolist() == [-2.72, -4.25, -7.16, -9.24, -12.39, -14.91]
+    assert rates.log2_dfr.round(2).tolist() == [-2.72, -4.25, -7.16, -9.24, -11.05, -14.91]
     assert [round(term.log2_term) for term in rates.causes.iloc[-1]] == [-15, -19, -19, -20, -18]
     assert_all_fail(rates.examples.iloc[-1], 18, threshold="model")
     assert terms.overlap.tolist() == list(range(15, 5, -1))

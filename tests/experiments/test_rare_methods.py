@@ -52,7 +52,7 @@ def test_the_score_follows_key_and_error(r, d, t, blocks):
     native = chains_of(subject(r, d, t, "fresh", threshold="model", blocks=blocks))
     _, rows = native.draw(1, t, t, False, 8, 8)
     costs = [0, *np.random.default_rng(1).integers(-300, 900, d).tolist()]
-    moved, results = native.anneal(2, rows, costs, 50, (1, 1), (r // 3, r), False, 200, 16, False)
+    moved, results = native.anneal(2, rows, costs, 50, (1, 1), (r // 3, r), False, 200, 16, 0)
     assert (results[:, :2] > 0).all()
     h, error = keys_and_errors(moved, r, d, blocks)
     assert (h.weight == d).all() and (error.weight.sum(axis=1) == t).all()
@@ -61,7 +61,7 @@ def test_the_score_follows_key_and_error(r, d, t, blocks):
     own = every[error.bits().reshape(8, -1) > 0].reshape(8, t)
     histograms = [np.bincount(counters, minlength=d + 1) for counters in own]
     assert np.array_equal(native.counters(moved), np.column_stack([histograms, syndrome.weight]))
-    _, again = native.anneal(3, moved, costs, 50, (1, 1), (0, r), False, 1, 16, False)
+    _, again = native.anneal(3, moved, costs, 50, (1, 1), (0, r), False, 1, 16, 0)
     scores = np.take(costs, own).sum(axis=1) + 50 * syndrome.weight
     assert again[:, 2] == pytest.approx(SCORE_UNIT * scores)
 
@@ -78,7 +78,7 @@ def test_tilted_chains_have_the_tilted_law(keys, failing):
     expected = np.average(scores, weights=inside * np.exp(-scores))
     assert abs(expected - scores[inside].mean()) > 0.2
     rows = rows[inside][:16]
-    _, results = native.anneal(2, rows, costs, 0, (1, 1), window, failing, 8000, 16, False)
+    _, results = native.anneal(2, rows, costs, 0, (1, 1), window, failing, 8000, 16, 0)
     assert results[:, 2].mean() == pytest.approx(expected, abs=0.04)
 
 
@@ -92,7 +92,7 @@ def test_a_search_by_guesses_is_uniform():
     native, window = chains_of(examined), (0, 2 * d - 2)
     _, rows = native.draw(1, 2, 2, False, 100_000, 100_000)
     rows = rows[native.counters(rows)[:, -1] <= window[1]]
-    moved, results = native.anneal(2, rows, [0] * (d + 1), 0, (1, 1), window, False, 20, 500, False)
+    moved, results = native.anneal(2, rows, [0] * (d + 1), 0, (1, 1), window, False, 20, 500, 0)
     assert results[:, 0].mean() > 20 * 0.4  # eight plain tries would give 0.23
     key = np.reshape(examined.stream.given_key, (2, d))
 
@@ -257,7 +257,8 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
                 | {"samples": 128, "families": 50}
                 for level, log2 in found.items()
             ]
-            findings.add(Task(*key, 0, k), {"levels": levels, "decodings": 0} | notes)
+            passes = {"levels": levels * 3, "passes": 3} if key[0] == "tilt" else {}
+            findings.add(Task(*key, 0, k), {"levels": levels, "decodings": 0} | passes | notes)
         for weight, (failures, trials) in ({18: (0, 8)} | counts).items():
             count = {"failures": failures // 8, "trials": trials // 8}
             count["cells"] = {"0": count["failures"]}
@@ -269,6 +270,7 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
 LARGE = 4373  # an r at which the tilt may stand in for the descent
 COLLAPSING = mdpc.Threshold.affine([1, 0], [-94, 10], 1)
 LATE_COLLAPSE = mdpc.Threshold.affine([0.02, 1, 0], [11.7, -72, 10], 1)
+STRICT_SECOND = mdpc.Threshold.affine(0, [10, 15], 1)
 PICKY = {"algorithm": "pickyfix", "threshold": 10, "iterations": 2}
 LIFE = {"lifetime": (1.1, 0.45)}
 RATES = {21: -5, 20: -10, 19: -20, 18: -30}
@@ -368,8 +370,9 @@ def test_a_tail_that_exceeds_the_estimate_is_a_doubt(log2, doubt):
     [
         (_tails.LIGHT_SYNDROME, "fresh", 8, "classic", COLLAPSING, 8),
         (_tails.HEAVY_SYNDROME, "fixed", 24, "classic", mdpc.Threshold.affine(1, -306, 10), 24),
-        (_tails.HIGH_COUNTER, "fresh", 10, "step_by_step", 9, 10),
-        (_tails.LOW_COUNTER, "fresh", 7, "classic", 10, 1),
+        (_tails.WATCHED.index((1, 0)), "fresh", 10, "step_by_step", 9, 10),
+        (_tails.WATCHED.index((0, 1)), "fresh", 7, "classic", 10, 1),
+        (_tails.WATCHED.index((0, 2)), "fresh", 12, "classic", STRICT_SECOND, 2),
     ],
 )
 def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, threshold, iterations):
@@ -381,6 +384,22 @@ def test_a_tail_counts_the_failures_that_lie_in_it(tail, keys, t, algorithm, thr
     found = sum(2 ** level["log2"] for run in runs for level in run.advance()["levels"]) / 6
     assert 40 < count.failures[0] < 1000
     assert math.log2(found) == pytest.approx(math.log2(count.failures[0] / 400_000), abs=0.7)
+
+
+@pytest.mark.parametrize("tail", _tails.TAILS)
+def test_a_tail_counts_each_error_once(tail, monkeypatch):
+    """No counter reaches the threshold of this decoder often enough, so the rate is 1."""
+    monkeypatch.setattr(_tails, "_COUNTABLE", math.inf)
+    monkeypatch.setattr(_tails, "_SAMPLE", 1024)
+    examined = subject(199, 15, 12, "fresh", 128, algorithm="classic", threshold=15, iterations=1)
+    runs = (start(examined, Task("tail", 12, tail, 0, k), {"beside": -8}) for k in range(4))
+    found = sum(2 ** level["log2"] for run in runs for level in run.advance()["levels"]) / 4
+    assert found == pytest.approx(1, abs=0.25)
+
+
+def test_a_single_error_has_no_pair_to_watch():
+    task = Task("tail", 1, _tails.WATCHED.index((0, 2)))
+    assert start(subject(199, 15, 1), task, {"beside": -30}).advance()["levels"] == []
 
 
 @pytest.mark.parametrize(
@@ -463,7 +482,7 @@ def test_a_tilt_too_coarse_to_be_checked_gets_more_effort_whatever_the_target(ta
     others = [(("overlap", t, 0), {6: -91, 5: -91}) for t in (18, 19)]
     others += [(("tilt", 18, 0), {18: -50}), (("tilt", 19, 0), {19: -15}), (("scout", 19, 0), {})]
     counts = {21: (48, 1536), 20: (0, 8)}
-    search = made_up({21: -5, 20: -10, 19: -15}, counts, others, 2, target, LARGE)
+    search = made_up({21: -5, 20: -10, 19: -15}, counts, others, 3, target, LARGE)
     assert [wish[:2] for wish in Planner(search).wishes()] == [(("scout", 19, 0), 1)]
 
 

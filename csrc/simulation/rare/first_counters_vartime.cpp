@@ -56,10 +56,14 @@ void FirstCounters::toggle(uint32_t check) {
   }
 }
 
+uint32_t FirstCounters::largest_watched(const uint32_t* counters) const {
+  return watched_ ? *std::max_element(counters, counters + watched_) : 0;
+}
+
 void FirstCounters::add_up() {
   int64_t score = int64_t{score_->slope} * value_.weight;
   for (const uint32_t counter : counters_) score += score_->costs[counter];
-  value_.score = score, value_.first = counters_[0];
+  value_.score = score, value_.watched = largest_watched(counters_.data());
 }
 
 void FirstCounters::insert(uint32_t position) {
@@ -72,8 +76,8 @@ void FirstCounters::insert(uint32_t position) {
   });
 }
 
-void FirstCounters::load(ChainState& state, const Score& score) {
-  state_ = &state, score_ = &score, value_ = {};
+void FirstCounters::load(ChainState& state, const Score& score, uint32_t watched) {
+  state_ = &state, score_ = &score, watched_ = watched, value_ = {};
   const auto weight = static_cast<uint32_t>(state.error.size());
   std::fill(heads_.begin(), heads_.end(), 0);
   counters_.assign(weight, 0);
@@ -166,7 +170,8 @@ FirstCounters::Value FirstCounters::probe(uint32_t position) {
     last += node.next != 0;
   }
   const auto growth = static_cast<int32_t>(checks - 2 * cleared);
-  return {score + int64_t{score_->slope} * growth, value_.weight + growth, counters[0]};
+  return {score + int64_t{score_->slope} * growth, value_.weight + growth,
+          largest_watched(counters)};
 }
 
 void FirstCounters::linearise() {

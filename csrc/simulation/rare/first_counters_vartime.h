@@ -18,14 +18,14 @@ class FirstCounters {
  public:
   struct Value {
     int64_t score;
-    uint32_t weight;  // of the syndrome
-    uint32_t first;   // the counter of the first entry, while that is not lifted
+    uint32_t weight;   // of the syndrome
+    uint32_t watched;  // the largest counter of the watched entries, while none is lifted
   };
 
   FirstCounters(uint32_t r, uint32_t d);
 
-  // Both outlive their use. The state is changed in place.
-  void load(ChainState& state, const Score& score);
+  // Both outlive their use. The state is changed in place. Its first entries may be *watched*.
+  void load(ChainState& state, const Score& score, uint32_t watched = 0);
   Value value() const { return value_; }
   std::span<const uint32_t> counters() const { return counters_; }
 
@@ -36,7 +36,7 @@ class FirstCounters {
 
   // A cheap guess at probe() for kRun positions in a row, which wrap round within their block.
   // It adds up what each check would do alone, so it errs where two meet the same wrong position.
-  // The weights are exact, and `first` is unchanged. Call linearise() after each lift().
+  // The weights are exact, and `watched` is unchanged. Call linearise() after each lift().
   static constexpr uint32_t kRun = 32;
   void linearise();
   std::array<Value, kRun> guess(uint32_t first);
@@ -54,13 +54,14 @@ class FirstCounters {
   void toggle(uint32_t check);
   void insert(uint32_t position);
   void add_up();
+  uint32_t largest_watched(const uint32_t* counters) const;
 
   const uint32_t r_, d_;
   const uint64_t reciprocal_;
   ChainState* state_ = nullptr;
   const Score* score_ = nullptr;
   Value value_{};
-  uint32_t lifted_ = 0;
+  uint32_t lifted_ = 0, watched_ = 0;
   std::vector<uint32_t> heads_;  // for each check, twice its first node, plus 1 if unsatisfied
   std::vector<Node> nodes_;
   std::vector<uint32_t> counters_, tried_, queue_, slots_;

@@ -77,7 +77,7 @@ std::optional<uint32_t> Tilt::search(uint32_t old, uint32_t choices, double lowe
 bool Tilt::move(ChainState& chain, bool of_key, double beta, const Annealing& annealing) {
   std::vector<uint32_t>& entries = of_key ? chain.key : chain.error;
   const uint32_t i = generator_.below(static_cast<uint32_t>(entries.size())), old = entries[i];
-  if (annealing.watches && !of_key && i == 0) return false;
+  if (!of_key && i < annealing.watched) return false;
   const auto score = static_cast<double>(counters_.value().score);
   double lowest = -HUGE_VAL, highest = score - std::log(uniform()) / (beta * kScoreUnit + 1e-12);
   if (annealing.failing) {
@@ -95,7 +95,7 @@ bool Tilt::move(ChainState& chain, bool of_key, double beta, const Annealing& an
 }
 
 Annealed Tilt::anneal(ChainState& chain, const Score& score, const Annealing& annealing) {
-  counters_.load(chain, score);
+  counters_.load(chain, score, annealing.watched);
   Annealed result;
   const auto rounds = static_cast<double>(annealing.rounds);
   for (uint64_t round = 1; round <= annealing.rounds; ++round) {

@@ -15,10 +15,10 @@ struct Annealing {
   bool failing;          // whether they keep to failures
   uint64_t rounds;       // each lifts one entry, and looks for a new position
   uint32_t tries;        // among about this many at most
-  bool watches;          // whether the error's first entry stays, and its counter is the measure
+  uint32_t watched;  // the error's first entries, which stay. Their largest counter is the measure
 
   uint32_t measure(FirstCounters::Value value) const {
-    return watches ? value.first : value.weight;
+    return watched ? value.watched : value.weight;
   }
 };
 

@@ -39,7 +39,7 @@ class Chains:
     def mix(
         self, index: int, chains: _Rows, failing: bool, rounds: int, /
     ) -> tuple[_Rows, NDArray[np.uint64]]: ...
-    # The same, and then the mean and the variance of the score.
+    # The same, and then the mean and the variance of the score, and the measure of the window.
     def anneal(
         self,
         index: int,
@@ -51,7 +51,7 @@ class Chains:
         failing: bool,
         rounds: int,
         tries: int,
-        watches: bool,
+        watched: int,
         /,
     ) -> tuple[_Rows, NDArray[np.float64]]: ...
     # How many of the error's positions have each counter, and then the syndrome's weight.

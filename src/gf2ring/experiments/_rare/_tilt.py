@@ -116,7 +116,7 @@ class Tilted(Run):
         window = max(0, lightest - reach), heaviest + reach
         nothing, rounds = [0] * (self._code.d + 1), 2 * self._moves
         self.chains, _ = self._native.anneal(
-            self.index(), self.chains, nothing, 0, (0, 0), window, False, rounds, 2, False
+            self.index(), self.chains, nothing, 0, (0, 0), window, False, rounds, 2, 0
         )
         return "enter" if reach else "tilt"
 
@@ -169,7 +169,7 @@ class Tilted(Run):
     def _anneal(self, beta: float, rounds: int) -> Floats:
         """Move the chains. Each gets a row: its moves, and the mean and variance of its score."""
         *costs, slope = (round(cost / SCORE_UNIT) for cost in self.score)
-        course = (self.beta, beta), self.window, self.failing, rounds, self._tries, False
+        course = (self.beta, beta), self.window, self.failing, rounds, self._tries, 0
         self.chains, results = self._native.anneal(self.index(), self.chains, costs, slope, *course)
         self.acceptance = (slowest(results, self._averages) + 0.5) / (rounds + 1)
         return results
