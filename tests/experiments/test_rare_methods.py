@@ -30,7 +30,8 @@ from gf2ring.experiments._rare._tilt import PLAN
 def subject(r, d, t, keys="fixed", population=32, judge=None, **options):
     decoder = mdpc.Decoder(r, d, t, **options or {"threshold": "model"})
     stream = make_stream(r, d, t, 1, keys, "uniform", decoder.blocks)
-    return Subject(judge or decoder._native, decoder.backend, stream, population, lambda: None)
+    common = decoder.backend, stream, population, lambda: None
+    return Subject(judge, *common) if judge else Subject(decoder._native, *common, decoder)
 
 
 def chains_of(examined, feature=0):
@@ -270,6 +271,7 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
 LARGE = 4373  # an r at which the tilt may stand in for the descent
 COLLAPSING = mdpc.Threshold.affine([1, 0], [-94, 10], 1)
 LATE_COLLAPSE = mdpc.Threshold.affine([0.02, 1, 0], [11.7, -72, 10], 1)
+ALL = [16, 17, 18, 19]  # the weights from t = 16 up
 STRICT_SECOND = mdpc.Threshold.affine(0, [10, 15], 1)
 PICKY = {"algorithm": "pickyfix", "threshold": 10, "iterations": 2}
 LIFE = {"lifetime": (1.1, 0.45)}
@@ -285,9 +287,9 @@ RATES = {21: -5, 20: -10, 19: -20, 18: -30}
         ((0, 2**14), estimates.CONTRADICTED),
     ],
 )
-def test_a_contradiction_in_either_direction_is_carried_down(count, doubt):
-    rows = made_up(RATES, {20: count}).rows
-    assert (rows[21].doubt, rows[19].doubt, rows[18].doubt) == ("", doubt, doubt)
+def test_a_contradiction_in_either_direction_is_carried_down_and_up_to_a_count(count, doubt):
+    rows = made_up({23: -1, 22: -2} | RATES, {22: (48, 192), 20: count}).rows
+    assert [rows[t].doubt for t in (23, 22, 21, 19, 18)] == ["", "", doubt, doubt, doubt]
     assert rows[20].is_counted == bool(count[0])
 
 
@@ -428,10 +430,48 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     tried = [[18, 0, 4096, 18], [19, 8, 512, 19], [20, 0, 4096, 20]]
     counted = made_up(RATES, {21: (48, 1536)}, [(("lighter", 18, 0), {})], weights=tried).rows
     estimated = made_up(RATES | {19: -6}, {21: (48, 1536)}).rows
-    for rows in counted, estimated:
-        assert [rows[t].doubt for t in (21, 20)] == ["", estimates.NOT_MONOTONE]
-    assert [counted[t].doubt for t in (19, 18)] == [estimates.CONTRADICTED] * 2
-    assert estimated[18].doubt == ""
+    assert [row.doubt for row in counted.values()] == ["", *[estimates.CONTRADICTED] * 3]
+    assert [estimated[t].doubt for t in (21, 20, 18)] == ["", estimates.NOT_MONOTONE, ""]
+
+
+@pytest.mark.parametrize(
+    ("r", "d", "t", "threshold", "steep"),
+    [
+        (3001, 21, 9, mdpc.Threshold.affine([2, 0], [-387, 12], 7), [10, 11]),
+        (3001, 21, 9, "model", [9, 10]),
+        (3001, 21, 12, 11, []),
+        (1499, 15, 16, LATE_COLLAPSE, ALL),
+        (1499, 15, 16, mdpc.Threshold(lambda s: 9 + 4 * (s.step * s.weight > 200), name="x"), ALL),
+        (12323, 71, 134, "level1", []),
+        (12323, 71, 134, mdpc.Threshold.fitted(12323, 71, 134), []),
+        (523, 15, 18, "model", []),
+        (523, 15, 1, mdpc.Threshold.affine(0.01, 9, 1), []),
+    ],
+)
+def test_a_steep_threshold_is_recognised(r, d, t, threshold, steep):
+    """A count showed the first one's reliable row at weight 10 to be 2 bits too low."""
+    examined = subject(r, d, t, algorithm="classic", iterations=3, threshold=threshold)
+    found = start(examined, Task("survey", t), {})._steep_weights(t + 4)
+    assert found == steep
+
+
+@pytest.mark.parametrize(("steep", "doubted"), [(20, [20, 19, 18]), (18, [18]), (21, [])])
+def test_a_steep_threshold_is_a_doubt_unless_a_count_follows(steep, doubted):
+    rows = made_up(RATES, {21: (48, 1536)}, steep=[steep]).rows
+    assert {t: row.doubt for t, row in rows.items() if row.doubt} == dict.fromkeys(
+        doubted, estimates.STEEP
+    )
+
+
+@pytest.mark.parametrize(("trials", "again"), [(2**16, True), (2**18, False)])
+def test_a_count_well_above_its_estimate_is_extended(trials, again):
+    """Two failures contradict nothing, but came from a row that was 2 bits too low."""
+    rates = {21: -5, 20: -10, 19: -14.5, 18: -18}
+    others = [(("overlap", 18, 0), {6: -91, 5: -91})]
+    search = made_up(rates, {21: (48, 1536), 20: (48, 49152), 19: (8, trials)}, others)
+    search.findings.add(Task("count", 18, 0, 1), {"failures": 0, "trials": 8, "cells": {}})
+    assert not search.rows[19].is_contradicted
+    assert ((("count", 19, 0), 1) in [wish[:2] for wish in Planner(search).wishes()]) == again
 
 
 def test_a_weak_key_is_reliable_only_where_counted():

@@ -207,8 +207,11 @@ class DecoderBase:
         """Return the digest of a `Threshold`'s values, or "" for any other rule."""
         if not isinstance(self.threshold, Threshold):
             return ""
-        steps = enumerate(self._native.list_steps(DIGEST_STEPS))
-        return self.threshold._digest(self, [step for step, (_, asks) in steps if asks])
+        return self.threshold._digest(self, self._rule_steps(DIGEST_STEPS))
+
+    def _rule_steps(self, most: int) -> list[int]:
+        """Return those of the first `most` steps that ask the threshold rule."""
+        return [step for step, (_, asks) in enumerate(self._native.list_steps(most)) if asks]
 
     def _with_iterations(self: _Self, iterations: int) -> _Self:
         """Return the same decoder with another limit. No step depends on the limit."""

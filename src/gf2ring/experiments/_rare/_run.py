@@ -17,6 +17,7 @@ from gf2ring._core import rare as native
 from gf2ring._util.chances import Floats
 from gf2ring.experiments._dfr._streams import Stream
 from gf2ring.experiments._rare._features import FEATURES, OF_ERRORS, Code, least_unusual, log2
+from gf2ring.mdpc import Decoder
 
 Rows = NDArray[np.uint32]  # a state each: its level, its mark, the key and the error
 Json = dict[str, Any]
@@ -45,6 +46,7 @@ class Subject(NamedTuple):
     stream: Stream
     population: int
     check: Callable[[], None]
+    decoder: Decoder | None = None  # whose settings those are
 
 
 class Run:

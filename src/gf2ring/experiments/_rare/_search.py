@@ -6,7 +6,9 @@ All of it is a function of the findings, so a run, its resumption and `load` agr
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ from gf2ring.experiments._rare._estimates import (
     OWN_KEY,
     PRECISE,
     REPLICAS,
+    STEEP,
     WEAK_KEY,
     Estimate,
     Key,
@@ -82,6 +85,7 @@ class Search:
         survey = findings.best(("survey", self.t, 0))
         self.start: int = max((run["start"] for run in survey), default=self.t)
         self._key_is_weak = any(run.get("weak") for run in survey)
+        self._steep = {weight for run in survey for weight in run.get("steep", ())}
         self.descent: Key = ("descent", self.t, 0)
         self.is_large = question.code.r * question.code.d >= _LARGE
         self.lighter: Key = ("lighter", self.t, 0)
@@ -96,7 +100,10 @@ class Search:
         for weight in range(self.start, self.t - 1, -1):
             row = self.rows[weight] = self._row(weight, barred)
             barred = "descent" if row.sum.misses("descent") else barred
-            carried = CONTRADICTED if row.is_contradicted else carried
+            if row.is_contradicted:  # the estimates went wrong somewhere below the last count
+                carried = CONTRADICTED
+                for above in self._since_a_count(weight + 1):
+                    above.doubt = CONTRADICTED
             row.doubt = "" if row.is_counted else carried or self._doubt(row)
         below: list[Estimate] = []
         for row in reversed(self.rows.values()):
@@ -126,6 +133,11 @@ class Search:
         if (seen := count or self._short_counts.get(weight)) and (estimate := row.estimate).mean:
             row.is_contradicted = is_below(seen, estimate) or is_below(estimate, seen)
         return row
+
+    def _since_a_count(self, weight: int) -> Iterator[Row]:
+        """Yield the rows from this weight up, as far as they are not counted."""
+        rows = (self.rows[w] for w in range(weight, self.start + 1))
+        return takewhile(lambda row: not row.is_counted, rows)
 
     def _is_met_by(self, failures: int, trials: int) -> bool:
         return counted(failures, trials, self.question.confidence).high <= self.question.target
@@ -199,6 +211,8 @@ class Search:
         is_used = estimate.high > self.question.target / 4
         if is_used and peaks and fmean(x.get("families", math.inf) for x in peaks) < LEAST_FAMILIES:
             return FEW_FAMILIES
+        if any(x.weight in self._steep for x in self._since_a_count(row.weight)):
+            return STEEP
         if self._key_is_weak:
             return WEAK_KEY
         if self.question.has_own_key:

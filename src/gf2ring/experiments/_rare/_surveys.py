@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gf2ring._core.rare import Chains
+from gf2ring._util.chances import odd_overlap
 from gf2ring.experiments._dfr._classes import Class
 from gf2ring.experiments._rare._features import OF_ERRORS, OF_KEYS, least_unusual
 from gf2ring.experiments._rare._run import HEAD, Run
+from gf2ring.mdpc import Threshold
 
 _COMMON = 16, 256  # failures in trials
 _WEAK = -10  # log2 of the density below which a given key is weak
 _SPREAD = 32  # the most weights that are tried up to t, and from t on
 _TRIALS, _TRACED = 32, 2  # at each of them, for each of the population
 _ENOUGH = 8  # failures
+_STEEP = 3  # the most that two wrong positions may change a threshold by
+_RULE_STEPS = 32  # those at which a rule is asked
 
 
 class Survey(Run):
-    """Finds a weight from t up at which about one error in 16 fails, and if a given key is weak."""
+    """Finds a weight from t up at which about one error in 16 fails, and what may mislead there.
+
+    Those findings are ``start``, whether a given key is ``weak``, and the ``steep`` weights.
+    """
 
     def begin(self) -> str:
         t, n = self._task.weight, self._code.blocks * self._code.r
@@ -30,11 +38,30 @@ class Survey(Run):
             middle = (rare + common) // 2
             rare, common = (rare, middle) if self._is_common(middle) else (middle, common)
         self.finding |= {"start": common, "weak": not self._averages and self._key_is_weak()}
+        self.finding["steep"] = self._steep_weights(common)
         return ""
+
+    def _steep_weights(self, start: int) -> list[int]:
+        """Return the weights whose neighbours get quite other thresholds, and so fail otherwise."""
+        (r, d, t, blocks), decoder = self._code, self._subject.decoder
+        if decoder is None:
+            return []
+        near = (min(w, blocks * r) for w in range(t - 1, start + 1))
+        means = [max(1, int(r * odd_overlap(blocks * r, blocks * d, w))) for w in near]
+        if isinstance(rule := decoder.threshold, Threshold):
+            lighter = np.arange(1, means[1] + 1)
+            for step in filter(None, decoder._rule_steps(_RULE_STEPS)):
+                values = rule._values(decoder, step, lighter.copy(), np.full(means[1], means[1]))
+                runs = sliding_window_view(values.clip(0, d + 1), min(2 * d, means[1]))
+                if np.ptp(runs, axis=1).max() > _STEEP:
+                    return list(range(t, start))
+        first = np.clip([0, *self._native.first_thresholds(t, max(means))], 0, d + 1)
+        spans = (sorted(pair) for pair in zip(means, means[2:], strict=False))
+        return [w for w, (a, b) in enumerate(spans, t) if np.ptp(first[a : b + 1]) > _STEEP]
 
     def _key_is_weak(self) -> bool:
         """Whether it has a level that few keys reach. Only chains that move keys measure those."""
-        judge, backend, stream, _, check = self._subject
+        judge, backend, stream, _, check, _ = self._subject
         moving = Chains(judge, backend, stream._replace(keys=Class("fresh")), check, 0)
         row = np.array([[0] * HEAD + list(stream.given_key)], np.uint32)
         levels = moving.extremes(row)[0, 2 * len(OF_ERRORS) :: 2]

@@ -84,8 +84,9 @@ def subject_of(case: Case, population: int, check: Check) -> Subject:
         h = ring.from_support(keys.reshape(-1, decoder.blocks, decoder.d))
         return run_given(decoder, h, elements(ring, decoder.blocks, errors)).failed
 
-    judge = own_algorithm if isinstance(decoder.algorithm, mdpc.Algorithm) else decoder._native
-    return Subject(judge, decoder.backend, case.stream, population, check)
+    if isinstance(decoder.algorithm, mdpc.Algorithm):
+        return Subject(own_algorithm, decoder.backend, case.stream, population, check)
+    return Subject(decoder._native, decoder.backend, case.stream, population, check, decoder)
 
 
 def start(subject: Subject, task: Task, hints: Json) -> Run:
