@@ -439,6 +439,7 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     [
         (3001, 21, 9, mdpc.Threshold.affine([2, 0], [-387, 12], 7), [10, 11]),
         (3001, 21, 9, "model", [9, 10]),
+        (3001, 21, 9, mdpc.Threshold.affine([0.01, 0], [6.18, 12], 7), [9, 10]),
         (3001, 21, 12, 11, []),
         (1499, 15, 16, LATE_COLLAPSE, ALL),
         (1499, 15, 16, mdpc.Threshold(lambda s: 9 + 4 * (s.step * s.weight > 200), name="x"), ALL),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gf2ring._core.rare import gathering_edges
-from gf2ring._util.chances import Floats, log_choose, log_overlaps
+from gf2ring._util.chances import Floats, log_choose, log_overlaps, odd_overlap
 
 OF_ERRORS = "overlap", "half_overlap"  # with a near-codeword, and with one half of a codeword
 OF_KEYS = "repeats", "key_overlap", "gathering"
@@ -98,3 +98,11 @@ def outlook(code: Code, feature: str, masses: Mapping[int, float], levels: range
     nearest = last + 1 if last + 1 in masses else above
     slope = max(0.0, min(slope_from(above), 2 * slope_from(nearest)))
     return log2_sum(table[level] + rate - slope * (last - level) for level in levels)
+
+
+def syndrome_weight(code: Code) -> tuple[float, float]:
+    """Return its mean, and its deviation as that of the odd bins with d t balls in r bins."""
+    r, d, weight, blocks = code
+    load = 4 * d * weight / r
+    deviation = math.sqrt(r * (1 - math.exp(-load) * (1 + load))) / 2
+    return r * odd_overlap(blocks * r, blocks * d, weight), deviation

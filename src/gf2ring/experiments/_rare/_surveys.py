@@ -6,9 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from gf2ring._core.rare import Chains
-from gf2ring._util.chances import odd_overlap
 from gf2ring.experiments._dfr._classes import Class
-from gf2ring.experiments._rare._features import OF_ERRORS, OF_KEYS, least_unusual
+from gf2ring.experiments._rare._features import OF_ERRORS, OF_KEYS, least_unusual, syndrome_weight
 from gf2ring.experiments._rare._run import HEAD, Run
 from gf2ring.mdpc import Threshold
 
@@ -18,6 +17,9 @@ _SPREAD = 32  # the most weights that are tried up to t, and from t on
 _TRIALS, _TRACED = 32, 2  # at each of them, for each of the population
 _ENOUGH = 8  # failures
 _STEEP = 3  # the most that two wrong positions may change a threshold by
+# In deviations of the syndrome's weight. If two positions add more, no neighbour has the same
+# weight, and any step of the first threshold cuts off the errors below it.
+_APART = 4
 _RULE_STEPS = 32  # those at which a rule is asked
 
 
@@ -46,8 +48,9 @@ class Survey(Run):
         (r, d, t, blocks), decoder = self._code, self._subject.decoder
         if decoder is None:
             return []
-        near = (min(w, blocks * r) for w in range(t - 1, start + 1))
-        means = [max(1, int(r * odd_overlap(blocks * r, blocks * d, w))) for w in near]
+        near = (self._code._replace(weight=min(w, blocks * r)) for w in range(t - 1, start + 1))
+        moments = [syndrome_weight(code) for code in near]
+        means = [max(1, int(mean)) for mean, _ in moments]
         if isinstance(rule := decoder.threshold, Threshold):
             lighter = np.arange(1, means[1] + 1)
             for step in filter(None, decoder._rule_steps(_RULE_STEPS)):
@@ -56,8 +59,13 @@ class Survey(Run):
                 if np.ptp(runs, axis=1).max() > _STEEP:
                     return list(range(t, start))
         first = np.clip([0, *self._native.first_thresholds(t, max(means))], 0, d + 1)
-        spans = (sorted(pair) for pair in zip(means, means[2:], strict=False))
-        return [w for w, (a, b) in enumerate(spans, t) if np.ptp(first[a : b + 1]) > _STEEP]
+
+        def is_steep(i: int) -> bool:
+            low, high = sorted((means[i - 1], means[i + 1]))
+            is_apart = high - low > _APART * moments[i][1]
+            return bool(np.ptp(first[low : high + 1]) > (0 if is_apart else _STEEP))
+
+        return [weight for weight in range(t, start) if is_steep(weight - t + 1)]
 
     def _key_is_weak(self) -> bool:
         """Whether it has a level that few keys reach. Only chains that move keys measure those."""

@@ -11,8 +11,8 @@ from statistics import median_low
 import numpy as np
 
 from gf2ring._core.rare import SCORE_UNIT
-from gf2ring._util.chances import Floats, odd_overlap
-from gf2ring.experiments._rare._features import Code, log2
+from gf2ring._util.chances import Floats
+from gf2ring.experiments._rare._features import Code, log2, syndrome_weight
 from gf2ring.experiments._rare._ladders import FADED
 from gf2ring.experiments._rare._run import STAGE_DECODINGS, Json, Rows, Run, Subject, Task, slowest
 
@@ -49,15 +49,13 @@ def strata(code: Code, thresholds: list[int]) -> tuple[list[tuple[int, int]], in
 
     They end where the threshold steps, but are at least half a standard deviation wide.
     """
-    r, d, weight, blocks = code
-    load = 4 * d * weight / r  # the deviation is that of the odd bins, with d t balls in r bins
-    least = math.sqrt(r * (1 - math.exp(-load) * (1 + load))) / 4
+    mean, deviation = syndrome_weight(code)
     firsts = [0]
     for step in np.flatnonzero(np.diff(thresholds)) + 2:
-        if step - firsts[-1] >= max(least, 2):
+        if step - firsts[-1] >= max(deviation / 2, 2):
             firsts.append(int(step))
     ends = [*firsts[1:], len(thresholds) + 1]
-    usual = int(np.searchsorted(firsts, r * odd_overlap(blocks * r, blocks * d, weight), "right"))
+    usual = int(np.searchsorted(firsts, mean, "right"))
     return [(first, end - 1) for first, end in zip(firsts, ends, strict=True)], usual - 1
 
 
