@@ -271,7 +271,7 @@ def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
 LARGE = 4373  # an r at which the tilt may stand in for the descent
 COLLAPSING = mdpc.Threshold.affine([1, 0], [-94, 10], 1)
 LATE_COLLAPSE = mdpc.Threshold.affine([0.02, 1, 0], [11.7, -72, 10], 1)
-ALL = [16, 17, 18, 19]  # the weights from t = 16 up
+ALL = [16, 17, 18]  # the weights from t = 16 up
 STRICT_SECOND = mdpc.Threshold.affine(0, [10, 15], 1)
 PICKY = {"algorithm": "pickyfix", "threshold": 10, "iterations": 2}
 LIFE = {"lifetime": (1.1, 0.45)}
@@ -437,9 +437,10 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
 @pytest.mark.parametrize(
     ("r", "d", "t", "threshold", "steep"),
     [
-        (3001, 21, 9, mdpc.Threshold.affine([2, 0], [-387, 12], 7), [10, 11]),
-        (3001, 21, 9, "model", [9, 10]),
+        (3001, 21, 9, mdpc.Threshold.affine([2, 0], [-387, 12], 7), [9, 10, 11]),
+        (3001, 21, 9, "model", [9, 10, 11]),
         (3001, 21, 9, mdpc.Threshold.affine([0.01, 0], [6.18, 12], 7), [9, 10]),
+        (4001, 25, 22, mdpc.Threshold.affine([4, 0], [-2110, 15], 10), [22, 23, 24]),
         (3001, 21, 12, 11, []),
         (1499, 15, 16, LATE_COLLAPSE, ALL),
         (1499, 15, 16, mdpc.Threshold(lambda s: 9 + 4 * (s.step * s.weight > 200), name="x"), ALL),
@@ -450,9 +451,9 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     ],
 )
 def test_a_steep_threshold_is_recognised(r, d, t, threshold, steep):
-    """A count showed the first one's reliable row at weight 10 to be 2 bits too low."""
+    """Counts showed reliable rows under the steep lines to be 2 to 4 bits too low."""
     examined = subject(r, d, t, algorithm="classic", iterations=3, threshold=threshold)
-    found = start(examined, Task("survey", t), {})._steep_weights(t + 4)
+    found = start(examined, Task("survey", t), {})._steep_weights(t + 3)
     assert found == steep
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
 from gf2ring._core.rare import Chains
 from gf2ring.experiments._dfr._classes import Class
@@ -17,10 +18,16 @@ _SPREAD = 32  # the most weights that are tried up to t, and from t on
 _TRIALS, _TRACED = 32, 2  # at each of them, for each of the population
 _ENOUGH = 8  # failures
 _STEEP = 3  # the most that two wrong positions may change a threshold by
-# In deviations of the syndrome's weight. If two positions add more, no neighbour has the same
-# weight, and any step of the first threshold cuts off the errors below it.
-_APART = 4
+# In deviations of the syndrome's weight: how far a count reaches, and the gain from one position
+# beyond which no neighbour keeps the weight, so that any step cuts off the errors below it.
+_REACH, _APART = 5, 2
 _RULE_STEPS = 32  # those at which a rule is asked
+
+
+def _jump(thresholds: ArrayLike, d: int, span: int) -> int:
+    """Return the most that they differ by within `span` in a row. All above d flip nothing."""
+    values = np.clip(thresholds, 0, d + 1)
+    return int(np.ptp(sliding_window_view(values, min(span, len(values))), axis=1).max())
 
 
 class Survey(Run):
@@ -44,28 +51,27 @@ class Survey(Run):
         return ""
 
     def _steep_weights(self, start: int) -> list[int]:
-        """Return the weights whose neighbours get quite other thresholds, and so fail otherwise."""
-        (r, d, t, blocks), decoder = self._code, self._subject.decoder
+        """Return the weights that may fail otherwise than the next, since a threshold jumps."""
+        (r, d, t, _), decoder = self._code, self._subject.decoder
         if decoder is None:
             return []
-        near = (self._code._replace(weight=min(w, blocks * r)) for w in range(t - 1, start + 1))
-        moments = [syndrome_weight(code) for code in near]
-        means = [max(1, int(mean)) for mean, _ in moments]
+        usual = {w: syndrome_weight(self._code._replace(weight=w)) for w in range(t, start + 1)}
+        lightest = {w: max(1, int(mean - _REACH * sigma)) for w, (mean, sigma) in usual.items()}
+        heaviest = {w: min(r, int(mean + _REACH * sigma) + 1) for w, (mean, sigma) in usual.items()}
+        weights = np.arange(1, max(heaviest.values()) + 1)
         if isinstance(rule := decoder.threshold, Threshold):
-            lighter = np.arange(1, means[1] + 1)
             for step in filter(None, decoder._rule_steps(_RULE_STEPS)):
-                values = rule._values(decoder, step, lighter.copy(), np.full(means[1], means[1]))
-                runs = sliding_window_view(values.clip(0, d + 1), min(2 * d, means[1]))
-                if np.ptp(runs, axis=1).max() > _STEEP:
+                initial = np.full_like(weights, max(1, int(usual[t][0])))
+                if _jump(rule._values(decoder, step, weights.copy(), initial), d, 2 * d) > _STEEP:
                     return list(range(t, start))
-        first = np.clip([0, *self._native.first_thresholds(t, max(means))], 0, d + 1)
+        first = self._native.first_thresholds(t, len(weights))
 
-        def is_steep(i: int) -> bool:
-            low, high = sorted((means[i - 1], means[i + 1]))
-            is_apart = high - low > _APART * moments[i][1]
-            return bool(np.ptp(first[low : high + 1]) > (0 if is_apart else _STEEP))
+        def is_steep(weight: int) -> bool:
+            (mean, sigma), (above, _) = usual[weight], usual[weight + 1]
+            met, gain = first[lightest[weight] - 1 : heaviest[weight + 1]], abs(above - mean)
+            return _jump(met, d, int(2 * gain) + 2) > (0 if gain > _APART * sigma else _STEEP)
 
-        return [weight for weight in range(t, start) if is_steep(weight - t + 1)]
+        return list(filter(is_steep, range(t, start)))
 
     def _key_is_weak(self) -> bool:
         """Whether it has a level that few keys reach. Only chains that move keys measure those."""
