@@ -242,7 +242,7 @@ def test_lucky_replicas_seldom_pass():
 
 @pytest.mark.parametrize("spread", [0, 0.7, 1.1])
 def test_eight_passes_of_the_tilt_do_not_agree_by_luck(spread):
-    """At level 1 its spread is at least 1.1 bits, and one in eight such agreements is a bit off."""
+    """At level 1 its spread is at least 1.1 bits, so 8 passes that agree can be 1 bit off."""
     assert min(x.width for x in lognormal_estimates(spread, "tilt")) > estimates.PRECISE
 
 
@@ -400,6 +400,10 @@ def test_a_tail_counts_each_error_once(tail, monkeypatch):
 
 
 def test_a_single_error_has_no_pair_to_watch():
+    native = chains_of(subject(199, 15, 1))
+    _, rows = native.draw(1, 1, 1, False, 4, 4)
+    with pytest.raises(ValueError, match="too few entries"):
+        native.anneal(2, rows, [0] * 16, 0, (0, 0), (0, 15), False, 1, 1, 2)
     task = Task("tail", 1, _tails.WATCHED.index((0, 2)))
     assert start(subject(199, 15, 1), task, {"beside": -30}).advance()["levels"] == []
 
@@ -443,7 +447,7 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
         (4001, 25, 22, mdpc.Threshold.affine([4, 0], [-2110, 15], 10), [22, 23, 24]),
         (3001, 21, 12, 11, []),
         (1499, 15, 16, LATE_COLLAPSE, ALL),
-        (1499, 15, 16, mdpc.Threshold(lambda s: 9 + 4 * (s.step * s.weight > 200), name="x"), ALL),
+        (1499, 15, 16, mdpc.Threshold.affine([0, 0, 0.2], [10, 10, -30], 8), ALL),
         (12323, 71, 134, "level1", []),
         (12323, 71, 134, mdpc.Threshold.fitted(12323, 71, 134), []),
         (523, 15, 18, "model", []),
@@ -451,7 +455,7 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     ],
 )
 def test_a_steep_threshold_is_recognised(r, d, t, threshold, steep):
-    """Counts showed reliable rows under the steep lines to be 2 to 4 bits too low."""
+    """Under the steep lines, the estimators are 2 to 4 bits below the counts."""
     examined = subject(r, d, t, algorithm="classic", iterations=3, threshold=threshold)
     found = start(examined, Task("survey", t), {})._steep_weights(t + 3)
     assert found == steep
@@ -467,7 +471,7 @@ def test_a_steep_threshold_is_a_doubt_unless_a_count_follows(steep, doubted):
 
 @pytest.mark.parametrize(("trials", "again"), [(2**16, True), (2**18, False)])
 def test_a_count_well_above_its_estimate_is_extended(trials, again):
-    """Two failures contradict nothing, but came from a row that was 2 bits too low."""
+    """A few failures contradict nothing, even where the estimate is 2 bits too low."""
     rates = {21: -5, 20: -10, 19: -14.5, 18: -18}
     others = [(("overlap", 18, 0), {6: -91, 5: -91})]
     search = made_up(rates, {21: (48, 1536), 20: (48, 49152), 19: (8, trials)}, others)
@@ -481,14 +485,27 @@ def test_a_weak_key_is_reliable_only_where_counted():
     assert (rows[20].doubt, rows[19].doubt) == ("", estimates.WEAK_KEY)
 
 
-def test_a_key_of_your_own_is_reliable_only_where_counted():
-    """One of 12 blocks hid a codeword of weight 12, and its last row was 7 bits too low."""
-    own = tuple(Ring(1019).from_support(np.arange(30).reshape(2, 15) ** 2))
+OWN_BLOCKS = tuple(Ring(1019).from_support(np.arange(30).reshape(2, 15) ** 2))
+OWN_DECODER = mdpc.Algorithm(lambda trials: trials.flip(trials.counters() >= 11), name="one step")
+
+
+@pytest.mark.parametrize(
+    ("options", "doubt"),
+    [
+        ({"threshold": "model"}, ""),
+        ({"threshold": 11}, ""),
+        ({"threshold": STRICT_SECOND}, ""),
+        ({"threshold": "model", "keys": OWN_BLOCKS}, estimates.OWN_KEY),
+        ({"threshold": mdpc.Threshold(lambda state: 11, name="11")}, estimates.OWN_FUNCTION),
+        ({"algorithm": OWN_DECODER}, estimates.OWN_FUNCTION),
+    ],
+)
+def test_a_key_or_function_of_your_own_is_reliable_only_where_counted(options, doubt):
+    """A key can hide a light codeword, and a function can fail on any rare condition."""
     findings = made_up(RATES, {20: (64, 2**16)}).findings
-    for keys, doubt in ("fixed", ""), (own, estimates.OWN_KEY):
-        (setting,) = cases(1019, 15, 18, seed=1, keys=keys, threshold="model")
-        rows = Search(question_of(setting, 128), findings).rows
-        assert (rows[20].doubt, rows[19].doubt) == ("", doubt)
+    (setting,) = cases(1019, 15, 18, seed=1, **{"keys": "fixed"} | options)
+    rows = Search(question_of(setting, 128), findings).rows
+    assert (rows[20].doubt, rows[19].doubt) == ("", doubt)
 
 
 def test_more_effort_takes_a_ladder_at_least_as_far():

@@ -39,7 +39,8 @@ class Chains:
     def mix(
         self, index: int, chains: _Rows, failing: bool, rounds: int, /
     ) -> tuple[_Rows, NDArray[np.uint64]]: ...
-    # The same, and then the mean and the variance of the score, and the measure of the window.
+    # The same, and then the mean and the variance of the score, and what the window bounds:
+    # the syndrome's weight, or the largest counter of the watched entries.
     def anneal(
         self,
         index: int,

@@ -94,6 +94,11 @@ class _PartialState(SimpleNamespace):
         raise AttributeError(f"the rule reads state.{name}, which is not there{advice}")
 
 
+def affine_digest(name: str) -> str:
+    """Return the digest of the affine rule of this name, which spells out its lines."""
+    return hashlib.sha256(name.encode()).hexdigest()[:16]
+
+
 def _affine(lines: tuple[Line, ...], state: State) -> _Weights:
     return lines[min(state.step, len(lines) - 1)].values(state.weight)
 
@@ -282,10 +287,9 @@ class Threshold:
 
         ``steps`` are those at which the decoder calls the rule. It may be undefined at others.
         """
-        digest = hashlib.sha256()
         if self._lines:
-            digest.update(self.name.encode())
-            return digest.hexdigest()[:16]
+            return affine_digest(self.name)
+        digest = hashlib.sha256()
         with np.errstate(all="ignore"):  # It is asked about weights that no trial meets.
             for step, weight, initial_weight, rare in _probe_inputs(sizes, steps):
                 try:

@@ -101,7 +101,10 @@ def outlook(code: Code, feature: str, masses: Mapping[int, float], levels: range
 
 
 def syndrome_weight(code: Code) -> tuple[float, float]:
-    """Return its mean, and its deviation as that of the odd bins with d t balls in r bins."""
+    """Return the mean and the standard deviation of a random error's syndrome weight.
+
+    The deviation is approximate: that of the number of odd bins, when d t balls fall in r bins.
+    """
     r, d, weight, blocks = code
     load = 4 * d * weight / r
     deviation = math.sqrt(r * (1 - math.exp(-load) * (1 + load))) / 2

@@ -104,8 +104,9 @@ class Planner:
             deepest = min((w for w, row in rows.items() if row.estimate.mean > least), default=0)
             yield self._recounting(deepest) if deepest else []
         for row in rows.values():
-            is_odd = row.count and row.count.mean > 2 * row.estimate.mean and not row.is_counted
-            if row.is_contradicted or is_odd:  # of many counts, one may do that by chance
+            # More trials show whether it is by chance that a count differs from its estimate.
+            is_high = row.count and row.count.mean > 2 * row.estimate.mean and not row.is_counted
+            if row.is_contradicted or is_high:
                 yield self._recounting(row.weight)
             if row.is_contradicted:
                 yield from self._direct(row, self.question.features)

@@ -46,7 +46,7 @@ class Subject(NamedTuple):
     stream: Stream
     population: int
     check: Callable[[], None]
-    decoder: Decoder | None = None  # whose settings those are
+    decoder: Decoder | None = None  # the decoder itself, if it is built in
 
 
 class Run:

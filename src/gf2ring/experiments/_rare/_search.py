@@ -22,7 +22,6 @@ from gf2ring.experiments._rare._estimates import (
     LEAST_FAMILIES,
     LEVEL,
     NOT_MONOTONE,
-    OWN_KEY,
     PRECISE,
     REPLICAS,
     STEEP,
@@ -55,7 +54,7 @@ class Question(NamedTuple):
     all_weights: bool = True
     target: float = 0.0
     confidence: float = LEVEL  # at which a count must meet the target
-    has_own_key: bool = False
+    unchecked: str = ""  # the doubt, if the setting itself rules out a reliable estimate
 
     @property
     def averages(self) -> bool:
@@ -215,8 +214,8 @@ class Search:
             return STEEP
         if self._key_is_weak:
             return WEAK_KEY
-        if self.question.has_own_key:
-            return OWN_KEY
+        if self.question.unchecked:
+            return self.question.unchecked
         if self.question.averages and is_composite(self.question.code):
             return COMPOSITE
         is_deep = max(estimate.mean, self.question.target) < _DEEP

@@ -18,10 +18,11 @@ _SPREAD = 32  # the most weights that are tried up to t, and from t on
 _TRIALS, _TRACED = 32, 2  # at each of them, for each of the population
 _ENOUGH = 8  # failures
 _STEEP = 3  # the most that two wrong positions may change a threshold by
-# In deviations of the syndrome's weight: how far a count reaches, and the gain from one position
-# beyond which no neighbour keeps the weight, so that any step cuts off the errors below it.
-_REACH, _APART = 5, 2
-_RULE_STEPS = 32  # those at which a rule is asked
+_REACH = 5  # in standard deviations: the syndrome weights that matter, on each side of the mean
+# If one more wrong position adds this many standard deviations to the syndrome's weight, errors of
+# neighbouring weights share hardly any syndrome weights. Then any step of a threshold parts them.
+_APART = 2
+_RULE_STEPS = 32  # enough to reach the last of an affine rule's lines
 
 
 def _jump(thresholds: ArrayLike, d: int, span: int) -> int:
@@ -59,11 +60,10 @@ class Survey(Run):
         lightest = {w: max(1, int(mean - _REACH * sigma)) for w, (mean, sigma) in usual.items()}
         heaviest = {w: min(r, int(mean + _REACH * sigma) + 1) for w, (mean, sigma) in usual.items()}
         weights = np.arange(1, max(heaviest.values()) + 1)
-        if isinstance(rule := decoder.threshold, Threshold):
-            for step in filter(None, decoder._rule_steps(_RULE_STEPS)):
-                initial = np.full_like(weights, max(1, int(usual[t][0])))
-                if _jump(rule._values(decoder, step, weights.copy(), initial), d, 2 * d) > _STEEP:
-                    return list(range(t, start))
+        if isinstance(rule := decoder.threshold, Threshold) and rule._lines:
+            later = (step for step in decoder._rule_steps(_RULE_STEPS) if step > 0)
+            if any(_jump(rule(weights, step), d, 2 * d) > _STEEP for step in later):
+                return list(range(t, start))
         first = self._native.first_thresholds(t, len(weights))
 
         def is_steep(weight: int) -> bool:

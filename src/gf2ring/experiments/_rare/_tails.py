@@ -92,6 +92,8 @@ class Tail(Run):
         """Return 0 unless the watched counters are the furthest out, and 1 / m if m marks tie."""
         from scipy.special import comb
 
+        if not self._watched:
+            return np.ones(len(rows))
         r, d, _, blocks = self._code
         found = examples_of(rows[:, HEAD:].tolist(), Ring(r), d, blocks)
         counters = mdpc.counters(found.h, found.syndrome[:, None]).reshape(len(rows), -1)
