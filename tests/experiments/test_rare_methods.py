@@ -249,7 +249,8 @@ def test_eight_passes_of_the_tilt_do_not_agree_by_luck(spread):
 def made_up(rates, counts, others=(), spread=0.1, target=0.0, r=1019, **notes):
     """Return the search at t = 18 with these rates by descent, counts, and (key, levels) pairs."""
     findings = Findings()
-    findings.add(Task("survey", 18), {"start": max(rates), "decodings": 0, "levels": []} | notes)
+    survey = {"start": max(rates), "steep": [], "decodings": 0, "levels": []}
+    findings.add(Task("survey", 18), survey | notes)
     for k, noise in enumerate(itertools.islice(itertools.cycle([spread, -spread]), 8)):
         for key, found in [(("descent", 18, 0), rates), *others]:
             cell = "{}" if key[0] == "overlap" else "0"

@@ -84,7 +84,7 @@ class Search:
         survey = findings.best(("survey", self.t, 0))
         self.start: int = max((run["start"] for run in survey), default=self.t)
         self._key_is_weak = any(run.get("weak") for run in survey)
-        self._steep = {weight for run in survey for weight in run.get("steep", ())}
+        self._steep = {weight for run in survey for weight in run["steep"]}
         self.descent: Key = ("descent", self.t, 0)
         self.is_large = question.code.r * question.code.d >= _LARGE
         self.lighter: Key = ("lighter", self.t, 0)
