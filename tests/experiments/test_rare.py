@@ -24,6 +24,7 @@ from gf2ring.experiments._dfr._cases import cases
 from gf2ring.experiments._engine._messages import progress_bar
 from gf2ring.experiments._rare import _plan, _tasks
 from gf2ring.experiments._rare._causes import Sum
+from gf2ring.experiments._rare._estimates import OWN_FUNCTION
 from gf2ring.experiments._rare._features import Code
 from gf2ring.experiments._rare._findings import Findings
 from gf2ring.experiments._rare._rare_dfr import rate_by_cause
@@ -210,6 +211,15 @@ def test_rules_and_algorithms_in_python():
     assert line.log2_by_weight.count() > 1 and own.log2_by_tilt.isna().all()
     pd.testing.assert_series_equal(line.log2_dfr, rule.log2_dfr)
     pd.testing.assert_series_equal(line.log2_by_weight, own.log2_by_weight)
+
+
+def test_a_file_tells_a_function_from_an_affine_rule(tmp_path):
+    doubts = []
+    for rule in mdpc.Threshold.affine(0, 10, 1), mdpc.Threshold(lambda state: 10, name="ten"):
+        path, options = tmp_path / f"{len(doubts)}.csv", {"threshold": rule, "lowest": 5}
+        experiments.error_floor(**FLOOR | options, trials=200, keys="fixed", workers=1, out=path)
+        doubts.append(set(experiments.load(path).query("method == 'descent'").doubt))
+    assert "" in doubts[0] and "" not in doubts[1] and OWN_FUNCTION in doubts[1]
 
 
 def test_workers_change_nothing(quick):

@@ -400,11 +400,14 @@ def test_a_tail_counts_each_error_once(tail, monkeypatch):
     assert found == pytest.approx(1, abs=0.25)
 
 
-def test_a_single_error_has_no_pair_to_watch():
-    native = chains_of(subject(199, 15, 1))
+def test_chains_refuse_to_watch_more_entries_than_an_error_has():
+    native, watched = chains_of(subject(199, 15, 1)), 2
     _, rows = native.draw(1, 1, 1, False, 4, 4)
     with pytest.raises(ValueError, match="too few entries"):
-        native.anneal(2, rows, [0] * 16, 0, (0, 0), (0, 15), False, 1, 1, 2)
+        native.anneal(2, rows, [0] * 16, 0, (0, 0), (0, 15), False, 1, 1, watched)
+
+
+def test_a_single_error_has_no_pair_to_watch():
     task = Task("tail", 1, _tails.WATCHED.index((0, 2)))
     assert start(subject(199, 15, 1), task, {"beside": -30}).advance()["levels"] == []
 
@@ -444,15 +447,20 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     [
         (3001, 21, 9, mdpc.Threshold.affine([2, 0], [-387, 12], 7), [9, 10, 11]),
         (3001, 21, 9, "model", [9, 10, 11]),
-        (3001, 21, 9, mdpc.Threshold.affine([0.01, 0], [6.18, 12], 7), [9, 10]),
+        (3001, 21, 9, mdpc.Threshold.affine([0.01, 0], [6.18, 12], 7), [9, 10, 11]),
         (4001, 25, 22, mdpc.Threshold.affine([4, 0], [-2110, 15], 10), [22, 23, 24]),
         (3001, 21, 12, 11, []),
         (1499, 15, 16, LATE_COLLAPSE, ALL),
         (1499, 15, 16, mdpc.Threshold.affine([0, 0, 0.2], [10, 10, -30], 8), ALL),
+        (919, 15, 16, mdpc.Threshold.affine([0.08, 0], [-3, 10], 7), ALL),
+        (919, 15, 16, mdpc.Threshold.affine([0.04, 0], [3, 10], 7), []),
+        (919, 15, 16, mdpc.Threshold.affine([4, 0], [0, 10], 1), ALL),  # above d throughout
+        (3001, 21, 9, mdpc.Threshold.affine([0, 0.01], [22, 10], 7), [9, 10, 11]),
         (12323, 71, 134, "level1", []),
         (12323, 71, 134, mdpc.Threshold.fitted(12323, 71, 134), []),
         (523, 15, 18, "model", []),
-        (523, 15, 1, mdpc.Threshold.affine(0.01, 9, 1), []),
+        (523, 15, 1, mdpc.Threshold.affine(0.01, 9, 1), [1, 2, 3]),
+        (523, 15, 1, mdpc.Threshold.affine(0, [9, 12], 1), []),
     ],
 )
 def test_a_steep_threshold_is_recognised(r, d, t, threshold, steep):

@@ -12,6 +12,7 @@ from gf2ring.experiments._results import _cells as cells
 from gf2ring.experiments._results._rows import Row
 from gf2ring.mdpc._settings import defaults_of
 from gf2ring.mdpc._table import OPTIONS
+from gf2ring.mdpc._threshold import affine_digest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,6 +86,12 @@ class Setting(NamedTuple):
             algorithm=setting.algorithm.removeprefix(_OWN * bool(setting.algorithm_digest)),
             has_old_rule=bool(setting.threshold_digest) and "options" not in row,
         )
+
+    @property
+    def has_own_decoder(self) -> bool:
+        """Whether the algorithm or the threshold rule is a function. An affine rule is none."""
+        is_function = self.threshold_digest not in (None, affine_digest(str(self.threshold)))
+        return is_function or self.algorithm_digest is not None
 
     def code(self) -> dict[str, str]:
         """Return the digest of each function of the user's."""

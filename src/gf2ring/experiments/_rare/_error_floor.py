@@ -26,6 +26,7 @@ from gf2ring.experiments._rare._estimates import (
     REPLICAS,
     SPREAD,
     Estimate,
+    standing_doubt,
 )
 from gf2ring.experiments._rare._features import Code, densities, is_composite, least_unusual
 from gf2ring.experiments._rare._findings import Findings, Wish, levels_at, mass_in
@@ -181,7 +182,7 @@ def _descent(setting: Setting, findings: Findings, level: int) -> tuple[Estimate
         COMPOSITE: is_average and is_composite(_code(setting)),
         "weak keys were not searched for": is_average and rate.mean < _DEEPEST_AVERAGE,
     }
-    doubt = next((reason for reason, holds in doubts.items() if holds), "")
+    doubt = next((reason for reason, holds in doubts.items() if holds), standing_doubt(setting))
     return (rate, doubt) if rate.mean else None
 
 

@@ -8,6 +8,7 @@ from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
 from gf2ring.experiments._dfr._intervals import clopper_pearson
+from gf2ring.experiments._dfr._settings import Setting
 from gf2ring.experiments._rare._features import log2
 
 REPLICAS = 8  # those that decide what is run, and the fewest behind a reliable estimate
@@ -76,6 +77,11 @@ class Estimate(NamedTuple):
         stretch = _normal_quantile(confidence) / _normal_quantile(LEVEL)
         ends = mean, mean + stretch * (low - mean), mean + stretch * (high - mean)
         return min(ends[0], 0.0), min(ends[1], 0.0), min(ends[2], 0.0)
+
+
+def standing_doubt(setting: Setting) -> str:
+    """Return the doubt of every estimate in this setting, or nothing."""
+    return OWN_KEY if setting.keys.startswith("own:") else OWN_FUNCTION * setting.has_own_decoder
 
 
 def _normal_quantile(confidence: float) -> float:

@@ -18,7 +18,7 @@ from gf2ring.experiments._dfr._settings import Setting
 from gf2ring.experiments._engine._experiment import Job, Values
 from gf2ring.experiments._engine._settings import check_confidence
 from gf2ring.experiments._rare._causes import NAMES, Term, cause_of, region_of
-from gf2ring.experiments._rare._estimates import OWN_FUNCTION, OWN_KEY, added, counted, spread_of
+from gf2ring.experiments._rare._estimates import added, counted, spread_of, standing_doubt
 from gf2ring.experiments._rare._examples import examples_of
 from gf2ring.experiments._rare._features import (
     FEATURES,
@@ -41,7 +41,6 @@ from gf2ring.experiments._rare._tasks import (
     run_searches,
     table_of,
 )
-from gf2ring.mdpc._threshold import affine_digest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -180,16 +179,13 @@ def rate_by_cause(
 def question_of(setting: Setting, population: int) -> Question:
     code = Code(setting.r, setting.d, setting.t, setting.blocks)
     features: tuple[str, ...] = OF_ERRORS
-    is_own = setting.keys.startswith("own:")
-    if not (is_own or setting.keys.startswith("fixed")) and code.r >= 3:
+    if not setting.keys.startswith(("fixed", "own:")) and code.r >= 3:
         kind, _, number = setting.keys.partition(":")
         refused = int(number) if kind == "filtered" else math.inf
         types = (name for name in OF_KEYS[:2] if least_unusual(code, name) < refused)
         features = (*features, *types, "gathering")
     is_built_in = setting.algorithm_digest is None
-    is_known = setting.threshold_digest in (None, affine_digest(str(setting.threshold)))
-    unchecked = OWN_KEY if is_own else "" if is_built_in and is_known else OWN_FUNCTION
-    return Question(code, features, is_built_in, population, unchecked=unchecked)
+    return Question(code, features, is_built_in, population, doubt=standing_doubt(setting))
 
 
 def _wishes(question: Question, findings: Findings) -> list[Wish]:

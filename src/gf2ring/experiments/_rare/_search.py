@@ -54,7 +54,7 @@ class Question(NamedTuple):
     all_weights: bool = True
     target: float = 0.0
     confidence: float = LEVEL  # at which a count must meet the target
-    unchecked: str = ""  # the doubt, if the setting itself rules out a reliable estimate
+    doubt: str = ""  # of every estimate, if the setting itself rules out a reliable one
 
     @property
     def averages(self) -> bool:
@@ -214,8 +214,8 @@ class Search:
             return STEEP
         if self._key_is_weak:
             return WEAK_KEY
-        if self.question.unchecked:
-            return self.question.unchecked
+        if self.question.doubt:
+            return self.question.doubt
         if self.question.averages and is_composite(self.question.code):
             return COMPOSITE
         is_deep = max(estimate.mean, self.question.target) < _DEEP

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
 
 from gf2ring._core.rare import Chains
 from gf2ring.experiments._dfr._classes import Class
@@ -18,17 +17,13 @@ _SPREAD = 32  # the most weights that are tried up to t, and from t on
 _TRIALS, _TRACED = 32, 2  # at each of them, for each of the population
 _ENOUGH = 8  # failures
 _STEEP = 3  # the most that two wrong positions may change a threshold by
+# The most that a line may change over one standard deviation of the syndrome's weight. Fitted
+# rules and those of BIKE have 0.14 to 0.38, from r = 347 to 40973.
+_SLOPE = 1 / 2
 _REACH = 5  # in standard deviations: the syndrome weights that matter, on each side of the mean
 # If one more wrong position adds this many standard deviations to the syndrome's weight, errors of
-# neighbouring weights share hardly any syndrome weights. Then any step of a threshold parts them.
+# neighbouring weights share hardly any syndrome weights, and so may share no threshold.
 _APART = 2
-_RULE_STEPS = 32  # enough to reach the last of an affine rule's lines
-
-
-def _jump(thresholds: ArrayLike, d: int, span: int) -> int:
-    """Return the most that they differ by within `span` in a row. All above d flip nothing."""
-    values = np.clip(thresholds, 0, d + 1)
-    return int(np.ptp(sliding_window_view(values, min(span, len(values))), axis=1).max())
 
 
 class Survey(Run):
@@ -52,24 +47,28 @@ class Survey(Run):
         return ""
 
     def _steep_weights(self, start: int) -> list[int]:
-        """Return the weights that may fail otherwise than the next, since a threshold jumps."""
+        """Return the weights that may fail otherwise than the next, since a threshold differs.
+
+        Any line of an affine rule may see the first syndrome, or feed BIKE-Flip's later steps.
+        """
         (r, d, t, _), decoder = self._code, self._subject.decoder
         if decoder is None:
             return []
+        rule = decoder.threshold
+        lines = rule._lines if isinstance(rule, Threshold) else ()
+        slope = max((abs(line.a) for line in lines), default=0)
         usual = {w: syndrome_weight(self._code._replace(weight=w)) for w in range(t, start + 1)}
-        lightest = {w: max(1, int(mean - _REACH * sigma)) for w, (mean, sigma) in usual.items()}
         heaviest = {w: min(r, int(mean + _REACH * sigma) + 1) for w, (mean, sigma) in usual.items()}
-        weights = np.arange(1, max(heaviest.values()) + 1)
-        if isinstance(rule := decoder.threshold, Threshold) and rule._lines:
-            later = (step for step in decoder._rule_steps(_RULE_STEPS) if step > 0)
-            if any(_jump(rule(weights, step), d, 2 * d) > _STEEP for step in later):
-                return list(range(t, start))
-        first = self._native.first_thresholds(t, len(weights))
+        first = np.array(self._native.first_thresholds(t, max(heaviest.values())))
 
         def is_steep(weight: int) -> bool:
             (mean, sigma), (above, _) = usual[weight], usual[weight + 1]
-            met, gain = first[lightest[weight] - 1 : heaviest[weight + 1]], abs(above - mean)
-            return _jump(met, d, int(2 * gain) + 2) > (0 if gain > _APART * sigma else _STEEP)
+            met = first[max(0, int(mean - _REACH * sigma) - 1) : heaviest[weight + 1]]
+            if (gain := abs(above - mean)) > _APART * sigma:
+                return bool(slope or rule == "model" or np.ptp(met))
+            windows = sliding_window_view(met, min(int(2 * gain) + 2, len(met)))
+            jump = max(np.ptp(windows, axis=1).max(), slope * 2 * d)
+            return bool(jump > _STEEP or slope * sigma > _SLOPE)
 
         return list(filter(is_steep, range(t, start)))
 
