@@ -447,6 +447,7 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     [
         (3001, 21, 9, mdpc.Threshold.affine([2, 0], [-387, 12], 7), [9, 10, 11]),
         (3001, 21, 9, "model", [9, 10, 11]),
+        (3001, 21, 9, "level1", [9, 10, 11]),
         (3001, 21, 9, mdpc.Threshold.affine([0.01, 0], [6.18, 12], 7), [9, 10, 11]),
         (4001, 25, 22, mdpc.Threshold.affine([4, 0], [-2110, 15], 10), [22, 23, 24]),
         (3001, 21, 12, 11, []),
@@ -464,7 +465,7 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
     ],
 )
 def test_a_steep_threshold_is_recognised(r, d, t, threshold, steep):
-    """Under the steep lines, the estimators are 2 to 4 bits below the counts."""
+    """By the rule of docs/rare-method.md. Under the first line, the descent is 2 bits too low."""
     examined = subject(r, d, t, algorithm="classic", iterations=3, threshold=threshold)
     found = start(examined, Task("survey", t), {})._steep_weights(t + 3)
     assert found == steep

@@ -89,7 +89,7 @@ class Setting(NamedTuple):
 
     @property
     def has_own_decoder(self) -> bool:
-        """Whether the algorithm or the threshold rule is a function. An affine rule is none."""
+        """Whether the algorithm or the threshold is the user's function, and not just affine."""
         is_function = self.threshold_digest not in (None, affine_digest(str(self.threshold)))
         return is_function or self.algorithm_digest is not None
 

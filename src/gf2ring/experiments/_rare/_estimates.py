@@ -81,7 +81,9 @@ class Estimate(NamedTuple):
 
 def standing_doubt(setting: Setting) -> str:
     """Return the doubt of every estimate in this setting, or nothing."""
-    return OWN_KEY if setting.keys.startswith("own:") else OWN_FUNCTION * setting.has_own_decoder
+    if setting.keys.startswith("own:"):
+        return OWN_KEY
+    return OWN_FUNCTION if setting.has_own_decoder else ""
 
 
 def _normal_quantile(confidence: float) -> float:

@@ -49,7 +49,8 @@ class Survey(Run):
     def _steep_weights(self, start: int) -> list[int]:
         """Return the weights that may fail otherwise than the next, since a threshold differs.
 
-        Any line of an affine rule may see the first syndrome, or feed BIKE-Flip's later steps.
+        All lines of an affine rule count, since a step that flips nothing hands its syndrome on.
+        So do thresholds above d, since BIKE-Flip derives its later ones from the first.
         """
         (r, d, t, _), decoder = self._code, self._subject.decoder
         if decoder is None:
@@ -63,9 +64,9 @@ class Survey(Run):
 
         def is_steep(weight: int) -> bool:
             (mean, sigma), (above, _) = usual[weight], usual[weight + 1]
-            met = first[max(0, int(mean - _REACH * sigma) - 1) : heaviest[weight + 1]]
             if (gain := abs(above - mean)) > _APART * sigma:
-                return bool(slope or rule == "model" or np.ptp(met))
+                return bool(slope) or isinstance(rule, str)  # every named rule has a slope
+            met = first[max(0, int(mean - _REACH * sigma) - 1) : heaviest[weight + 1]]
             windows = sliding_window_view(met, min(int(2 * gain) + 2, len(met)))
             jump = max(np.ptp(windows, axis=1).max(), slope * 2 * d)
             return bool(jump > _STEEP or slope * sigma > _SLOPE)
