@@ -453,10 +453,14 @@ def test_a_bump_in_the_rate_puts_the_estimates_that_missed_it_in_doubt():
         (3001, 21, 12, 11, []),
         (1499, 15, 16, LATE_COLLAPSE, ALL),
         (1499, 15, 16, mdpc.Threshold.affine([0, 0, 0.2], [10, 10, -30], 8), ALL),
-        (919, 15, 16, mdpc.Threshold.affine([0.08, 0], [-3, 10], 7), ALL),
-        (919, 15, 16, mdpc.Threshold.affine([0.04, 0], [3, 10], 7), []),
+        (919, 15, 16, mdpc.Threshold.affine([0.08, 0], [-3, 12], 7), ALL),
+        (919, 15, 16, mdpc.Threshold.affine([0.04, 0], [3, 12], 7), []),
+        (919, 15, 16, mdpc.Threshold.affine([0.04, 0], [3, 9], 7), ALL),  # a low second line
         (919, 15, 16, mdpc.Threshold.affine([4, 0], [0, 10], 1), ALL),  # above d throughout
         (3001, 21, 9, mdpc.Threshold.affine([0, 0.01], [22, 10], 7), [9, 10, 11]),
+        (4001, 25, 23, mdpc.Threshold.affine([0.001, 0], [9.522, 20], 1), [23, 24, 25]),  # below D
+        (1499, 21, 30, mdpc.Threshold.affine(0.001, 11.55, 11), [30, 31, 32]),  # the model has 14
+        (919, 15, 16, mdpc.Threshold.affine([0, 0, 0, 1], 10, 7), []),  # a line that is not reached
         (12323, 71, 134, "level1", []),
         (12323, 71, 134, mdpc.Threshold.fitted(12323, 71, 134), []),
         (523, 15, 18, "model", []),

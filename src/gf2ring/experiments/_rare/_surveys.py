@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from gf2ring._core.mdpc import model_line
 from gf2ring._core.rare import Chains
 from gf2ring.experiments._dfr._classes import Class
 from gf2ring.experiments._rare._features import OF_ERRORS, OF_KEYS, least_unusual, syndrome_weight
@@ -24,6 +25,7 @@ _REACH = 5  # in standard deviations: the syndrome weights that matter, on each 
 # If one more wrong position adds this many standard deviations to the syndrome's weight, errors of
 # neighbouring weights share hardly any syndrome weights, and so may share no threshold.
 _APART = 2
+_RULE_STEPS = 32  # enough to reach the last of an affine rule's 16 lines
 
 
 class Survey(Run):
@@ -55,21 +57,30 @@ class Survey(Run):
         (r, d, t, _), decoder = self._code, self._subject.decoder
         if decoder is None:
             return []
-        rule = decoder.threshold
-        lines = rule._lines if isinstance(rule, Threshold) else ()
+        rule, steps = decoder.threshold, decoder._rule_steps(_RULE_STEPS)
+        given = rule._lines if isinstance(rule, Threshold) else ()
+        lines = {given[min(step, len(given) - 1)] for step in steps if given}
         slope = max((abs(line.a) for line in lines), default=0)
+        if not (slope or isinstance(rule, str)):  # every named rule has a slope
+            return []
         usual = {w: syndrome_weight(self._code._replace(weight=w)) for w in range(t, start + 1)}
         heaviest = {w: min(r, int(mean + _REACH * sigma) + 1) for w, (mean, sigma) in usual.items()}
-        first = np.array(self._native.first_thresholds(t, max(heaviest.values())))
+        weights = np.arange(1, max(heaviest.values()) + 1)
+        first = np.array(self._native.first_thresholds(t, len(weights)))
+        used = [line.values(weights) for line in lines] + [first] * (0 in steps)
+        # Below the fitted line, wrong flips rule, and a step of 1 can change the rate by 16 bits.
+        a, b = model_line(*self._code) or (0, 0)
+        least = np.maximum(np.ceil(a * weights + b) - 1, (d + 1) // 2)
+        is_low = np.min([least, *used], axis=0) < least
 
         def is_steep(weight: int) -> bool:
             (mean, sigma), (above, _) = usual[weight], usual[weight + 1]
-            if (gain := abs(above - mean)) > _APART * sigma:
-                return bool(slope) or isinstance(rule, str)  # every named rule has a slope
-            met = first[max(0, int(mean - _REACH * sigma) - 1) : heaviest[weight + 1]]
-            windows = sliding_window_view(met, min(int(2 * gain) + 2, len(met)))
+            met = slice(max(0, int(mean - _REACH * sigma) - 1), heaviest[weight + 1])
+            gain = abs(above - mean)
+            windows = sliding_window_view(first[met], min(int(2 * gain) + 2, len(first[met])))
             jump = max(np.ptp(windows, axis=1).max(), slope * 2 * d)
-            return bool(jump > _STEEP or slope * sigma > _SLOPE)
+            is_sloped = jump > _STEEP or slope * sigma > _SLOPE
+            return bool(is_sloped or gain > _APART * sigma or is_low[met].any())
 
         return list(filter(is_steep, range(t, start)))
 
